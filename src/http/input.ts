@@ -7,6 +7,8 @@ type Fault = NonNullable<Problem["errors"]>[number];
 const FAULTS_SHOWN = 20;
 /** No hook has a list deeper than `/sent/0/files`. */
 const LIST_DEPTH = 3;
+/** A message's `payload` is free JSON, which its own schema limits by size. */
+const PAYLOAD = /^(\/sent\/\d+)?\/payload$/;
 
 function invalid(faults: Fault[]): Refused {
   const errors = faults.slice(0, FAULTS_SHOWN);
@@ -43,6 +45,7 @@ export function validate<T>(schema: z.ZodType<T>, input: unknown): T {
 /** Zod reports on every item before it looks at a list's length, and a body can hold a million. */
 function refuseLongLists(value: unknown, path: string[]): void {
   if (value === null || typeof value !== "object" || path.length > LIST_DEPTH) return;
+  if (path.at(-1) === "payload" && PAYLOAD.test(pointerTo(path))) return;
   const count = Array.isArray(value) ? value.length : Object.keys(value).length;
   if (count > limits.listLength) {
     const detail = `has ${count} entries, and the limit is ${limits.listLength}`;

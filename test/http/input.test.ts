@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { Agent, request } from "node:http";
 import { json } from "node:stream/consumers";
 import { expect, onTestFinished, test } from "vitest";
+import { parseBody } from "../../src/http/input.ts";
 import { CHAT } from "../support/samples.ts";
 import { serviceForFile, sessionOn } from "../support/suite.ts";
 
@@ -36,6 +37,13 @@ test.each([
     },
   });
   expect((await read("timeline")).total).toBe(0);
+});
+
+test("the limit on lists does not look inside a message's payload", () => {
+  const payload = { buttons: Array(501).fill(0) };
+  const parse = (body) => () => parseBody(JSON.stringify(body), { checkLists: true });
+  expect(parse({ payload, sent: [{ payload: payload.buttons }] })).not.toThrow();
+  expect(parse({ destinations: { payload } })).toThrow("/destinations/payload/buttons");
 });
 
 test.each(["", "session=s", "[]", "7", "[".repeat(500_000)])(
