@@ -5,23 +5,43 @@ import { tokenRemover } from "./silent.ts";
 export interface Block {
   name: string;
   text: string;
+  /** A silent token was taken off this block's text. */
+  hasToken: boolean;
 }
 
 export interface ParsedTurn {
   blocks: Block[];
+  /** The text outside the blocks. */
   bare: string;
+  bareHasToken: boolean;
+  /** There was a silent token anywhere, even in a block that held nothing else. */
+  hasToken: boolean;
+  /** What a tag without its partner hid. See `ParsedText`. */
+  hidden: string[];
 }
 
 /** A turn's `<message>` blocks and the text around them, cleaned. Empty and silent blocks are left out. */
 export function parseTurn(text: string, options: CleanOptions): ParsedTurn {
   const removeTokens = tokenRemover(options.silentTokens);
+  const read = (written: string): { text: string; hasToken: boolean } => {
+    const shown = removeTokens(written);
+    return { text: shown, hasToken: shown !== written.trim() };
+  };
+  const { stretches, hidden } = scan(text, options.messageTags);
   const blocks: Block[] = [];
-  let bare = "";
-  for (const stretch of scan(text, options.messageTags)) {
-    if (stretch.to === undefined) bare += stretch.text;
-    else blocks.push({ name: stretch.to, text: removeTokens(stretch.text) });
+  let outside = "";
+  for (const stretch of stretches) {
+    if (stretch.to === undefined) outside += stretch.text;
+    else blocks.push({ name: stretch.to, ...read(stretch.text) });
   }
-  return { blocks: blocks.filter((block) => block.text !== ""), bare: removeTokens(bare) };
+  const bare = read(outside);
+  return {
+    blocks: blocks.filter((block) => block.text !== ""),
+    bare: bare.text,
+    bareHasToken: bare.hasToken,
+    hasToken: bare.hasToken || blocks.some((block) => block.hasToken),
+    hidden,
+  };
 }
 
 /** The destination of that name, else the only one that differs in case. It never picks between two. */

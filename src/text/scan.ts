@@ -21,7 +21,12 @@ interface Hidden {
 }
 
 /** Splits a text where its blocks start and end, without its hidden sections and its tags. */
-export function scan(text: string, messageTags: boolean): Stretch[] {
+export function scan(
+  text: string,
+  messageTags: boolean,
+): { stretches: Stretch[]; hidden: string[] } {
+  const guesses: string[] = [];
+  let hiddenFrom = 0;
   let stretches: Stretch[] = [];
   let current: Stretch = { to: undefined, text: "" };
   let hidden: Hidden | undefined;
@@ -48,14 +53,18 @@ export function scan(text: string, messageTags: boolean): Stretch[] {
       current = { to: found.to, text: "" };
     } else if (found.form === "opener") {
       hidden = { name: found.name, depth: 1 };
+      hiddenFrom = found.end;
     } else {
       // The opener was in the model's prompt, so all of the text so far was reasoning.
+      guesses.push([...stretches, current].map((stretch) => stretch.text).join(""));
       stretches = [];
       current = { to: undefined, text: "" };
     }
   }
-  if (!hidden) current.text += text.slice(position);
-  return [...stretches, current];
+  if (hidden) guesses.push(text.slice(hiddenFrom));
+  else current.text += text.slice(position);
+  const trimmed = guesses.map((guess) => guess.trim());
+  return { stretches: [...stretches, current], hidden: trimmed.filter((guess) => guess !== "") };
 }
 
 /** Whether what looks like code is only a stray mark that has paired with one beyond a real tag. */

@@ -128,7 +128,7 @@ describe("parseTurn", () => {
     ['id="1 to="ops"', 'id="1 to="ops"'],
     ["to=", ""],
   ])("<message %s> is a block for %j", (attributes, name) =>
-    expect(parseTurn(`<message ${attributes}>It's "A".</message>`, options)).toEqual({
+    expect(parseTurn(`<message ${attributes}>It's "A".</message>`, options)).toMatchObject({
       blocks: [{ name, text: `It's "A".` }],
       bare: "",
     }),
@@ -141,7 +141,7 @@ describe("parseTurn", () => {
     "End with ` B</message> ` there.",
     '```xml\n<message to="y">B</message>\n\n<message to="z">C</message>\n```',
   ])("%j stays in its block", (text) =>
-    expect(parseTurn(`<message to="x">${text}</message>`, options)).toEqual({
+    expect(parseTurn(`<message to="x">${text}</message>`, options)).toMatchObject({
       blocks: [{ name: "x", text }],
       bare: "",
     }),
@@ -149,7 +149,10 @@ describe("parseTurn", () => {
 
   test("a host with no message tags has no blocks", () => {
     const text = '<message to="x">A</message>';
-    expect(parseTurn(text, { ...options, messageTags: false })).toEqual({ blocks: [], bare: text });
+    expect(parseTurn(text, { ...options, messageTags: false })).toMatchObject({
+      blocks: [],
+      bare: text,
+    });
   });
 });
 
