@@ -1,0 +1,31 @@
+import type { Language } from "./language.ts";
+
+export const vietnamese: Language = {
+  fillers: "và",
+  phrases: {
+    light: "thì, là",
+    reporting: "kết quả, đây, tin vui, tin tốt, tóm tắt, xong, xong rồi, cập nhật",
+    source: "đã kiểm tra, vừa kiểm tra, vừa xem, đã xem, kiểm tra rồi",
+    topic: "về",
+    ranking: "xếp hạng, thứ tự, các bước",
+    courtesy: "chào, xin chào, cảm ơn, xin lỗi, bạn",
+    remark: "nên, vậy nên, may quá, đừng lo, nếu cần",
+    joiner: "nhé, nha, ạ, là, thì",
+    negation: "không, chưa, chẳng",
+    contrast: "nhưng, tuy nhiên",
+    condition: "nếu",
+    limit: "chỉ, trừ, ngoại trừ, miễn là",
+    aim: "kế hoạch, mục tiêu",
+    afterthought: "khoan, xin lỗi, thực ra",
+    intent: `mình sẽ, tôi sẽ, em sẽ, để mình, để tôi, đang kiểm tra, đang tìm, đang xem, vẫn đang,
+      liệu có, báo lại, chờ`,
+    doubt: `có lẽ, hình như, đoán, hy vọng, ví dụ, hôm qua, tuần trước, chắc là, dường như,
+      nghe nói, giả sử, giả định, giả thuyết, dự kiến, mong, bản nháp, mẫu, đùa, trước đây,
+      lần trước, tháng trước, cũ, không còn, chưa, nghi ngờ`,
+    retraction: "đính chính, nhầm, bỏ qua, rút lại, quên đi",
+    good: "thành công, đạt, hợp lệ, còn hàng",
+    bad: "thất bại, lỗi, từ chối, hết hàng, hủy, hết",
+    common: `là, của, có, đã, được, bị, các, những, cho, với, trong, này, mình, tôi, bạn, ở, thì,
+      một, em, anh, chị`,
+  },
+};

@@ -1,0 +1,83 @@
+/** One line of a text, with its block markup read and taken off. */
+export interface Line {
+  readonly kind: "prose" | "heading" | "item" | "row" | "code" | "blank";
+  readonly text: string;
+  /** A heading's level, or the indentation of an item or a line of code. */
+  readonly depth: number;
+  /** A numbered item's number. */
+  readonly ordinal?: number;
+}
+
+const QUOTE = /^(?: {0,3}(?:>|&gt;)(?: |$))+/;
+const FENCE = /^(?:```|~~~)[\w+#-]*$/;
+const RULE = /^[-=_*|:─━ ]{3,}$/;
+const HEADING = /^(#{1,6}) +/;
+const BOLD_LINE = /^(?:\*{1,2}[^*]+[^*.!?。]\*{1,2}|<b>[^<]+[^<.!?。]<\/b>)$/;
+const MARKER =
+  /^(?:\\?[-*–] +|[•◦▪‣・·] *|[一二三四五六七八九]、|<li>|(\d{1,2})(?:\\?[.)] +|[、）]))/;
+const CHECKBOX = /^\[([ xX])\] /;
+const CIRCLED = /(?:^|(?<=[；;。：:】])) ?([①-⑳])/gm;
+/** A line in bold is a heading, one level below the six that Markdown has. */
+const BOLD_DEPTH = 7;
+
+export function splitLines(text: string): Line[] {
+  const lines: Line[] = [];
+  let isFenced = false;
+  for (const raw of text.replace(CIRCLED, numberedItem).split(/\r\n?|\n|<br ?\/?>/)) {
+    const unquoted = QUOTE.test(raw) ? raw.replace(QUOTE, "") : raw;
+    const content = unquoted.trim();
+    const depth = unquoted.length - unquoted.trimStart().length;
+    if (FENCE.test(content)) isFenced = !isFenced;
+    else if (content === "") lines.push({ kind: "blank", text: "", depth });
+    else if (isFenced) lines.push({ kind: "code", text: content, depth });
+    else if (!RULE.test(content)) lines.push(readLine(content, depth));
+  }
+  return lines;
+}
+
+function numberedItem(_: string, circled: string): string {
+  return `\n${circled.normalize("NFKC")}. `;
+}
+
+function readLine(text: string, depth: number): Line {
+  if (text.startsWith("|")) return { kind: "row", text, depth };
+  const [hashes, level] = HEADING.exec(text) ?? [];
+  if (hashes && level) {
+    return { kind: "heading", text: text.slice(hashes.length), depth: level.length };
+  }
+  const [marker, number] = MARKER.exec(text) ?? [];
+  if (marker) {
+    const item = text
+      .slice(marker.length)
+      .replace(CHECKBOX, (_, tick) => (tick === " " ? "☐ " : "✅ "));
+    return { kind: "item", text: item, depth, ordinal: number ? Number(number) : undefined };
+  }
+  if (BOLD_LINE.test(text)) return { kind: "heading", text, depth: BOLD_DEPTH };
+  return { kind: "prose", text, depth };
+}
+
+const CLOSERS = String.raw`(?:["'”’»)*_~\x60」）]|<\/\w{1,6}>){0,4}`;
+// An emoji between a word and a capital stands for a full stop: "It passed 🎉 Next is the deploy".
+const EMOJI_STOP = String.raw`[\ud83c-\ud83e][\udc00-\udfff](?<=\w ..) (?=[A-Z])`;
+const SENTENCE_END = new RegExp(
+  `${EMOJI_STOP}|[.!?…؟।]${CLOSERS}\\s|(?:[。！？]|(?<=[啦哦呀哈ねよ요])(?:～|~(?!~)))${CLOSERS}`,
+  "g",
+);
+const ABBREVIATION =
+  /(?:(?<!\p{L})(?:[a-z]\.[a-z]|Dr|Mrs?|Ms|St|vs|approx|ca|Nr)|^[^\p{L}\d]*\d\d?)$/iu;
+const LONGEST_ABBREVIATION = 8;
+
+/** A line's sentences, in their original wording. A table's row counts as one. */
+export function splitSentences({ kind, text }: Line): string[] {
+  if (kind === "row") return [text];
+  const sentences: string[] = [];
+  let start = 0;
+  for (let end = SENTENCE_END.exec(text); end; end = SENTENCE_END.exec(text)) {
+    const before = text.slice(Math.max(start, end.index - LONGEST_ABBREVIATION), end.index);
+    if (end[0].startsWith(".") && ABBREVIATION.test(before)) continue;
+    sentences.push(text.slice(start, SENTENCE_END.lastIndex).trim());
+    start = SENTENCE_END.lastIndex;
+  }
+  const rest = text.slice(start).trim();
+  return rest === "" ? sentences : [...sentences, rest];
+}

@@ -1,0 +1,112 @@
+// Finds the phrases of the word lists among a sentence's words.
+import type { Lists } from "../languages/language.ts";
+import { normalise } from "./normalise.ts";
+import { respell } from "./respell.ts";
+import { fold, isPunctuation, isUnspaced, tokenise } from "./tokens.ts";
+import type { Word } from "./words.ts";
+
+interface Phrase<Name> {
+  readonly name: Name;
+  readonly words: readonly string[];
+  /** Where the entry has its `*`. */
+  readonly wildcard: "start" | "end" | undefined;
+  readonly opensClause: boolean;
+}
+
+/** The entries that start alike. They are parsed on first use, to keep a cold start short. */
+interface Group<Name> {
+  readonly entries: [entry: string, name: Name][];
+  phrases?: Phrase<Name>[];
+}
+
+const KEY_LENGTH = 3;
+const FIRST_WORD = /[^^ *'-]+/;
+
+/**
+ * Returns a function that gives, for each word of a sentence, the names of the lists that have it
+ * or a phrase that it is part of. A phrase of an idiom's list hides the shorter ones inside it.
+ */
+export function indexPhrases<Name extends string>(
+  languages: readonly Lists<Name>[],
+  isIdiom: (name: Name) => boolean,
+): (words: readonly Word[]) => (Name[] | undefined)[] {
+  let groups: Map<string, Group<Name>> | undefined;
+  const phrasesUnder = (key: string): Phrase<Name>[] => {
+    groups ??= groupEntries(languages);
+    const group = groups.get(key);
+    if (!group) return [];
+    group.phrases ??= group.entries.map(parse).sort((a, b) => b.words.length - a.words.length);
+    return group.phrases;
+  };
+  return (words) => {
+    const names = new Array<Name[] | undefined>(words.length);
+    let idiomEnd = 0;
+    for (const [start, { text }] of words.entries()) {
+      if (start < idiomEnd) continue;
+      for (const key of [keyOf(text), endingKeyOf(text)]) {
+        for (const phrase of phrasesUnder(key)) {
+          const end = endOf(phrase, words, start);
+          if (end === undefined || end < idiomEnd) continue;
+          if (isIdiom(phrase.name)) idiomEnd = end;
+          for (let at = start; at < end; at += 1) names[at] = [...(names[at] ?? []), phrase.name];
+        }
+      }
+    }
+    return names;
+  };
+}
+
+/** The index after the phrase's last word, if the phrase starts at `start`. */
+function endOf(phrase: Phrase<string>, words: readonly Word[], start: number): number | undefined {
+  if (phrase.opensClause && !words[start]?.opensClause) return undefined;
+  let at = start;
+  for (let offset = 0; offset < phrase.words.length; at += 1) {
+    const word = words[at];
+    if (!word || (at > start && word.opensClause)) return undefined;
+    if (fits(phrase, offset, word.text)) offset += 1;
+    else if (at === start || !word.isFiller) return undefined;
+  }
+  return at;
+}
+
+function fits({ words, wildcard }: Phrase<string>, offset: number, word: string): boolean {
+  const wanted = words[offset] ?? "";
+  if (wildcard === "start") return word.endsWith(wanted) && word !== wanted;
+  const isStem = wildcard === "end" && offset === words.length - 1;
+  return isStem ? word.startsWith(wanted) : word === wanted;
+}
+
+function keyOf(word: string): string {
+  return word.slice(0, isUnspaced(word) ? 1 : KEY_LENGTH);
+}
+
+function endingKeyOf(word: string): string {
+  return `*${word.slice(-KEY_LENGTH)}`;
+}
+
+function groupEntries<Name extends string>(
+  languages: readonly Lists<Name>[],
+): Map<string, Group<Name>> {
+  const groups = new Map<string, Group<Name>>();
+  for (const [name, list] of languages.flatMap(Object.entries) as [Name, string][]) {
+    for (const entry of list.split(/,\s+/)) {
+      const first = fold(normalise(FIRST_WORD.exec(entry)?.[0] ?? ""));
+      const key = wildcardOf(entry) === "start" ? endingKeyOf(first) : keyOf(first);
+      const group = groups.get(key) ?? { entries: [] };
+      group.entries.push([entry, name]);
+      groups.set(key, group);
+    }
+  }
+  return groups;
+}
+
+function parse<Name>([entry, name]: [string, Name]): Phrase<Name> {
+  const tokens = tokenise(respell(normalise(entry.replace(/[\^*]/g, ""))));
+  const words = tokens.filter((token) => !isPunctuation(token)).map(fold);
+  return { name, words, wildcard: wildcardOf(entry), opensClause: entry.startsWith("^") };
+}
+
+function wildcardOf(entry: string): Phrase<string>["wildcard"] {
+  if (entry.endsWith("*")) return "end";
+  return entry.includes("*") ? "start" : undefined;
+}
