@@ -31,6 +31,8 @@ export const serve = new Command("serve")
   .action(async ({ port, data }: { port: number; data: string }) => {
     const { variablesOf } = await import("../../schema/settings.ts");
     const { startLocalService } = await import("../local/service.ts");
+    // A log whose reader has gone, or whose disk is full, must not take the service down with it.
+    process.stdout.on("error", () => {});
     const variables = variablesOf(process.env);
     const service = await startLocalService({ port, data, variables, log: process.stdout });
     let isAsked = false;
@@ -44,6 +46,6 @@ export const serve = new Command("serve")
     } finally {
       await service.stop();
     }
-    // Without its runtime the service answers nothing, and only an exit gets it restarted.
+    // Without workerd the service answers nothing. It exits, so that a supervisor restarts it.
     if (!isAsked) throw new Error("The Workers runtime, workerd, has stopped.");
   });

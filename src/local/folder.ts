@@ -23,7 +23,7 @@ function addressFile(data: string): string {
   return join(data, "address.json");
 }
 
-/** Tells the other commands where this folder is served. It returns what takes that back. */
+/** Tells the other commands where this folder is served. The returned function undoes that. */
 export function publishUrl(data: string, url: string): () => void {
   const file = addressFile(data);
   // Another service on the same folder may outlive this one.

@@ -23,6 +23,15 @@ export interface Pipeline {
   requests: StreamRequest[];
 }
 
+type Fault = { message: string; code: string };
+type Result = { step_errors?: (Fault | null)[] } & Record<string, unknown>;
+
+export interface PipelineAnswer {
+  baton: null;
+  base_url: null;
+  results: { type: string; response?: { type: string; result?: Result }; error?: Fault }[];
+}
+
 interface Prepared {
   statement: Libsql.Statement;
   cols: { name: string }[];
@@ -41,9 +50,20 @@ function encode(value: unknown): Value {
   return { type: typeof value === "bigint" ? "integer" : "text", value: String(value) };
 }
 
-function errorOf(error: unknown): { message: string; code: string } {
+function errorOf(error: unknown): Fault {
   const { message, code } = error as Error & { code?: string };
   return { message, code: code || "SQLITE_UNKNOWN" };
+}
+
+function isBusy(fault: Fault | null | undefined): boolean {
+  return fault?.code.startsWith("SQLITE_BUSY") ?? false;
+}
+
+/** Whether another connection's lock stopped the pipeline. */
+export function wasLockedOut({ results }: PipelineAnswer): boolean {
+  return results.some(
+    ({ error, response }) => isBusy(error) || response?.result?.step_errors?.some(isBusy),
+  );
 }
 
 function isMet(condition: Condition, results: unknown[], errors: unknown[]): boolean {
@@ -71,7 +91,7 @@ export class Hrana {
     this.#db = db;
   }
 
-  answer({ requests }: Pipeline): object {
+  answer({ requests }: Pipeline): PipelineAnswer {
     const stored = new Map<number | undefined, string>();
     const results = requests.map((request) => {
       try {
@@ -84,8 +104,8 @@ export class Hrana {
     return { baton: null, base_url: null, results };
   }
 
-  #run(request: StreamRequest, stored: Map<number | undefined, string>): object | undefined {
-    const execute = ({ sql, sql_id, args = [] }: Statement): object =>
+  #run(request: StreamRequest, stored: Map<number | undefined, string>): Result | undefined {
+    const execute = ({ sql, sql_id, args = [] }: Statement): Result =>
       this.#execute(sql ?? stored.get(sql_id) ?? "", args);
     switch (request.type) {
       case "execute":
@@ -103,7 +123,7 @@ export class Hrana {
     }
   }
 
-  #execute(sql: string, args: Value[]): object {
+  #execute(sql: string, args: Value[]): Result {
     const { statement, cols } = this.#prepare(sql);
     const values = args.map(decode);
     try {
@@ -113,8 +133,24 @@ export class Hrana {
       const rows = (statement.all(values) as unknown[][]).map((row) => row.map(encode));
       return { cols, rows, affected_row_count: 0 };
     } catch (error) {
+      if (isBusy(errorOf(error))) this.#abandon(statement, values);
       this.#prepared.delete(sql);
       throw error;
+    }
+  }
+
+  /**
+   * A statement that met a lock stays in progress, and until it ends no commit on this connection
+   * succeeds. libsql has no `reset`, so it is run again with writes forbidden: that error ends it.
+   */
+  #abandon(statement: Libsql.Statement, values: unknown[]): void {
+    this.#db.exec("pragma query_only = on");
+    try {
+      statement.run(values);
+    } catch {
+      // The caller reports the lock, which is the real fault.
+    } finally {
+      this.#db.exec("pragma query_only = off");
     }
   }
 
@@ -130,9 +166,9 @@ export class Hrana {
   }
 }
 
-function runSteps(steps: Step[], execute: (statement: Statement) => object): object {
+function runSteps(steps: Step[], execute: (statement: Statement) => Result): Result {
   const results: unknown[] = steps.map(() => null);
-  const errors: unknown[] = steps.map(() => null);
+  const errors: (Fault | null)[] = steps.map(() => null);
   for (const [index, { condition, stmt }] of steps.entries()) {
     if (condition && !isMet(condition, results, errors)) continue;
     try {

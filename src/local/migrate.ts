@@ -12,7 +12,7 @@ export async function migrate(variables: Variables, name?: string): Promise<numb
     await applyMigrations(db, { migrationsFolder: packagePath("schema/migrations") });
     return (await countApplied(db)) - before;
   } catch (cause) {
-    // The rest of a URL may hold a token.
+    // Only the host is named, since the rest of a URL may hold a token.
     const where = name ?? new URL(variables.LIBSQL_URL ?? "").host;
     const fault = before === undefined ? "reached" : "migrated";
     const message = `The database at ${where} could not be ${fault}: ${rootCause(cause)}`;

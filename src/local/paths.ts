@@ -1,6 +1,6 @@
 import { fileURLToPath } from "node:url";
 
-/** A file of the package. This module and its bundle in `dist/cli` are equally deep in it. */
+/** A path in the package. Both `src/local` and its bundle, `dist/cli`, are two folders down. */
 export function packagePath(path: string): string {
   return fileURLToPath(new URL(`../../${path}`, import.meta.url));
 }

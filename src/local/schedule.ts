@@ -5,12 +5,12 @@ interface Schedulable {
   scheduled(): Promise<{ outcome: string }>;
 }
 
-/** As the cron trigger in `wrangler.toml`. */
+/** The interval of the cron trigger in `wrangler.toml`. */
 export const SCHEDULE_MINUTES = 15;
 
 /**
  * Miniflare fires no cron by itself. This runs the Worker's scheduled job now, since a laptop's
- * service may never last a whole interval, and then at intervals. It returns what stops it.
+ * service may never last a whole interval, and then at intervals. The returned function stops it.
  */
 export function startSchedule(miniflare: Miniflare, log: NodeJS.WritableStream): () => void {
   let isStopped = false;

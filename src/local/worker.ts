@@ -5,14 +5,15 @@ import type { Readable } from "node:stream";
 import { Miniflare } from "miniflare";
 import type { Variables } from "../../schema/settings.ts";
 import { packagePath } from "./paths.ts";
+import { guardRuntimes } from "./watchdog.ts";
 
 export interface WorkerOptions {
-  /** 0 takes a free one. */
+  /** With 0, a free port is chosen. */
   port: number;
   variables: Variables;
   /** Where the Worker's log goes. */
   log: NodeJS.WritableStream;
-  /** Another bundle, to be run in the same way. */
+  /** A bundle to run in place of the service's, for tests and benchmarks. */
   scriptPath?: string;
 }
 
@@ -23,7 +24,7 @@ export interface RunningWorker {
   ended: Promise<void>;
 }
 
-/** What `wrangler.toml` says, which a test holds this to. */
+/** The same settings as in `wrangler.toml`. A test checks that the two agree. */
 export const platform = {
   script: "dist/worker/index.js",
   compatibilityDate: "2026-04-26",
@@ -33,7 +34,7 @@ export const platform = {
 
 const HOST = "127.0.0.1";
 
-/** workerd reports a busy port with a page of its own, so the port is tried first. */
+/** workerd reports a busy port with a page of its own output, so the port is tried first. */
 async function requireFree(port: number): Promise<void> {
   const probe = createServer();
   try {
@@ -50,6 +51,7 @@ async function requireFree(port: number): Promise<void> {
 export async function serveWorker(options: WorkerOptions): Promise<RunningWorker> {
   const { port, variables, log, scriptPath = packagePath(platform.script) } = options;
   await requireFree(port);
+  guardRuntimes();
   let ended = Promise.resolve();
   const miniflare = new Miniflare({
     host: HOST,
@@ -65,8 +67,8 @@ export async function serveWorker(options: WorkerOptions): Promise<RunningWorker
     bindings: Object.fromEntries(Object.entries(variables).filter(([, value]) => value)),
     handleRuntimeStdio(stdout: Readable, stderr: Readable) {
       ended = new Promise((resolve) => stdout.once("close", resolve));
-      stdout.pipe(log, { end: false });
-      stderr.pipe(log, { end: false });
+      // `pipe` would stop reading at the log's first error, and workerd would then block on a write.
+      for (const output of [stdout, stderr]) output.on("data", (chunk) => log.write(chunk));
     },
   });
   try {
