@@ -28,7 +28,7 @@ function lineOf(fields: object): string {
   return JSON.stringify(fields).replace(UNPRINTABLE, escaped);
 }
 
-/** One line of JSON for each, with no message text and no keys. */
+/** Writes each decision or fault as one line of JSON, with no message text and no keys. */
 export const consoleLog: Log = {
   decision({ tenant, name }, hook, { action, reason }, now) {
     console.log(lineOf({ time: timeView(now), tenant, session: name, hook, action, reason }));

@@ -6,6 +6,7 @@ import { callOf } from "./calls.ts";
 import { addressOf } from "./hash.ts";
 
 const TRIES = 3;
+const FIRST_BACKOFF_MS = 100;
 
 /** Makes a call on one of the caller's sessions. It throws `Refused` where the session refuses. */
 export async function callSession<O extends Operation>(
@@ -39,6 +40,13 @@ async function withRetries<O extends Operation>(
       if (!retryable || tries === TRIES) {
         throw unavailable("The session did not answer. Repeat the call.", error);
       }
+      await pauseAfter(tries);
     }
   }
+}
+
+/** An object that was reset needs a moment. Jitter keeps its callers from returning together. */
+function pauseAfter(tries: number): Promise<void> {
+  const longest = FIRST_BACKOFF_MS * 2 ** (tries - 1);
+  return new Promise((resolve) => setTimeout(resolve, longest * (0.5 + Math.random() / 2)));
 }
