@@ -3,6 +3,7 @@ import type { Caller } from "../schema/caller.ts";
 import { answer, event, isHandled, type Query, query, request } from "../schema/claude-code.ts";
 import { type Answer, type Hook, hooks } from "../schema/hooks/index.ts";
 import { type ProblemCode, Refused } from "../schema/problem.ts";
+import { id } from "../schema/values.ts";
 import { answerEvent } from "../src/hosts/claude-code/index.ts";
 import type { Session } from "../src/hosts/claude-code/session.ts";
 import { endpoint } from "../src/http/endpoint.ts";
@@ -24,6 +25,7 @@ export const claudeCode = endpoint({
   body: request,
   foreign: true,
   answer,
+  access: { session: ({ body }) => id.safeParse(body.session_id).data },
   async handle(caller, { query, body }) {
     if (!isHandled(body)) return {};
     const known = validate(event, body);

@@ -8,5 +8,6 @@ export const completionAnnounce = endpoint({
   summary: "Decide whether a subagent's result still needs announcing",
   body: request,
   answer,
+  access: { session: ({ body }) => body.session },
   handle: (caller, { body }) => callSession(caller, body.session, "completion-announce", body),
 });

@@ -8,5 +8,6 @@ export const endOfTurn = endpoint({
   summary: "Decide what becomes of a turn's final text",
   body: request,
   answer,
+  access: { session: ({ body }) => body.session },
   handle: (caller, { body }) => callSession(caller, body.session, "end-of-turn", body),
 });

@@ -1,14 +1,15 @@
 import { type ReadAnswer, reads } from "../schema/reads.ts";
 import type { OpenEndpoint } from "../src/http/endpoint.ts";
-import { connect, read } from "../src/store/database.ts";
+import { connect } from "../src/store/database.ts";
+import { probeStorage } from "../src/store/probe.ts";
 
 export const health: OpenEndpoint<ReadAnswer<"health">> = {
   method: "get",
   path: "/health",
-  summary: "Whether storage answers and is migrated",
+  summary: "Whether storage answers, is migrated and takes writes",
   answer: reads.health.answer,
   async handle(env) {
-    await read(connect(env), []);
+    await probeStorage(connect(env), Date.now());
     return { status: "ok", time: new Date().toISOString() };
   },
 };

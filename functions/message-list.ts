@@ -9,6 +9,7 @@ export const messageList = endpoint({
   path: "/v1/messages",
   summary: "A session's rows, in seq order",
   ...reads.messages,
+  access: { readOnly: true, session: ({ query }) => query.session },
   handle: ({ env, tenant }, { query }) =>
     listMessages(connect(env), addressOf(tenant, query.session).key, query),
 });

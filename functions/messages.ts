@@ -8,5 +8,6 @@ export const messages = endpoint({
   summary: "Ask before a send in mid-turn, and record it",
   body: request,
   answer,
+  access: { session: ({ body }) => body.session },
   handle: (caller, { body }) => callSession(caller, body.session, "messages", body),
 });

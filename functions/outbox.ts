@@ -13,6 +13,7 @@ export const outbox = endpoint({
   summary: "Offer again the deliveries and announces that a crash left behind",
   body: request,
   answer,
+  access: { session: ({ body }) => body.session },
   handle: (caller, { body }) =>
     body.session === undefined
       ? ofTenant(caller, body)

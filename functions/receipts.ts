@@ -8,5 +8,6 @@ export const receipts = endpoint({
   summary: "Record what the chat platform said of a send",
   body: request,
   answer,
+  access: { session: ({ body }) => body.session },
   handle: (caller, { body }) => callSession(caller, body.session, "receipts", body),
 });

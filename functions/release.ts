@@ -8,5 +8,6 @@ export const release = endpoint({
   summary: "Turn a withheld text into a delivery",
   body: request,
   answer,
+  access: { session: ({ body }) => body.session },
   handle: (caller, { body }) => callSession(caller, body.session, "release", body),
 });

@@ -8,5 +8,6 @@ export const roundStart = endpoint({
   summary: "Take the session's round lock, and snapshot its rows",
   body: request,
   answer,
+  access: { session: ({ body }) => body.session },
   handle: (caller, { body }) => callSession(caller, body.session, "round-start", body),
 });

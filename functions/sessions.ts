@@ -8,5 +8,6 @@ export const sessions = endpoint({
   path: "/v1/sessions",
   summary: "The tenant's sessions, the most recently active first",
   ...reads.sessions,
+  access: { readOnly: true },
   handle: ({ env, tenant }, { query }) => listSessions(connect(env), tenant, query, Date.now()),
 });

@@ -8,5 +8,6 @@ export const spawn = endpoint({
   summary: "Record that a subagent has started",
   body: request,
   answer,
+  access: { session: ({ body }) => body.session },
   handle: (caller, { body }) => callSession(caller, body.session, "spawn", body),
 });

@@ -8,5 +8,9 @@ export const stats = endpoint({
   path: "/v1/stats",
   summary: "The tenant's counts of decisions by reason, in all and by the hour",
   ...reads.stats,
-  handle: ({ env, tenant }, { query }) => readStats(connect(env), tenant, query, Date.now()),
+  access: { readOnly: true },
+  handle: async ({ env, tenant, key }, { query }) => ({
+    ...(await readStats(connect(env), tenant, query, Date.now())),
+    scope: key.scope,
+  }),
 });

@@ -9,6 +9,7 @@ export const timeline = endpoint({
   path: "/v1/timeline",
   summary: "Every round, row, run and decision of a session",
   ...reads.timeline,
+  access: { readOnly: true, session: ({ query }) => query.session },
   handle: ({ env, tenant }, { query }) =>
     readTimeline(connect(env), addressOf(tenant, query.session).key, query, Date.now()),
 });

@@ -1,6 +1,6 @@
 import type { Call, Operation, Outcome } from "./call.ts";
 import type { Policy } from "./policy.ts";
-import type { Variables } from "./settings.ts";
+import type { Scope, Variables } from "./settings.ts";
 import type { Address } from "./state.ts";
 
 interface SessionStub {
@@ -12,12 +12,37 @@ export interface Env extends Variables {
   SESSIONS: { getByName(name: string): SessionStub };
 }
 
-/** Who is asking, once their key has been checked. */
+/** On whose behalf a session is called: a request, or one of the service's own jobs. */
 export interface Caller {
   env: Env;
   tenant: string;
-  /** The deployment's. */
+  /** The deployment's defaults, which a call's own `policy` overrides. */
   policy: Policy;
-  /** Of the request's body, in bytes. */
+  /** The length of the request's body, in bytes. */
   size: number;
+}
+
+/** An entry of `REPLYONCE_KEYS`. */
+export interface TenantKey {
+  tenant: string;
+  scope: Scope;
+  secret: string;
+}
+
+export type Key = TenantKey | { tenant: string; scope: "session"; session: string };
+
+/** A signature that has been verified, in the form in which it is remembered. */
+export interface Signature {
+  signedAt: number;
+  /** A hash of the signature. */
+  id: string;
+  /** A hash of the method and URL that it came with. */
+  request: string;
+}
+
+/** Who is making a request, once their key has been checked. */
+export interface KeyHolder extends Caller {
+  key: Key;
+  /** Absent where the key came as a bearer token. */
+  signature?: Signature;
 }

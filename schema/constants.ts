@@ -11,6 +11,8 @@ export const limits = {
   waitingCalls: 1_000,
   waitingBytes: 32 * 1024 * 1024,
   waitSeconds: 25,
+  /** How far a signature's time may be from the service's. */
+  signatureSeconds: 300,
   holdSeconds: 900,
   /** The findings on hold in one session. Past this, or a list's length, nothing more is held. */
   heldLength: 2_000_000,
@@ -38,6 +40,7 @@ export const defaultPolicy = {
 export const problemStatus = {
   "invalid-request": 400,
   unauthorized: 401,
+  forbidden: 403,
   "not-found": 404,
   "round-in-progress": 409,
   "too-large": 413,

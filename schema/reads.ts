@@ -59,6 +59,7 @@ export const reads = {
     }),
     answer: z.object({
       tenant: z.string(),
+      scope: z.enum(["full", "read", "session"]).describe("Of the key that asked"),
       sessions: z.int(),
       counts,
       hours: z.array(z.object({ hour: z.iso.datetime(), counts })),

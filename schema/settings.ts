@@ -1,7 +1,8 @@
 import * as z from "zod";
 import { defaultPolicy, SIGNING_PREFIX } from "./constants.ts";
+import { jsonFault } from "./json.ts";
 import { type Policy, policyChoices, resolvePolicy } from "./policy.ts";
-import { name } from "./values.ts";
+import { choice, name, withDefault } from "./values.ts";
 
 const variableNames = [
   "REPLYONCE_KEYS",
@@ -14,14 +15,17 @@ const variableNames = [
 /** The settings that a deployment gives the Worker, as they are spelt in its environment. */
 export type Variables = Partial<Record<(typeof variableNames)[number], string>>;
 
-/** Ours, out of a whole environment. A blank one is unset. */
+/** Picks the service's variables out of a whole environment. A blank one counts as unset. */
 export function variablesOf(env: Record<string, string | undefined>): Variables {
   const pairs = variableNames.map((variable) => [variable, env[variable]?.trim()]);
   return Object.fromEntries(pairs.filter(([, value]) => value));
 }
 
+const scopes = ["full", "read"] as const;
+export type Scope = (typeof scopes)[number];
+
 export interface Settings {
-  keys: Record<string, string[]>;
+  keys: Record<string, { key: string; scope: Scope }[]>;
   policy: Policy;
 }
 
@@ -44,24 +48,45 @@ const key = z.string().trim().refine(isUsable, {
   error: "a key is 24 or more characters with no spaces, or whsec_ and 24 or more of base64",
 });
 
+// Zod's own message would quote an unknown field, and in `{"ro_…": "read"}` that is the key.
+const scopedKey = z.strictObject(
+  { key, scope: withDefault(choice(scopes), "full") },
+  { error: 'an entry is a key, or {"key": "…", "scope": "read"}' },
+);
+
+const entry = z.preprocess(
+  (given) => (typeof given === "string" ? { key: given } : given),
+  scopedKey,
+);
+
+/** Whether a key is listed with two meanings. Listing it twice with the same one does no harm. */
+function hasClash(meanings: [key: string, meaning: string][]): boolean {
+  const lastMeaning = new Map(meanings);
+  return meanings.some(([key, meaning]) => lastMeaning.get(key) !== meaning);
+}
+
 const keys = z
-  .record(name, z.array(key, { error: "a tenant's keys are a list" }), {
+  .record(name, z.array(entry, { error: "a tenant's keys are a list" }), {
     error: 'must look like {"tenant": ["key"]}',
   })
-  .refine(
-    (tenants) => {
-      const all = Object.values(tenants).flatMap((own) => [...new Set(own)]);
-      return new Set(all).size === all.length;
-    },
-    { error: "two tenants share a key" },
-  );
+  .superRefine((tenants, context) => {
+    const all = Object.entries(tenants).flatMap(([tenant, own]) =>
+      own.map((listed) => ({ tenant, ...listed })),
+    );
+    if (hasClash(all.map(({ key, tenant }) => [key, tenant]))) {
+      context.addIssue("two tenants share a key");
+    } else if (hasClash(all.map(({ key, scope }) => [key, scope]))) {
+      context.addIssue("a key is listed with two scopes");
+    }
+  });
 
 function parse<T>(variable: string, value: string | undefined, schema: z.ZodType<T>): T {
+  const text = String(value ?? "").trim() || "{}";
   let json: unknown;
   try {
-    json = JSON.parse(value?.trim() || "{}");
-  } catch {
-    throw new SettingError(variable, "it must be JSON");
+    json = JSON.parse(text);
+  } catch (error) {
+    throw new SettingError(variable, `it must be JSON, but ${jsonFault(text, error)}`);
   }
   const { data, error } = schema.safeParse(json);
   if (!error) return data;
@@ -78,7 +103,7 @@ export function readSettings(variables: Variables): Settings {
   };
 }
 
-/** Undefined where retention is off. It is read apart, so that a slip in it stops no hook. */
+/** Undefined where retention is off. It is read apart, so a mistake in it stops no hook. */
 export function readRetentionDays(variables: Variables): number | undefined {
   // Under `[vars]` in wrangler.toml it may be written as a number.
   const days = String(variables.REPLYONCE_RETENTION_DAYS ?? "").trim();

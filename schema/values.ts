@@ -58,23 +58,37 @@ export const idIfAny = z
 const rfc3339 = z.iso.datetime({ offset: true });
 const SQLITE_TIME = /^\d{4}-\d\d-\d\d \d\d:\d\d:\d\d(\.\d+)?$/;
 const OFFSET_WITHOUT_COLON = /([+-]\d\d)(\d\d)$/;
-const UNIX_TIME = /^\d+(\.\d+)?$/;
+const DIGITS = /^\d+(\.\d+)?$/;
+/** YYYYMMDD, then perhaps HHMM or HHMMSS. As Unix time these are before 1977 or after 2570. */
+const CALENDAR_DIGITS = /^((?:19|20)\d\d)(\d\d)(\d\d)(?:(\d\d)(\d\d)(\d\d(?:\.\d+)?)?)?$/;
+/** As many digits as a date has, such as 27122026. Unix time in our day has 10 or 13. */
+const DATE_LENGTH = /^(\d{6}|\d{8}|\d{12}|\d{14})$/;
 // As seconds this is the year 5138, and as milliseconds 1973, so the two never meet.
 const FIRST_IN_MILLISECONDS = 1e11;
 const YEAR_10000 = 253_402_300_800_000;
 
+export function fromUnixTime(count: number): number {
+  return Math.round(count < FIRST_IN_MILLISECONDS ? count * 1000 : count);
+}
+
+export function isCalendarDigits(value: string): boolean {
+  return CALENDAR_DIGITS.test(value);
+}
+
 function toMilliseconds(value: string | number): number {
-  if (typeof value === "number" || UNIX_TIME.test(value)) {
-    const count = Number(value);
-    return Math.round(count < FIRST_IN_MILLISECONDS ? count * 1000 : count);
-  }
+  const [, year, month, day, hour = "00", minute = "00", second = "00"] =
+    CALENDAR_DIGITS.exec(String(value)) ?? [];
+  if (year) return toMilliseconds(`${year}-${month}-${day} ${hour}:${minute}:${second}`);
+  if (typeof value === "number") return fromUnixTime(value);
+  if (DATE_LENGTH.test(value)) return Number.NaN;
+  if (DIGITS.test(value)) return fromUnixTime(Number(value));
   const zoned = SQLITE_TIME.test(value) ? `${value}Z` : value;
   const spelled = zoned.toUpperCase().replace(" ", "T").replace(OFFSET_WITHOUT_COLON, "$1:$2");
   return rfc3339.safeParse(spelled).success ? Date.parse(spelled) : Number.NaN;
 }
 
 const TIME_FORMS =
-  "RFC 3339 with a zone, YYYY-MM-DD HH:MM:SS (UTC), or Unix seconds or milliseconds";
+  "RFC 3339 with a zone, YYYY-MM-DD HH:MM:SS or YYYYMMDDHHMMSS (UTC), or Unix seconds or milliseconds";
 
 /** A point in time, as Unix milliseconds once parsed. */
 export const time = z

@@ -10,6 +10,7 @@ import { outbox } from "../functions/outbox.ts";
 import { receipts } from "../functions/receipts.ts";
 import { release } from "../functions/release.ts";
 import { roundStart } from "../functions/round-start.ts";
+import { sessionKeys } from "../functions/session-keys.ts";
 import { sessions } from "../functions/sessions.ts";
 import { spawn } from "../functions/spawn.ts";
 import { stats } from "../functions/stats.ts";
@@ -18,6 +19,8 @@ import type { Env } from "../schema/caller.ts";
 import { createApp } from "./http/app.ts";
 import { consoleLog } from "./session/log.ts";
 import { runRetention } from "./session/retention.ts";
+import { connect } from "./store/database.ts";
+import { claimSignature } from "./store/signatures.ts";
 
 export { SessionObject } from "./session/object.ts";
 
@@ -37,8 +40,16 @@ const app = createApp({
     sessions,
     stats,
     erase,
+    sessionKeys,
   ],
   open: [health],
+  async rememberSignature(env, signature) {
+    try {
+      await claimSignature(connect(env), signature);
+    } catch (error) {
+      consoleLog.fault(undefined, error);
+    }
+  },
   onFault: (error) => consoleLog.fault(undefined, error),
 });
 app.get("/", inspector);

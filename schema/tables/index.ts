@@ -1,7 +1,9 @@
 import { messages, withheld } from "./messages.ts";
+import { probe } from "./probe.ts";
 import { endings, inbounds, rounds } from "./rounds.ts";
 import { completions, decisions, runs } from "./runs.ts";
 import { sessions, tallies } from "./sessions.ts";
+import { signatures } from "./signatures.ts";
 import { sweep } from "./sweep.ts";
 
 export {
@@ -10,9 +12,11 @@ export {
   endings,
   inbounds,
   messages,
+  probe,
   rounds,
   runs,
   sessions,
+  signatures,
   sweep,
   tallies,
   withheld,

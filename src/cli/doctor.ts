@@ -1,3 +1,4 @@
+import { limits } from "../../schema/constants.ts";
 import { ReplyonceError } from "../client/index.ts";
 import { clientOf, keyOf, remoteCommand, type TargetOptions, urlOf } from "./target.ts";
 import { printJson, printLines, table } from "./terminal.ts";
@@ -15,15 +16,15 @@ const failed = (detail: string): Finding => ({ status: "failed", detail });
 const SKIPPED: Finding = { status: "skipped", detail: "An earlier check failed." };
 
 const HARMLESS_SECONDS = 2;
-const SIGNATURE_SECONDS = 300;
 
-/** The service read its clock between the two local times, so only what lies outside is skew. */
+/** The service read its clock between `askedAt` and `answeredAt`, so only the excess is skew. */
 function checkClock(time: string, askedAt: number, answeredAt: number): Finding {
   const theirs = Date.parse(time);
   const seconds = Math.round(Math.max(0, askedAt - theirs, theirs - answeredAt) / 1000);
   if (seconds <= HARMLESS_SECONDS) return ok(`Within ${HARMLESS_SECONDS} s of the service's.`);
   const skew = `This machine is ${seconds} s ${askedAt > theirs ? "ahead of" : "behind"} the service`;
-  if (seconds >= SIGNATURE_SECONDS) return failed(`${skew}, so its signed calls are refused.`);
+  if (seconds >= limits.signatureSeconds)
+    return failed(`${skew}, so its signed calls are refused.`);
   return {
     status: "warning",
     detail: `${skew}, which skews the sentAt and endedAt that it sends.`,
@@ -35,32 +36,35 @@ async function checkHealth(options: TargetOptions): Promise<Findings> {
     url: ok(`replyonce answers at ${urlOf(options)}.`),
     settings: ok("Its keys and policy can be read."),
   };
-  const storage = ok("The database answers.");
-  // /health takes no key, and the real one waits until this is known to be the service.
+  // /health needs no key. The real key is sent only once the URL is known to be the service's.
   const client = clientOf(options, "none");
   try {
     const askedAt = Date.now();
     const { time } = await client.read.health();
     const clock = checkClock(time, askedAt, Date.now());
+    const storage = ok("The database answers, and takes writes.");
     return { ...sound, storage, migrations: ok("The database has them all."), clock };
   } catch (error) {
     if (!(error instanceof ReplyonceError)) throw error;
     const fault = failed(error.message);
     if (error.code === "internal-error") return { url: sound.url, settings: fault };
     if (error.code !== "storage-unavailable") return { url: fault };
-    const isBehind = error.message.includes("migrations");
-    return isBehind ? { ...sound, storage, migrations: fault } : { ...sound, storage: fault };
+    if (!error.message.includes("migrations")) return { ...sound, storage: fault };
+    return { ...sound, storage: ok("The database answers."), migrations: fault };
   }
 }
 
 async function checkKey(options: TargetOptions): Promise<Finding> {
   try {
-    const { tenant } = await clientOf(options, keyOf(options)).read.stats({ days: 1 });
-    return ok(`It is accepted, for the tenant ${tenant}.`);
+    const { tenant, scope } = await clientOf(options, keyOf(options)).read.stats({ days: 1 });
+    const limit = scope === "read" ? " It may only read, so a host cannot use it." : "";
+    return ok(`It is accepted, for the tenant ${tenant}.${limit}`);
   } catch (error) {
+    const { code, message } = error as Error & { code?: string };
+    // Only a session key is forbidden to read the stats, and the refusal names its session.
+    if (code === "forbidden") return ok(`It is accepted. ${message}`);
     // The service checks a key before it turns to storage.
-    const isPast = error instanceof ReplyonceError && error.code === "storage-unavailable";
-    return isPast ? ok("It is accepted.") : failed((error as Error).message);
+    return code === "storage-unavailable" ? ok("It is accepted.") : failed(message);
   }
 }
 

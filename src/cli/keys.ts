@@ -5,6 +5,7 @@ import { printJson, printLines } from "./terminal.ts";
 
 interface Options {
   signing?: boolean;
+  read?: boolean;
   tenant?: string;
   json?: boolean;
 }
@@ -12,12 +13,15 @@ interface Options {
 export const keys = new Command("keys")
   .description("Make a new key. It is stored nowhere: add it to REPLYONCE_KEYS")
   .option("--signing", "a Standard Webhooks signing key, in place of a bearer token")
+  .option("--read", "a key that may only read, printed as its entry for REPLYONCE_KEYS")
   .option("--tenant <name>", "print a whole REPLYONCE_KEYS value, for this tenant")
   .addOption(jsonOption())
-  .action(({ signing, tenant, json }: Options) => {
+  .action(({ signing, read, tenant, json }: Options) => {
     const key = signing ? newSigningKey() : newBearerKey();
     if (tenant === "") throw new Error("A tenant needs a name.");
-    if (tenant) printLines([JSON.stringify({ [tenant]: [key] })]);
-    else if (json) printJson({ type: signing ? "signing" : "bearer", key });
-    else printLines([key]);
+    // A key is read-only only by its entry. Printed bare, it would be pasted in as a full key.
+    const scoped = read ? { key, scope: "read" } : undefined;
+    if (tenant) printLines([JSON.stringify({ [tenant]: [scoped ?? key] })]);
+    else if (json) printJson({ type: signing ? "signing" : "bearer", key, ...scoped });
+    else printLines([scoped ? JSON.stringify(scoped) : key]);
   });

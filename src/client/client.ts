@@ -1,6 +1,7 @@
 import type { Answer, Input } from "../../schema/hooks/index.ts";
 import type { PolicyInput } from "../../schema/policy.ts";
 import type { QueryInput, ReadAnswer } from "../../schema/reads.ts";
+import type { SessionKeyAnswer, SessionKeyInput } from "../../schema/session-keys.ts";
 import { Aliases } from "./aliases.ts";
 import { Connection } from "./connection.ts";
 import { Courier } from "./courier.ts";
@@ -12,7 +13,7 @@ import { observingHooks } from "./observe.ts";
 import { callRoute, createReads, type Reads } from "./reads.ts";
 import { Round, type RoundOptions, type RoundResult } from "./round.ts";
 import { Running } from "./running.ts";
-import { Transport } from "./transport.ts";
+import { Transport, toJson } from "./transport.ts";
 import type { ClientOptions, OpenHooks, Warning } from "./types.ts";
 
 export interface Client extends OpenHooks {
@@ -24,6 +25,8 @@ export interface Client extends OpenHooks {
   readonly read: Reads;
   /** Throws a `ReplyonceError` on failure. */
   erase(query: QueryInput<"erase">): Promise<ReadAnswer<"erase">>;
+  /** Makes a bearer key for one session alone. Throws a `ReplyonceError` on failure. */
+  sessionKey(input: SessionKeyInput): Promise<SessionKeyAnswer>;
   runRound(options: RoundOptions): Promise<RoundResult>;
   drainOutbox(options: DrainOptions): Promise<DrainResult>;
   /** Tells the service what it missed in an outage, and says whether nothing is left to tell. */
@@ -52,6 +55,13 @@ export function createClient(options: ClientOptions): Client {
       connection.forget(query.session);
       return callRoute(transport, "erase", query);
     },
+    sessionKey: (input) =>
+      transport.request({
+        method: "POST",
+        path: "/v1/session-keys",
+        body: toJson(input),
+        expected: "key",
+      }),
     runRound: (round) => new Round(hooks, courier, running.watch(round)).run(),
     drainOutbox: (query) => drainOutbox(hooks, courier, query),
     flush: () => connection.flush(),

@@ -2,8 +2,8 @@ import { SIGNING_PREFIX } from "../../schema/constants.ts";
 
 const HMAC = { name: "HMAC", hash: "SHA-256" };
 
-/** Gives the headers that authenticate one request. */
-export type Credentials = (body: string) => Promise<Record<string, string>>;
+/** Gives the headers that authenticate one request, such as `GET /v1/stats?days=1`. */
+export type Credentials = (request: string, body: string) => Promise<Record<string, string>>;
 
 export function createCredentials(untrimmed: string): Credentials {
   // A key read from a file often ends in a line break, and an unset variable is no key at all.
@@ -11,7 +11,7 @@ export function createCredentials(untrimmed: string): Credentials {
   if (!key) throw new TypeError("replyonce: the key is missing");
   if (!key.startsWith(SIGNING_PREFIX)) return async () => ({ authorization: `Bearer ${key}` });
   const secret = decodeSecret(key.slice(SIGNING_PREFIX.length));
-  return (body) => sign(secret, body);
+  return (request, body) => sign(secret, request, body);
 }
 
 function decodeSecret(base64: string): Uint8Array<ArrayBuffer> {
@@ -25,9 +25,12 @@ function decodeSecret(base64: string): Uint8Array<ArrayBuffer> {
 /** Standard Webhooks, version 1. */
 async function sign(
   secret: Uint8Array<ArrayBuffer>,
+  request: string,
   body: string,
 ): Promise<Record<string, string>> {
-  const id = crypto.randomUUID();
+  // The standard signs the id but not the URL. With the request in the id, the service refuses
+  // these headers on any other.
+  const id = `${crypto.randomUUID()} ${request}`;
   const timestamp = String(Math.floor(Date.now() / 1000));
   const key = await crypto.subtle.importKey("raw", secret, HMAC, false, ["sign"]);
   const content = new TextEncoder().encode(`${id}.${timestamp}.${body}`);

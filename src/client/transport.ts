@@ -69,7 +69,8 @@ export class Transport {
         const error = expectReplyonceError(thrown);
         const pause = Math.max((error.retryAfterSeconds ?? 0) * 1000, backoff(retry));
         const canRetry = retry < this.#retries && Date.now() + pause < deadline;
-        if (!canRetry || isRefusal(error) || error.code === "unauthorized") throw error;
+        const isKeyFault = error.code === "unauthorized" || error.code === "forbidden";
+        if (!canRetry || isRefusal(error) || isKeyFault) throw error;
         await new Promise((resolve) => setTimeout(resolve, pause));
       }
     }
@@ -80,7 +81,7 @@ export class Transport {
     let response: Response;
     let text: string;
     try {
-      const credentials = await this.#credentials(body ?? "");
+      const credentials = await this.#credentials(`${method} ${path}`, body ?? "");
       const headers = { "content-type": "application/json", ...credentials };
       // Following a redirect would hand users' text to a server that nobody chose.
       const init: RequestInit = { method, headers, body, signal, redirect: "manual" };

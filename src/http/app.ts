@@ -1,13 +1,12 @@
-import { type Context, Hono } from "hono";
+import { Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
-import type { Caller, Env } from "../../schema/caller.ts";
+import type { Env } from "../../schema/caller.ts";
 import { limits } from "../../schema/constants.ts";
-import type { Policy } from "../../schema/policy.ts";
 import { Refused } from "../../schema/problem.ts";
-import { readSettings, SettingError } from "../../schema/settings.ts";
+import { SettingError } from "../../schema/settings.ts";
+import { Admission, type RememberSignature } from "./admit.ts";
+import { answerCall } from "./answer.ts";
 import type { Endpoint, OpenEndpoint } from "./endpoint.ts";
-import { parseBody, parseQuery, validate } from "./input.ts";
-import { Keys } from "./keys.ts";
 import { openApiDocument } from "./openapi.ts";
 import { problemResponse } from "./problems.ts";
 
@@ -16,6 +15,7 @@ type App = { Bindings: Env };
 interface Routes {
   keyed: Endpoint[];
   open: OpenEndpoint[];
+  rememberSignature: RememberSignature;
   onFault(error: unknown): void;
 }
 
@@ -32,39 +32,37 @@ const limitBody = bodyLimit({
   },
 });
 
-export function createApp({ keyed, open, onFault }: Routes): Hono<App> {
-  // An isolate's variables never change, so they are read once.
-  let configured: { keys: Keys; policy: Policy } | undefined;
-  function configure(env: Env): NonNullable<typeof configured> {
-    if (configured) return configured;
-    const { keys, policy } = readSettings(env);
-    configured = { keys: new Keys(keys), policy };
-    return configured;
-  }
+function ignoreRefusal(error: unknown): void {
+  if (!(error instanceof Refused)) throw error;
+}
 
-  async function admit({ req, env }: Context<App>): Promise<{ caller: Caller; text: string }> {
-    const { keys, policy } = configure(env);
-    const bytes = Buffer.from(await req.arrayBuffer());
-    const text = new TextDecoder().decode(bytes);
-    const tenant = req.header("webhook-signature")
-      ? keys.ofSignature(req.header(), bytes)
-      : keys.ofBearer(req.header("authorization"));
-    return { caller: { env, tenant, policy, size: bytes.length }, text };
+export function createApp({ keyed, open, rememberSignature, onFault }: Routes): Hono<App> {
+  // An isolate's variables never change, so they are read once.
+  let admission: Admission | undefined;
+  function admissionOf(env: Env): Admission {
+    admission ??= new Admission(env, rememberSignature);
+    return admission;
   }
 
   const app = new Hono<App>();
   for (const route of keyed) {
-    app.on(route.method, route.path, limitBody, async (c) => {
-      const { caller, text } = await admit(c);
-      const query = route.query && validate(route.query, parseQuery(c.req.url));
-      const body =
-        route.body && validate(route.body, parseBody(text, { checkLists: !route.foreign }));
-      return Response.json(await route.handle(caller, { query, body }));
+    app.on(route.method, route.path, limitBody, async ({ req, env }) => {
+      const bytes = new Uint8Array(await req.arrayBuffer());
+      const caller = await admissionOf(env).admit(req.raw, bytes, env);
+      return Response.json(await answerCall(route, caller, req.raw, bytes));
     });
   }
+  // A client signs every call, even where no key is needed, and those signatures can be captured too.
+  app.get("*", async ({ req, env }, next) => {
+    if (req.header("webhook-signature") && !req.path.startsWith("/v1/")) {
+      await admissionOf(env).admit(req.raw, new Uint8Array(), env).catch(ignoreRefusal);
+    }
+    await next();
+  });
   for (const route of open) {
     app.on(route.method, route.path, async ({ env }) => {
-      configure(env);
+      // A service whose settings cannot be read is not healthy, so this throws here too.
+      admissionOf(env);
       return Response.json(await route.handle(env));
     });
   }
@@ -75,7 +73,7 @@ export function createApp({ keyed, open, onFault }: Routes): Hono<App> {
   });
 
   app.all("/v1/*", limitBody, async (c) => {
-    await admit(c);
+    await admissionOf(c.env).admit(c.req.raw, new Uint8Array(await c.req.arrayBuffer()), c.env);
     return c.notFound();
   });
   app.notFound(({ req }) =>

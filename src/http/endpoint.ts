@@ -1,5 +1,6 @@
 import type * as z from "zod";
-import type { Caller, Env } from "../../schema/caller.ts";
+import type { Env, KeyHolder } from "../../schema/caller.ts";
+import type { Access } from "./access.ts";
 
 interface Description<Query, Body, Answer> {
   method: "get" | "post" | "delete";
@@ -15,7 +16,9 @@ interface Description<Query, Body, Answer> {
 /** A route under `/v1`. The same schemas validate it, type it and document it. */
 export interface Endpoint<Query = unknown, Body = unknown, Answer = unknown>
   extends Description<Query, Body, Answer> {
-  handle(caller: Caller, input: { query: Query; body: Body }): Promise<NoInfer<Answer>>;
+  /** Without this, only a full key may call it. */
+  access?: Access<{ query: Query; body: Body }>;
+  handle(caller: KeyHolder, input: { query: Query; body: Body }): Promise<NoInfer<Answer>>;
 }
 
 /** A route that needs no key, and takes no input. */
@@ -23,7 +26,7 @@ export interface OpenEndpoint<Answer = unknown> extends Description<unknown, unk
   handle(env: Env): Promise<Answer>;
 }
 
-/** Only infers the types of `handle`. */
+/** Returns its argument. It exists so that TypeScript infers the input of `access` and `handle`. */
 export function endpoint<Query, Body, Answer>(route: Endpoint<Query, Body, Answer>): Endpoint {
   return route;
 }

@@ -1,5 +1,6 @@
 import type * as z from "zod";
 import { limits } from "../../schema/constants.ts";
+import { jsonFault } from "../../schema/json.ts";
 import { type Problem, Refused } from "../../schema/problem.ts";
 
 type Fault = NonNullable<Problem["errors"]>[number];
@@ -54,12 +55,27 @@ function refuseLongLists(value: unknown, path: string[]): void {
   for (const [key, item] of Object.entries(value)) refuseLongLists(item, [...path, key]);
 }
 
-export function parseBody(text: string, { checkLists }: { checkLists: boolean }): unknown {
+/** It drops a byte order mark. Without `fatal`, two Latin-1 chat ids could be read as one. */
+const utf8 = new TextDecoder("utf-8", { fatal: true });
+
+function decode(bytes: Uint8Array): string {
+  try {
+    return utf8.decode(bytes);
+  } catch {
+    const detail = "must be plain UTF-8: not Latin-1 or UTF-16, and not compressed with gzip";
+    throw invalid([{ pointer: "", detail }]);
+  }
+}
+
+export function parseBody(bytes: Uint8Array, { checkLists }: { checkLists: boolean }): unknown {
+  const text = decode(bytes);
   let body: unknown;
   try {
     body = JSON.parse(text);
-  } catch {
-    throw invalid([{ pointer: "", detail: "must be a JSON object" }]);
+  } catch (error) {
+    throw invalid([
+      { pointer: "", detail: `must be a JSON object, but ${jsonFault(text, error)}` },
+    ]);
   }
   if (checkLists) refuseLongLists(body, []);
   return body;

@@ -5,6 +5,7 @@ import type { Problem, ProblemCode, Refusal } from "../../schema/problem.ts";
 const titles: Record<ProblemCode, string> = {
   "invalid-request": "Bad Request",
   unauthorized: "Unauthorized",
+  forbidden: "Forbidden",
   "not-found": "Not Found",
   "round-in-progress": "Conflict",
   "too-large": "Content Too Large",

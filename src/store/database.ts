@@ -1,4 +1,4 @@
-import { type Client, createClient, LibsqlError } from "@libsql/client/http";
+import { type Client, createClient } from "@libsql/client/http";
 import { sql } from "drizzle-orm";
 import type { BatchItem, BatchResponse } from "drizzle-orm/batch";
 import type { LibSQLDatabase } from "drizzle-orm/libsql";
@@ -6,21 +6,23 @@ import { drizzle } from "drizzle-orm/libsql/http";
 import journal from "../../schema/migrations/meta/_journal.json" with { type: "json" };
 import { Refused } from "../../schema/problem.ts";
 import type { Variables } from "../../schema/settings.ts";
+import { BEHIND, checkStatus, explain } from "./faults.ts";
 
 export type Database = LibSQLDatabase & { $client: Client };
 export type Select = BatchItem<"sqlite">;
 
 const TIMEOUT_MS = 10_000;
 const NEWEST_MIGRATION = Math.max(...journal.entries.map((migration) => migration.when));
-const BEHIND = "The database is behind this version's migrations. Run `replyonce migrate`.";
 
-/** Not `AbortSignal.timeout`: its timer outlives the answer, and keeps the object from sleeping. */
+/** The timer of `AbortSignal.timeout` would outlive the answer, and keep the object awake. */
 async function fetchInTime(request: Request): Promise<Response> {
   const deadline = new AbortController();
   const timer = setTimeout(() => deadline.abort(), TIMEOUT_MS);
   try {
     const response = await fetch(request, { signal: deadline.signal });
-    return new Response(await response.text(), response);
+    const body = await response.text();
+    checkStatus(response);
+    return new Response(body, response);
   } finally {
     clearTimeout(timer);
   }
@@ -44,8 +46,12 @@ export function unavailable(detail: string, cause?: unknown): Refused {
 }
 
 export function storageFault(cause: unknown): Refused {
-  const isBehind = cause instanceof LibsqlError && /no such (table|column)/.test(cause.message);
-  return unavailable(isBehind ? BEHIND : "The database did not answer. Repeat the call.", cause);
+  return unavailable(explain(cause), cause);
+}
+
+/** For the `catch` of a query. */
+export function rethrowStorageFault(cause: unknown): never {
+  throw storageFault(cause);
 }
 
 /** Runs selects on one snapshot, in one trip, and checks the migrations on the way. */
@@ -56,9 +62,7 @@ export async function read<T extends Select[]>(
   const migrated = db
     .select({ at: sql<number | null>`max(created_at)` })
     .from(sql`__drizzle_migrations`);
-  const [[newest], ...results] = await db.batch([migrated, ...selects]).catch((cause: unknown) => {
-    throw storageFault(cause);
-  });
+  const [[newest], ...results] = await db.batch([migrated, ...selects]).catch(rethrowStorageFault);
   if ((newest?.at ?? 0) < NEWEST_MIGRATION) throw unavailable(BEHIND);
   return results as BatchResponse<T>;
 }

@@ -70,7 +70,7 @@ export async function readStats(
   tenant: string,
   { days }: Query<"stats">,
   now: number,
-): Promise<ReadAnswer<"stats">> {
+): Promise<Omit<ReadAnswer<"stats">, "scope">> {
   const since = now - days * DAY;
   const sums = { reason: sql<string>`tally.key`, count: sql<number>`sum(tally.value)` };
   const hourly = sql`(

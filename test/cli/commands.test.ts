@@ -71,8 +71,12 @@ test("keys makes keys that the service takes", async () => {
   const { type, key: signing } = await json("keys", "--signing");
   expect([type, signing]).toEqual(["signing", expect.stringMatching(/^whsec_/)]);
   const { acme } = JSON.parse((await run("keys", "--tenant", "acme")).stdout);
-  const REPLYONCE_KEYS = JSON.stringify({ acme: [bearer, signing, ...acme] });
-  expect(new Set(readSettings({ REPLYONCE_KEYS }).keys.acme).size).toBe(3);
+  const reader = JSON.parse((await run("keys", "--read")).stdout);
+  const readers = JSON.parse((await run("keys", "--read", "--signing", "--tenant", "acme")).stdout);
+  const entries = [bearer, signing, ...acme, reader, ...readers.acme];
+  const { keys } = readSettings({ REPLYONCE_KEYS: JSON.stringify({ acme: entries }) });
+  expect(new Set(keys.acme.map(({ key }) => key)).size).toBe(5);
+  expect(keys.acme.map(({ scope }) => scope)).toEqual(["full", "full", "full", "read", "read"]);
 });
 
 test("migrate applies what is missing, once", async () => {

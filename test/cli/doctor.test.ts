@@ -8,6 +8,7 @@ import { serveDatabase } from "../../src/local/database.ts";
 import { serveWorker } from "../../src/local/worker.ts";
 import { CLI, launch, replyonce } from "../support/command.ts";
 import { keys, REPLYONCE_KEYS, scratchFolder } from "../support/service.ts";
+import { serviceForTest } from "../support/suite.ts";
 
 function scratch() {
   const folder = scratchFolder();
@@ -49,11 +50,24 @@ test("follows a deployment from no tables, through health, to a lost database", 
 
   expect((await replyonce(["migrate"], { env: database.variables })).code).toBe(0);
   expect(await doctor(url)).toEqual([]);
-  expect(await doctor(url, keys.signing)).toEqual([]);
   expect(await doctor(url, "made-up")).toEqual(["key failed: This key is not known."]);
 
   await database.close();
   expect(await doctor(url)).toEqual([expect.stringMatching(/^storage failed: .*did not answer/)]);
+});
+
+test("accepts every kind of key, and says what a narrow one may do", async () => {
+  const service = await serviceForTest();
+  const { key } = await service.hook("session-keys", { session: "ops", expiresInSeconds: 600 });
+  for (const [given, finding] of [
+    [keys.signing, /for the tenant acme\.$/],
+    [keys.read, /for the tenant acme\. It may only read/],
+    [keys.readSigning, /for the tenant acme\. It may only read/],
+    [key, /It is accepted\..* only for .* the session "ops"/],
+  ]) {
+    const { code, stdout } = await replyonce(["doctor", "--url", service.url, "--key", given]);
+    expect([code, stdout.trim()]).toEqual([0, expect.stringMatching(finding)]);
+  }
 });
 
 test("names a setting that the service cannot read", async () => {

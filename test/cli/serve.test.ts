@@ -5,7 +5,8 @@ import { createServer } from "node:net";
 import { join } from "node:path";
 import { afterAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { CLI, copyCheckout, launch, replyonce } from "../support/command.ts";
-import { keys, REPLYONCE_KEYS, scratchFolder } from "../support/service.ts";
+import { CHAT } from "../support/samples.ts";
+import { callsTo, keys, REPLYONCE_KEYS, scratchFolder } from "../support/service.ts";
 
 const cwd = copyCheckout(scratchFolder());
 afterAll(() => rmSync(cwd, { recursive: true }));
@@ -92,6 +93,29 @@ describe("replyonce serve", () => {
     expect(await service.finished).toMatchObject({ code: 1, stderr });
   });
 
+  test("frees its port for a restart when it alone is killed", async () => {
+    const first = serve("killed");
+    const answer = await paste(first);
+    const { port } = new URL(await first.url());
+    first.child.kill("SIGKILL");
+    await vi.waitFor(() => expect(groupOf(first)).toEqual([]), 10_000);
+    const second = start("node", [CLI, "serve", "--port", port, "--data", "killed"]);
+    expect(await paste(second)).toEqual({ ...answer, replayed: true });
+  });
+
+  test("carries on when the reader of its log has gone", async () => {
+    const service = serve("unread", { REPLYONCE_KEYS });
+    const { hook } = callsTo(await service.url());
+    service.child.stdout.destroy();
+    // Each line is about 3 KB, so together they are more than the pipes from workerd can hold.
+    const session = "\u0001".repeat(500);
+    for (let round = 0; round < 200; round++) {
+      await hook("end-of-turn", { session, round, origin: CHAT, text: `It is ${round}.` });
+    }
+    service.child.kill();
+    expect(await service.finished).toMatchObject({ code: 0, stderr: "" });
+  });
+
   async function faultOf({ port = 0, data = "faults", env = {} }) {
     const args = ["serve", "--port", `${port}`, "--data", data];
     const { code, stdout, stderr } = await replyonce(args, { cwd, env });
@@ -102,7 +126,7 @@ describe("replyonce serve", () => {
 
   test.each([
     ["REPLYONCE_KEYS", `{acme: ["${keys.bearer}"]}`, "it must be JSON"],
-    ["REPLYONCE_KEYS", '{"acme": ["short"]}', "acme.0: a key is 24 or more characters"],
+    ["REPLYONCE_KEYS", '{"acme": ["short"]}', "acme.0.key: a key is 24 or more characters"],
     ["REPLYONCE_POLICY", '{"baretext": "nudge"}', "baretext"],
     ["REPLYONCE_RETENTION_DAYS", "0", 'from 1, or "off"'],
     ["REPLYONCE_RETENTION_DAYS", "30d", "a whole number of days"],

@@ -1,7 +1,8 @@
 import { once } from "node:events";
 import { Agent, request } from "node:http";
 import { json } from "node:stream/consumers";
-import { expect, onTestFinished, test } from "vitest";
+import { gzipSync } from "node:zlib";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { parseBody } from "../../src/http/input.ts";
 import { CHAT } from "../support/samples.ts";
 import { serviceForFile, sessionOn } from "../support/suite.ts";
@@ -41,7 +42,7 @@ test.each([
 
 test("the limit on lists does not look inside a message's payload", () => {
   const payload = { buttons: Array(501).fill(0) };
-  const parse = (body) => () => parseBody(JSON.stringify(body), { checkLists: true });
+  const parse = (body) => () => parseBody(Buffer.from(JSON.stringify(body)), { checkLists: true });
   expect(parse({ payload, sent: [{ payload: payload.buttons }] })).not.toThrow();
   expect(parse({ destinations: { payload } })).toThrow("/destinations/payload/buttons");
 });
@@ -55,6 +56,49 @@ test.each(["", "session=s", "[]", "7", "[".repeat(500_000)])(
     });
   },
 );
+
+const spawn = '{"session": "café", "run": 1}';
+
+test.each([
+  ["Latin-1", Buffer.from(spawn, "latin1"), /UTF-8: not Latin-1/],
+  ["UTF-16", Buffer.from(`\ufeff${spawn}`, "utf16le"), /UTF-8.*UTF-16/],
+  ["gzip", gzipSync(spawn), /gzip/],
+  ["a comma after a field", spawn.replace("}", ",}"), /character 30\. Look for a trailing comma/],
+  ["a comma after an item", spawn.replace("1", "[1,\r\n]"), /trailing comma/],
+  ["single quotes", spawn.replaceAll('"', "'"), /character 2\..*single or curly quote/],
+  ["nothing", "", /it is empty/],
+])("a body with %s is refused by name, and is not quoted", async (name, body, detail) => {
+  const headers = { authorization: `Bearer ${service.keys.bearer}` };
+  if (name === "gzip") headers["content-encoding"] = "gzip";
+  const response = await fetch(`${service.url}/v1/spawn`, { method: "POST", headers, body });
+  const problem = await response.json();
+  expect([response.status, problem.detail]).toEqual([400, expect.stringMatching(detail)]);
+  expect(problem.detail).not.toContain("caf");
+});
+
+describe.each([
+  ["20261227120000", "2026-12-27T12:00:00.000Z", 20_261_227_120_000],
+  ["20261227", "2026-12-27T00:00:00.000Z", 20_261_227_000],
+])("the time %s", (digits, meant, misread) => {
+  const calls = (sentAt, text = "Hi.") => [
+    ["messages", { id: "m1", to: CHAT, text, sentAt }],
+    ["end-of-turn", { round: "r", sent: [{ id: "m2", to: CHAT, text, sentAt }] }],
+  ];
+
+  test("is stored as that date", async () => {
+    const { hook, rows } = sessionOn(service);
+    for (const call of calls(digits)) await hook(...call);
+    expect((await rows()).map(({ sentAt }) => sentAt)).toEqual([meant, meant]);
+    for (const call of calls(digits)) expect((await hook(...call)).replayed).toBe(true);
+  });
+
+  test("still replays a call that version 0.1.0 stored with it as Unix time", async () => {
+    const { hook, post } = sessionOn(service);
+    for (const call of calls(new Date(misread).toISOString())) await hook(...call);
+    for (const call of calls(digits)) expect((await hook(...call)).replayed).toBe(true);
+    for (const call of calls(digits, "Bye.")) expect((await post(...call)).status).toBe(422);
+  });
+});
 
 test("a byte order mark and a form's content type make no difference", async () => {
   const response = await fetch(`${service.url}/v1/spawn`, {

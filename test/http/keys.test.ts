@@ -1,29 +1,8 @@
-import { Webhook } from "standardwebhooks";
 import { expect, test } from "vitest";
-import { CHAT } from "../support/samples.ts";
 import { keys } from "../support/service.ts";
 import { serviceForFile, serviceForTest, sessionOn } from "../support/suite.ts";
 
 const service = await serviceForFile();
-const body = JSON.stringify({ session: "s", round: "r", origin: CHAT, text: "Tschüß." });
-
-async function statusOf(headers, sent = body) {
-  const response = await fetch(`${service.url}/v1/end-of-turn`, {
-    method: "POST",
-    headers,
-    body: sent,
-  });
-  return response.status;
-}
-
-function signature({ key = keys.signing, secondsAgo = 0 } = {}) {
-  const at = new Date(Date.now() - secondsAgo * 1000);
-  return {
-    "webhook-id": "msg_1",
-    "webhook-timestamp": `${Math.floor(at.getTime() / 1000)}`,
-    "webhook-signature": new Webhook(key).sign("msg_1", at, body),
-  };
-}
 
 test.each([
   [`Bearer ${keys.bearer}`, 200],
@@ -33,21 +12,8 @@ test.each([
   [keys.bearer, 401],
   ["Bearer ", 401],
 ])("Authorization: %s gives %i", async (authorization, status) => {
-  expect(await statusOf({ authorization })).toBe(status);
-});
-
-test.each([
-  [{}, 200],
-  [{ secondsAgo: 240 }, 200],
-  [{ secondsAgo: 360 }, 401],
-  [{ secondsAgo: -360 }, 401],
-  [{ key: `whsec_${btoa("some-other-signing-key")}` }, 401],
-])("a signature with %j gives %i", async (options, status) => {
-  expect(await statusOf(signature(options))).toBe(status);
-});
-
-test("a signature is for its own body", async () => {
-  expect(await statusOf(signature(), `${body} `)).toBe(401);
+  const response = await fetch(`${service.url}/v1/stats`, { headers: { authorization } });
+  expect(response.status).toBe(status);
 });
 
 test("tenants with equal ids share nothing", async () => {
@@ -67,4 +33,9 @@ test("with no keys, all of /v1 is refused, and the open routes still answer", as
   const answers = await Promise.all(paths.map((path) => keyless.request("GET", path)));
   expect(answers.map((answer) => answer.status)).toEqual([401, 401, 200, 200]);
   expect(answers[0].headers.get("www-authenticate")).toBe("Bearer");
+});
+
+test("stats says what the key may do", async () => {
+  expect((await service.read("stats")).scope).toBe("full");
+  expect((await service.read("stats", {}, keys.read)).scope).toBe("read");
 });

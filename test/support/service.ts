@@ -4,15 +4,22 @@ import { join } from "node:path";
 import { Writable } from "node:stream";
 import { startLocalService } from "../../src/local/service.ts";
 
-/** Made up. `bearer` and `signing` are the tenant acme's, and `other` is the tenant globex's. */
+/** Made up. `other` is the tenant globex's, and the rest are the tenant acme's. */
 export const keys = {
   bearer: "test-bearer-key-for-acme-0001",
   signing: `whsec_${Buffer.from("test-signing-key-for-acme").toString("base64")}`,
+  read: "test-read-key-for-acme-00001",
+  readSigning: `whsec_${Buffer.from("test-read-signing-key-for-acme").toString("base64")}`,
   other: "test-bearer-key-for-globex-01",
 };
 
 export const REPLYONCE_KEYS = JSON.stringify({
-  acme: [keys.bearer, keys.signing],
+  acme: [
+    keys.bearer,
+    keys.signing,
+    { key: keys.read, scope: "read" },
+    { key: keys.readSigning, scope: "read" },
+  ],
   globex: [keys.other],
 });
 
