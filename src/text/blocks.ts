@@ -1,6 +1,7 @@
 import type { CleanOptions } from "./clean.ts";
 import { scan } from "./scan.ts";
 import { tokenRemover } from "./silent.ts";
+import { findTags } from "./tags.ts";
 
 export interface Block {
   name: string;
@@ -16,25 +17,21 @@ export interface ParsedTurn {
   bareHasToken: boolean;
   /** There was a silent token anywhere, even in a block that held nothing else. */
   hasToken: boolean;
-  /** What a tag without its partner hid. See `ParsedText`. */
+  /** What was hidden on a guess. See `ParsedText`. */
   hidden: string[];
 }
 
 /** A turn's `<message>` blocks and the text around them, cleaned. Empty and silent blocks are left out. */
 export function parseTurn(text: string, options: CleanOptions): ParsedTurn {
   const removeTokens = tokenRemover(options.silentTokens);
-  const read = (written: string): { text: string; hasToken: boolean } => {
-    const shown = removeTokens(written);
-    return { text: shown, hasToken: shown !== written.trim() };
-  };
-  const { stretches, hidden } = scan(text, options.messageTags);
+  const { stretches, hidden } = scan(text, findTags(text, options));
   const blocks: Block[] = [];
   let outside = "";
   for (const stretch of stretches) {
     if (stretch.to === undefined) outside += stretch.text;
-    else blocks.push({ name: stretch.to, ...read(stretch.text) });
+    else blocks.push({ name: stretch.to, ...removeTokens(stretch.text) });
   }
-  const bare = read(outside);
+  const bare = removeTokens(outside);
   return {
     blocks: blocks.filter((block) => block.text !== ""),
     bare: bare.text,

@@ -1,18 +1,27 @@
-/** What would be a code span or a fence, if a scan from the left met its first mark. */
+import { holdsAt } from "./search.ts";
+
+/** A possible code span or fence. It is real only if no earlier one has taken its opening marks. */
 export interface Code {
   start: number;
   end: number;
   content: string;
-  /** Its marks may not belong together: one of their kind is left over, or a tick stands apart. */
+  /**
+   * Its marks may not belong together. Either an odd number of such marks remains from here on, so one
+   * of them must be a stray, or a single backtick has a space on its inner side, as in "the ` key".
+   */
   isDoubtful: boolean;
-  /** It opens as no code does: on an apostrophe or a space, or with a doubtful tick on another line. */
+  /**
+   * Its first backtick is very unlike the start of code: it is an apostrophe, as in "don`t", or a
+   * space follows it, or the span is doubtful and ends on another line.
+   */
   opensBadly: boolean;
 }
 
-/** A run of backticks or tildes. `left` counts it and its like, to the end of the text or paragraph. */
+/** A run of backticks or tildes. */
 interface Run {
   start: number;
   end: number;
+  /** How many equal runs remain, this one included: in the paragraph for a span, else in the text. */
   left: number;
 }
 
@@ -22,8 +31,8 @@ const AFTER_MARGIN = /(?<=(?:^|>)[ \t]*)/my;
 const AFTER_LIST_MARKER = /(?<=(?:^|>)[ \t]*(?:(?:[-*+•]|\d+[.)])[ \t]+)+)/my;
 /** Models often close a fence on its last line of code, or straight before a tag. */
 const AFTER_CODE = /(?<!```.*?)(?:(?<=\S)`|`+<)/y;
-const FENCE_END = /[ \t]*(?:$|<(?:\/|internal|think|message))/imy;
-/** Scripts that set no spaces between words have a letter before any code span. */
+const FENCE_END = /[ \t]*(?:$|<(?:[/|｜]|internal|think|message|tool_))/imy;
+/** Only some scripts are listed, because in Chinese or Japanese a real span also follows a letter. */
 const LOOSE_TICK = /`\s|(?<=[\p{sc=Latin}\p{sc=Cyrillic}\d])`\p{L}/uy;
 const FENCE_INFO = /[^`\n]*$/my;
 
@@ -68,7 +77,7 @@ export function findCode(text: string): Code[] {
 function opensFence(text: string, { start, end, left }: Run, isClosedNext: boolean): boolean {
   const startsLine = holdsAt(AFTER_MARGIN, text, start) || holdsAt(AFTER_LIST_MARKER, text, start);
   if (text[start] === "~") return startsLine;
-  // After prose it opens one only where its closer would otherwise be left to open the next.
+  // Models also write "Run: ```sh". That opens a fence if the next run closes it and none is left over.
   return (startsLine || (isClosedNext && left % 2 === 0)) && holdsAt(FENCE_INFO, text, end);
 }
 
@@ -92,10 +101,4 @@ function span(text: string, opener: Run, closer: Run): Code {
   const opensBadly =
     holdsAt(LOOSE_TICK, text, opener.start) || (isDoubtful && content.includes("\n"));
   return { start: opener.start, end: closer.end, content, isDoubtful, opensBadly };
-}
-
-/** Whether a sticky pattern matches at that place. */
-export function holdsAt(sticky: RegExp, text: string, index: number): boolean {
-  sticky.lastIndex = index;
-  return sticky.test(text);
 }

@@ -1,13 +1,9 @@
-import type { Code } from "./code.ts";
-import {
-  type Ahead,
-  findMarks,
-  joinsBlocks,
-  swallowsCloser,
-  swallowsOpener,
-  swallowsSection,
-} from "./marks.ts";
-import type { Tag, TagName } from "./tags.ts";
+import { findCode } from "./code.ts";
+import { Lookahead } from "./lookahead.ts";
+import { holdsAt } from "./search.ts";
+import { isStray, type OpenSection } from "./strays.ts";
+import { isHiding, type Tag } from "./tag.ts";
+import { byStart } from "./tags.ts";
 
 /** A stretch of visible text. `to` is the name on its `<message>` block, where it is in one. */
 export interface Stretch {
@@ -15,77 +11,147 @@ export interface Stretch {
   text: string;
 }
 
-interface Hidden {
-  name: TagName;
-  depth: number;
+export interface Scanned {
+  stretches: Stretch[];
+  /** What was hidden on a guess. */
+  hidden: string[];
+  /** The model has closed its reasoning. */
+  hasReasoned: boolean;
 }
 
-/** Splits a text where its blocks start and end, without its hidden sections and its tags. */
-export function scan(
-  text: string,
-  messageTags: boolean,
-): { stretches: Stretch[]; hidden: string[] } {
-  const guesses: string[] = [];
-  let hiddenFrom = 0;
-  let stretches: Stretch[] = [];
-  let current: Stretch = { to: undefined, text: "" };
-  let hidden: Hidden | undefined;
-  let position = 0;
-  let codeEnd = 0;
+/** The service stores a row for each guess, so any further ones are joined to the last. */
+const MOST_GUESSES = 10;
+const TEXT_END = /\s*$/y;
 
-  for (const { found, ahead } of findMarks(text, messageTags)) {
-    if (found.start < Math.max(position, codeEnd)) continue;
-    if (!("name" in found)) {
-      if (!isStray(found, ahead, hidden, current.to !== undefined)) codeEnd = found.end;
-      continue;
+/**
+ * Splits a text where its blocks start and end, and leaves out its hidden sections and its tags.
+ * For a text that is not `isFinished`, it makes no guess that shows something.
+ */
+export function scan(text: string, tags: readonly Tag[], isFinished = true): Scanned {
+  if (tags.length === 0) {
+    return { stretches: [{ to: undefined, text }], hidden: [], hasReasoned: false };
+  }
+  return new Scanner(text, tags, isFinished).run();
+}
+
+class Scanner {
+  readonly #text: string;
+  readonly #tags: readonly Tag[];
+  readonly #isFinished: boolean;
+  readonly #ahead: Lookahead;
+  readonly #guesses: string[] = [];
+  /** The names of the sections that have been closed. */
+  readonly #closed = new Set<string>();
+  #earlier: Stretch[] = [];
+  #current: Stretch = { to: undefined, text: "" };
+  #section: OpenSection | undefined;
+  /** The text before this place has been shown or hidden. */
+  #position = 0;
+
+  constructor(text: string, tags: readonly Tag[], isFinished: boolean) {
+    this.#text = text;
+    this.#tags = tags;
+    this.#isFinished = isFinished;
+    this.#ahead = new Lookahead(tags);
+  }
+
+  run(): Scanned {
+    let codeEnd = 0;
+    for (const found of [...this.#tags, ...findCode(this.#text)].sort(byStart)) {
+      if (found.start < Math.max(this.#position, codeEnd)) continue;
+      if (!("kind" in found)) {
+        const isInBlock = this.#current.to !== undefined;
+        if (!isStray(found, this.#ahead, this.#section, isInBlock)) codeEnd = found.end;
+      } else if (!this.#isProse(found)) {
+        if (this.#section) this.#readHidden(found, this.#section);
+        else this.#readVisible(found);
+      }
     }
-    if (isProse(found, ahead, hidden)) continue;
-    if (!hidden) current.text += text.slice(position, found.start);
-    position = found.end;
-    if (found.form === "empty") continue;
+    if (this.#section) this.#guess(this.#text.slice(this.#section.opener.end));
+    else this.#current.text += this.#text.slice(this.#position);
 
-    if (hidden) {
-      if (found.name === hidden.name) hidden.depth += found.form === "opener" ? 1 : -1;
-      if (hidden.depth === 0) hidden = undefined;
-    } else if (found.name === "message") {
-      if (found.form === "opener" && found.to === undefined) continue;
-      stretches.push(current);
-      current = { to: found.to, text: "" };
-    } else if (found.form === "opener") {
-      hidden = { name: found.name, depth: 1 };
-      hiddenFrom = found.end;
-    } else {
-      // The opener was in the model's prompt, so all of the text so far was reasoning.
-      guesses.push([...stretches, current].map((stretch) => stretch.text).join(""));
-      stretches = [];
-      current = { to: undefined, text: "" };
+    const last = this.#guesses.splice(MOST_GUESSES - 1).join("\n\n");
+    return {
+      stretches: [...this.#earlier, this.#current],
+      hidden: last === "" ? this.#guesses : [...this.#guesses, last],
+      hasReasoned: this.#closed.has("think"),
+    };
+  }
+
+  /** A tag that looks like prose is markup all the same where another tag needs it as a partner. */
+  #isProse(tag: Tag): boolean {
+    if (!tag.isMention && !tag.needsPartner) return false;
+    if (tag.role === "lone") return true;
+    const depth = this.#depthOf(tag.name);
+    const spares = this.#ahead.spareClosers(tag.name, tag.end)?.count ?? 0;
+    if (tag.role === "closer") return depth === 0 || (tag.isMention === true && spares >= depth);
+    if (depth > 0 && tag.to === undefined) return spares <= depth;
+    const closer = this.#ahead.closerOf(tag);
+    return closer === undefined || (tag.isMention === true && closer.isMention === true);
+  }
+
+  #depthOf(name: string): number {
+    if (this.#section) return this.#section.opener.name === name ? this.#section.depth : 0;
+    return name === "message" && this.#current.to !== undefined ? 1 : 0;
+  }
+
+  #readHidden(tag: Tag, section: OpenSection): void {
+    const { opener } = section;
+    if (tag.name === opener.name && tag.role !== "lone") {
+      this.#position = tag.end;
+      // Tool calls do not nest. A second opener means that the first call was cut short.
+      if (tag.role === "opener") section.depth += opener.kind === "call" ? 0 : 1;
+      else if (--section.depth === 0) this.#endSection(opener, tag, opener.isGuess === true);
+    } else if (tag.kind === "answer" && tag.role === "opener" && this.#isLeftOpen(section, tag)) {
+      this.#endSection(opener, tag, true);
     }
   }
-  if (hidden) guesses.push(text.slice(hiddenFrom));
-  else current.text += text.slice(position);
-  const trimmed = guesses.map((guess) => guess.trim());
-  return { stretches: [...stretches, current], hidden: trimmed.filter((guess) => guess !== "") };
-}
 
-/** Whether what looks like code is only a stray mark that has paired with one beyond a real tag. */
-function isStray(code: Code, ahead: Ahead, hidden: Hidden | undefined, inBlock: boolean): boolean {
-  if (hidden) return swallowsCloser(code, ahead[hidden.name], hidden.depth);
-  const breaksBlock =
-    joinsBlocks(code, ahead) ||
-    swallowsCloser(code, ahead.message) ||
-    swallowsOpener(code, ahead.section);
-  return (
-    (inBlock && breaksBlock) ||
-    swallowsOpener(code, ahead.block) ||
-    swallowsSection(code, ahead.section) ||
-    swallowsCloser(code, ahead.think) ||
-    swallowsCloser(code, ahead.internal)
-  );
-}
+  #isLeftOpen({ opener, depth }: OpenSection, answer: Tag): boolean {
+    // The token that ends the final channel must not be taken for the end of the channel before it.
+    if (answer.endsReasoning) return true;
+    const spares = this.#ahead.spareClosers(opener.name, answer.end)?.count ?? 0;
+    return this.#isFinished && spares < depth;
+  }
 
-/** An opener that may be prose opens a section only where a closer is left over for it. */
-function isProse(tag: Tag, ahead: Ahead, hidden: Hidden | undefined): boolean {
-  if (tag.form !== "opener") return tag.isPlaceholder && !hidden;
-  const mayBeProse = tag.isPlaceholder || (tag.isMention && hidden !== undefined);
-  return mayBeProse && (ahead[tag.name]?.count ?? 0) <= (hidden?.depth ?? 0);
+  #endSection(opener: Tag, last: Tag, isGuess: boolean): void {
+    if (isGuess) this.#guess(this.#text.slice(opener.end, last.start));
+    this.#closed.add(last.endsReasoning ? "think" : opener.name);
+    this.#section = undefined;
+    this.#position = last.end;
+  }
+
+  #readVisible(tag: Tag): void {
+    this.#current.text += this.#text.slice(this.#position, tag.start);
+    this.#position = tag.end;
+    if (tag.role === "lone") {
+      if (tag.isGuess) this.#guess(this.#text.slice(tag.start, tag.end));
+    } else if (tag.kind === "block") {
+      if (tag.role === "opener" && tag.to === undefined) return;
+      this.#earlier.push(this.#current);
+      this.#current = { to: tag.to, text: "" };
+    } else if (tag.role === "opener" && isHiding(tag)) {
+      this.#section = { opener: tag, depth: 1 };
+    } else if (this.#hidesWhatCameBefore(tag)) {
+      this.#guess([...this.#earlier, this.#current].map((stretch) => stretch.text).join(""));
+      this.#closed.add(tag.endsReasoning ? "think" : tag.name);
+      this.#earlier = [];
+      this.#current = { to: undefined, text: "" };
+    }
+  }
+
+  /**
+   * Many chat templates put `<think>` in the prompt, so a closer with no opener ends reasoning that
+   * began with the text. No template opens a tool call: the text before a stray `</invoke>` is the reply.
+   */
+  #hidesWhatCameBefore(tag: Tag): boolean {
+    if (tag.kind === "answer" || tag.kind === "call") return tag.endsReasoning === true;
+    const isLast = this.#isFinished && holdsAt(TEXT_END, this.#text, tag.end);
+    // In "<think>a</think>It is 12.</think>", the model has only repeated its closer.
+    return !isLast || (tag.kind === "reasoning" && !this.#closed.has(tag.name));
+  }
+
+  #guess(hidden: string): void {
+    if (hidden.trim() !== "") this.#guesses.push(hidden.trim());
+  }
 }

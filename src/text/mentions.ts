@@ -1,0 +1,67 @@
+// Tells a tag that a sentence talks about from one that a model wrote as markup. Markup starts a
+// line, follows a full stop, or touches the words beside it. A mention is spaced like any other word.
+import { holdsAt } from "./search.ts";
+import type { Tag } from "./tag.ts";
+
+/** A letter of a script that sets no space before or after a tag. */
+const UNSPACED = "[\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}\\p{sc=Hangul}\\p{sc=Thai}ー]";
+
+/** What people call a tag. */
+export const NOUN =
+  "(?:(?:tag|block|section|element|token|marker|balise|etiqueta|etiquette)s?|тег\\p{L}{0,3}|блок)(?!\\p{L})|标签|標籤|标记|タグ|태그";
+
+const sticky = (source: string): RegExp => new RegExp(source, "iuy");
+
+// What comes before a tag.
+const MID_SENTENCE = sticky(
+  `(?<=[^\\s.!?…。！？>\\p{Extended_Pictographic}\\p{M}] {1,2}|\\p{L}\\p{M}{1,3} |(?:e\\.g|i\\.e|\\n\\d)\\. |(?:${UNSPACED}|[，、：(（]))`,
+);
+const AFTER_SPACE = /(?<!\S)/y;
+const AFTER_OPENING_MARK = /(?<=(?<![\p{sc=Latin}\d.!?])["'*_\p{Ps}\p{Pi}]|<code>)/uy;
+const AFTER_WORD_OR_STOP = /(?<=[\p{sc=Latin}\p{sc=Cyrillic}\d\n]|(?<!\.)[.!?。！？] *)/uy;
+
+// What comes after a tag.
+const CLOSING_MARK = /["'*_\p{Pe}\p{Pf}\p{Pi}](?![\p{sc=Latin}\d])|<\/code>/uy;
+const NOUN_NEXT = sticky(`[ -]?(?:${NOUN})`);
+const SUBJECT_NEXT = sticky(` (?:${NOUN}|(?:is|and|or) )`);
+const LINK_NEXT = sticky(" (?:and|or|to) |,| ?(?:\\.{3}|…|/)? ?</| ?[和与與或とで]| ?开[头始]");
+const SENTENCE_GOES_ON = /[,.;:!?)](?!\S)|[，。、）]|['’-]\p{Ll}| [\p{Ll}\p{Lo}(|/→\p{Pd}]/uy;
+const ANY_WORD_NEXT = new RegExp(` \\S| *(?:\\r?\\n|$)|${UNSPACED}`, "uy");
+
+/** Sets `isMention` on the tags that stand like words. They must be in order. */
+export function markMentions(text: string, tags: readonly Tag[]): void {
+  const named = new Set<string>();
+  for (const tag of tags) {
+    const isNamed = isPlainlyNamed(text, tag);
+    // In "between <think> and </think>", the closer is a mention because the opener is one.
+    const followsNamed = named.delete(tag.name) && tag.role === "closer";
+    if (isNamed && tag.role === "opener") named.add(tag.name);
+    // A block's text must not reach another chat, so its opener needs the plainest evidence.
+    if (tag.to !== undefined) tag.isMention = isNamed && holdsAt(NOUN_NEXT, text, tag.end);
+    else if (followsNamed && endsPair(text, tag)) tag.isMention = true;
+    else tag.isMention = isNamed || standsAsWord(text, tag);
+  }
+}
+
+/** The sentence leaves no doubt: `a <think> tag`, `"<think>"`, or `in <think>…</think>`. */
+function isPlainlyNamed(text: string, { role, start, end }: Tag): boolean {
+  if (holdsAt(AFTER_OPENING_MARK, text, start) && holdsAt(CLOSING_MARK, text, end)) return true;
+  if (!holdsAt(MID_SENTENCE, text, start)) {
+    return holdsAt(AFTER_SPACE, text, start) && holdsAt(SUBJECT_NEXT, text, end);
+  }
+  return holdsAt(NOUN_NEXT, text, end) || (role === "opener" && holdsAt(LINK_NEXT, text, end));
+}
+
+/** A real closer ends a line of reasoning, so it follows a word, a full stop or a line break. */
+function endsPair(text: string, { start }: Tag): boolean {
+  return !holdsAt(AFTER_WORD_OR_STOP, text, start);
+}
+
+function standsAsWord(text: string, { kind, role, start, end }: Tag): boolean {
+  if (!holdsAt(MID_SENTENCE, text, start)) return false;
+  // An opener that has a real closer opens its section all the same, so less is asked of it.
+  if (role === "opener" && holdsAt(ANY_WORD_NEXT, text, end)) return true;
+  if (role === "closer" && !holdsAt(AFTER_SPACE, text, start)) return false;
+  // Taken as markup, the closer in "End it with </think>" would hide the whole reply.
+  return holdsAt(SENTENCE_GOES_ON, text, end) || (kind === "reasoning" && end === text.length);
+}

@@ -1,0 +1,27 @@
+/** Whether a sticky pattern matches at that place. */
+export function holdsAt(sticky: RegExp, text: string, index: number): boolean {
+  sticky.lastIndex = index;
+  return sticky.test(text);
+}
+
+/** What a sticky pattern matches at that place. */
+export function matchAt(sticky: RegExp, text: string, index: number): string | undefined {
+  sticky.lastIndex = index;
+  return sticky.exec(text)?.[0];
+}
+
+export function escapeRegExp(literal: string): string {
+  return literal.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+}
+
+/** A binary search. The items that pass the test must all come after those that fail it. */
+export function firstWhere<T>(items: readonly T[], test: (item: T) => boolean): T | undefined {
+  let low = 0;
+  let high = items.length;
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (test(items[middle] as T)) high = middle;
+    else low = middle + 1;
+  }
+  return items[low];
+}

@@ -1,0 +1,82 @@
+// Finds how much of a streaming text has markup whose meaning no further text can change.
+import { type Code, findCode } from "./code.ts";
+import { unfinishedLiteralAt } from "./literals.ts";
+import { PASSAGE_STARTS } from "./passages.ts";
+import { holdsAt } from "./search.ts";
+import type { Tag } from "./tag.ts";
+import { byStart } from "./tags.ts";
+import { type TagOptions, unfinishedXmlAt } from "./xml.ts";
+
+const CODE_MARKS = /`+|~{3,}/g;
+const BLANK_LINE = /\n\s*\n/g;
+const LINE_START = /(?<=^[ \t]*)/my;
+const LINE_END = /[ \t]*\r?\n/y;
+const SHORTEST_FENCE = 3;
+
+export function settledLength(text: string, tags: readonly Tag[], options: TagOptions): number {
+  const length = Math.min(
+    unfinishedXmlAt(text, options),
+    unfinishedLiteralAt(text),
+    unfinishedPassageAt(text),
+    firstDoubtfulTag(text, tags)?.start ?? text.length,
+  );
+  // The place may be inside a tag: the last "[" of "[e~[" could also start "[THINK]".
+  return Math.min(length, tags.find((tag) => tag.end > length)?.start ?? length);
+}
+
+/** The first words of a line do not yet show whether it is a passage, so such a line waits for its end. */
+function unfinishedPassageAt(text: string): number {
+  const lineStart = text.lastIndexOf("\n") + 1;
+  const line = text.slice(lineStart);
+  const mayBe = PASSAGE_STARTS.some((start) => start.startsWith(line) || line.startsWith(start));
+  return mayBe ? lineStart : text.length;
+}
+
+/**
+ * A tag is in doubt where it looks like prose, since a closer may still come and make it markup. It is
+ * also in doubt after a backtick that has no plain partner, since a later one may make it code.
+ */
+function firstDoubtfulTag(text: string, tags: readonly Tag[]): Tag | undefined {
+  if (tags.length === 0) return undefined;
+  const codes = new Map(findCode(text).map((code) => [code.start, code]));
+  const runs = [...text.matchAll(CODE_MARKS)].map((run) => ({ start: run.index, marks: run[0] }));
+  let tagEnd = 0;
+  let codeEnd = 0;
+  let doubtEnd = 0;
+  /** The openers in the present code that it has not closed. */
+  const unclosed: Tag[] = [];
+
+  for (const found of [...tags, ...runs].sort(byStart)) {
+    if (found.start >= codeEnd && unclosed.length > 0) break;
+    if ("marks" in found) {
+      if (found.start < Math.max(tagEnd, codeEnd)) continue;
+      const code = codes.get(found.start);
+      if (found.start >= doubtEnd && code && isPlain(text, code, found.marks)) codeEnd = code.end;
+      else if (found.marks.length >= SHORTEST_FENCE) doubtEnd = text.length;
+      else if (found.start >= doubtEnd) doubtEnd = paragraphEnd(text, found.start);
+    } else if (found.start >= codeEnd) {
+      const awaitsCloser = found.needsPartner && found.role === "opener";
+      if (found.start < doubtEnd || found.isMention || awaitsCloser) return found;
+      if (!found.isGuess) tagEnd = found.end;
+    } else if (!found.isQuoted && found.role !== "lone") {
+      // Code that holds only half of a section may still prove to be two stray marks.
+      if (found.role === "opener") unclosed.push(found);
+      else if (unclosed.at(-1)?.name === found.name) unclosed.pop();
+      else return unclosed[0] ?? found;
+    }
+  }
+  return unclosed[0];
+}
+
+/** A span on one line, or a fence whose marks have their own lines. */
+function isPlain(text: string, code: Code, marks: string): boolean {
+  if (marks.length >= SHORTEST_FENCE) {
+    return holdsAt(LINE_START, text, code.start) && holdsAt(LINE_END, text, code.end);
+  }
+  return !code.opensBadly && !code.content.includes("\n") && code.end < text.length;
+}
+
+function paragraphEnd(text: string, position: number): number {
+  BLANK_LINE.lastIndex = position;
+  return BLANK_LINE.exec(text)?.index ?? text.length;
+}
