@@ -37,11 +37,11 @@ export function visibleDraft(textSoFar: string, options: DraftOptions): string {
 
   const bare = stretches.map((stretch) => (stretch.to === undefined ? stretch.text : "")).join("");
   const find = tokenFinder(options.silentTokens);
-  const shown = beforePossibleToken(bare, find(bare)).trim();
+  const shown = withoutStart(beforePossibleToken(bare, find(bare)), find);
   const isOnlyWrapping =
     WRAPPING_SO_FAR.test(shown) || !SUBSTANCE.test(shown.replace(WRAPPING, ""));
   // A chunk can end between the two halves of an emoji.
-  return isOnlyWrapping ? "" : withoutStart(shown, find).replace(/[\ud800-\udbff]$/, "");
+  return isOnlyWrapping ? "" : shown.replace(/[\ud800-\udbff]$/, "");
 }
 
 /** A token on the last line may yet turn out to end the text, so the draft stops before it. */

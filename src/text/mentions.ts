@@ -19,6 +19,10 @@ const MID_SENTENCE = sticky(
 const AFTER_SPACE = /(?<!\S)/y;
 const AFTER_OPENING_MARK = /(?<=(?<![\p{sc=Latin}\d.!?])["'*_\p{Ps}\p{Pi}]|<code>)/uy;
 const AFTER_WORD_OR_STOP = /(?<=[\p{sc=Latin}\p{sc=Cyrillic}\d\n]|(?<!\.)[.!?。！？] *)/uy;
+/** Words that lead up to a thing, so that no note ends in one. */
+const LEADING_WORD =
+  "a|an|the|and|or|then|with|at|by|to|of|until|before|after|und|mit|bis|et|par|avec|y|e|con|com|и|до";
+const AFTER_LAST_WORD = sticky(`(?<=[\\p{L}\\d] {1,2})(?<! (?:${LEADING_WORD}) )`);
 
 // What comes after a tag.
 const CLOSING_MARK = /["'*_\p{Pe}\p{Pf}\p{Pi}](?![\p{sc=Latin}\d])|<\/code>/uy;
@@ -30,17 +34,29 @@ const ANY_WORD_NEXT = new RegExp(` \\S| *(?:\\r?\\n|$)|${UNSPACED}`, "uy");
 
 /** Sets `isMention` on the tags that stand like words. They must be in order. */
 export function markMentions(text: string, tags: readonly Tag[]): void {
-  const named = new Set<string>();
-  for (const tag of tags) {
+  /** For each name, how the sentence treats the opener that came last. */
+  const openers = new Map<string, "named" | "spaced">();
+  for (const [index, tag] of tags.entries()) {
+    if (touchesMarker(tag, tags[index - 1])) continue;
     const isNamed = isPlainlyNamed(text, tag);
-    // In "between <think> and </think>", the closer is a mention because the opener is one.
-    const followsNamed = named.delete(tag.name) && tag.role === "closer";
-    if (isNamed && tag.role === "opener") named.add(tag.name);
+    const opener = tag.role === "closer" ? openers.get(tag.name) : undefined;
     // A block's text must not reach another chat, so its opener needs the plainest evidence.
     if (tag.to !== undefined) tag.isMention = isNamed && holdsAt(NOUN_NEXT, text, tag.end);
-    else if (followsNamed && endsPair(text, tag)) tag.isMention = true;
-    else tag.isMention = isNamed || standsAsWord(text, tag);
+    // In "between <think> and </think>", the closer is a mention because the opener is one.
+    else if (isNamed || (opener === "named" && endsPair(text, tag))) tag.isMention = true;
+    // "Done <internal> sent by tool </internal>" is a section that a model has padded with spaces.
+    else if (opener === "spaced" && holdsAt(AFTER_LAST_WORD, text, tag.start))
+      tag.isMention = false;
+    else tag.isMention = standsAsWord(text, tag);
+
+    openers.delete(tag.name);
+    if (tag.role === "opener" && tag.isMention) openers.set(tag.name, isNamed ? "named" : "spaced");
   }
+}
+
+/** MiniMax's marker ends in "[" and starts with "]", which would pass for brackets around a mention. */
+function touchesMarker(tag: Tag, previous: Tag | undefined): boolean {
+  return previous?.kind === "marker" && !previous.isMention && previous.end === tag.start;
 }
 
 /** The sentence leaves no doubt: `a <think> tag`, `"<think>"`, or `in <think>…</think>`. */

@@ -48,7 +48,7 @@ const PASSAGE_FORMS: readonly PassageForm[] = [
   // Llama's call is bare JSON. After other text it may be an example, unless a closer follows it.
   {
     starts: ['{"name"'],
-    rest: `(?<!\\S\\s*\\{"name"(?!${LINE}\\s*</tool_call>)): ?"[\\w.-]+", ?"(?:parameters|arguments)": ?\\{(?!"type": ?"object")${LINE}`,
+    rest: `(?<!\\S\\s*\\{"name"(?!${LINE}(?:\\r?\\n)?</tool_call>)): ?"[\\w.-]+", ?"(?:parameters|arguments)": ?\\{(?!"type": ?"object")${LINE}`,
   },
   { starts: ['{"tool_uses":'], rest: LINE },
 ];

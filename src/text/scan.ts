@@ -101,7 +101,9 @@ class Scanner {
       this.#position = tag.end;
       // Tool calls do not nest. A second opener means that the first call was cut short.
       if (tag.role === "opener") section.depth += opener.kind === "call" ? 0 : 1;
-      else if (--section.depth === 0) this.#endSection(opener, tag, opener.isGuess === true);
+      else if (--section.depth === 0) {
+        this.#endSection(opener, tag, opener.isGuess === true || opener.isMention === true);
+      }
     } else if (tag.kind === "answer" && tag.role === "opener" && this.#isLeftOpen(section, tag)) {
       this.#endSection(opener, tag, true);
     }

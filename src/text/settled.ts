@@ -9,6 +9,7 @@ import { type TagOptions, unfinishedXmlAt } from "./xml.ts";
 
 const CODE_MARKS = /`+|~{3,}/g;
 const BLANK_LINE = /\n\s*\n/g;
+const LINE = /.+/g;
 const LINE_START = /(?<=^[ \t]*)/my;
 const LINE_END = /[ \t]*\r?\n/y;
 const SHORTEST_FENCE = 3;
@@ -24,12 +25,16 @@ export function settledLength(text: string, tags: readonly Tag[], options: TagOp
   return Math.min(length, tags.find((tag) => tag.end > length)?.start ?? length);
 }
 
-/** The first words of a line do not yet show whether it is a passage, so such a line waits for its end. */
+/** A passage can take in the lines after it, so a line that may start one waits for its paragraph's end. */
 function unfinishedPassageAt(text: string): number {
-  const lineStart = text.lastIndexOf("\n") + 1;
-  const line = text.slice(lineStart);
-  const mayBe = PASSAGE_STARTS.some((start) => start.startsWith(line) || line.startsWith(start));
-  return mayBe ? lineStart : text.length;
+  const paragraphStart = text.length - (text.split(BLANK_LINE).at(-1)?.length ?? 0);
+  for (const { 0: line, index } of text.slice(paragraphStart).matchAll(LINE)) {
+    const lineStart = paragraphStart + index;
+    const isLast = lineStart + line.length === text.length;
+    const mayBe = (start: string) => line.startsWith(start) || (isLast && start.startsWith(line));
+    if (PASSAGE_STARTS.some(mayBe)) return lineStart;
+  }
+  return text.length;
 }
 
 /**

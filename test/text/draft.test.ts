@@ -34,6 +34,7 @@ describe("every draft is a start of the finished text", () => {
     "<think>a <think> b</think> SECRET</think>Hi.",
     '<message if="a>b" to="x">SECRET</message>Hi.',
     "Hi 😀.",
+    "NO_REPLY\n~~~\n`",
   ])("%j", (text) => expect(strayDrafts(text)).toEqual([]));
 });
 
@@ -45,7 +46,7 @@ describe("ordinary text appears promptly", () => {
     ["No", ""],
     ["No,", "No,"],
     ["If a < b then", "If a < b then"],
-    ["Use <b>bold</b> he", "Use <b>bold</b> he"],
+    ["Use <b>bold</b> fo", "Use <b>bold</b> fo"],
     ["<think>a `b` c</think>It is", "It is"],
     ["<think>a ` b\n\nc</think>It is", "It is"],
     ["A. <internal>b</internal> C", "A.  C"],
@@ -123,7 +124,7 @@ test("no draft of any text shows what the finished text does not", () => {
     seeded,
   );
   expect(checked).toBeGreaterThan(seeded.numRuns);
-}, 600_000);
+});
 
 function isSubsequence(part, whole) {
   let position = 0;

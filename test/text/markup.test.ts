@@ -116,6 +116,7 @@ describe("ordinary text", () => {
 
   test.each([
     ["Done <internal> sent by tool </internal>", "Done"],
+    ["Sure <think> they want metric </think> it is 12.", "Sure  it is 12."],
     ["Done, <internal> and logged</internal> thanks.", "Done,  thanks."],
     ["<think> hmm </think> it is 12.", "it is 12."],
     ["好的<internal>已发送</internal>谢谢", "好的谢谢"],
@@ -129,6 +130,7 @@ describe("ordinary text", () => {
 describe("what is hidden on a guess", () => {
   test.each([
     ["A. <internal>or miles ", "A.", ["or miles"]],
+    ["A <think> maybe miles </think> B.", "A  B.", ["maybe miles"]],
     ["add them</think>A.", "A.", ["add them"]],
     ["add them.</think>", "", ["add them."]],
     ["stale</system-reminder>A.", "A.", ["stale"]],
