@@ -37,6 +37,11 @@ export const defaultPolicy = {
   silentTokens: ["NO_REPLY", "ANNOUNCE_SKIP"] as string[],
 } as const;
 
+export const inboundStates = ["handled", "running", "retry", "new"] as const;
+
+/** The places where a user may be missing something. */
+export const attentionKinds = ["failed", "unknown", "withheld", "abandoned", "unanswered"] as const;
+
 export const problemStatus = {
   "invalid-request": 400,
   unauthorized: 401,

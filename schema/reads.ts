@@ -1,8 +1,9 @@
 // The routes that take a query in place of a body.
 import * as z from "zod";
-import { row } from "./message.ts";
+import { attentionCounts, attentionItem } from "./attention.ts";
+import { answeredRoute, row } from "./message.ts";
 import { entry } from "./timeline.ts";
-import { name } from "./values.ts";
+import { id, name } from "./values.ts";
 
 function whole(min: number, max?: number) {
   const error = `must be a whole number from ${min}${max === undefined ? "" : ` to ${max}`}`;
@@ -10,6 +11,11 @@ function whole(min: number, max?: number) {
   return max === undefined ? number : number.max(max);
 }
 
+function cursor(form: RegExp) {
+  return z.string().regex(form, { error: "must be the `next` of the page before" }).optional();
+}
+
+const next = z.string().optional().describe("The next page's `after`");
 const after = whole(0).default(0);
 const limit = whole(1, 1_000).default(100);
 const counts = z.record(z.string(), z.int()).describe("Decisions, by reason");
@@ -31,12 +37,15 @@ export const reads = {
       next: z.int().optional().describe("The next page's `after`"),
     }),
   },
+  attention: {
+    query: z.strictObject({ after: cursor(/^\d{1,15}\.\d\.\d{1,15}$/), limit }),
+    answer: z.object({ items: z.array(attentionItem), next }),
+  },
   sessions: {
     query: z.strictObject({
-      after: z
-        .string()
-        .regex(/^\d{1,15}\.[\w-]+$/, { error: "must be the `next` of the page before" })
-        .optional(),
+      chat: id.optional().describe("Only sessions that have used this platform id"),
+      q: name.optional().describe("Only sessions whose name holds this, in any letter case"),
+      after: cursor(/^\d{1,15}\.[\w-]+(\.\d{1,15})?$/),
       limit,
     }),
     answer: z.object({
@@ -48,20 +57,32 @@ export const reads = {
           entries: z.int(),
           openRound: z.string().optional(),
           counts,
+          chats: z
+            .array(answeredRoute.omit({ threadId: true }))
+            .describe("Its latest 20")
+            .optional(),
+          attention: attentionCounts.optional(),
         }),
       ),
-      next: z.string().optional().describe("The next page's `after`"),
+      next,
     }),
   },
   stats: {
     query: z.strictObject({
       days: whole(1, 366).default(30).describe("How far back `hours` goes"),
+      utcOffset: whole(-720, 840)
+        .multipleOf(15, { error: "must be minutes east of UTC, in steps of 15" })
+        .default(0)
+        .describe(
+          "Minutes east of UTC, such as 330 for India. `hours` start on that clock's hours",
+        ),
     }),
     answer: z.object({
       tenant: z.string(),
       scope: z.enum(["full", "read", "session"]).describe("Of the key that asked"),
       sessions: z.int(),
       counts,
+      attention: attentionCounts.optional(),
       hours: z.array(z.object({ hour: z.iso.datetime(), counts })),
     }),
   },
