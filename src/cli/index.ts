@@ -3,6 +3,7 @@
 import { readFileSync } from "node:fs";
 import { Command } from "commander";
 import { packagePath } from "../local/paths.ts";
+import { connect } from "./connect.ts";
 import { demo } from "./demo.ts";
 import { doctor } from "./doctor.ts";
 import { keys } from "./keys.ts";
@@ -23,7 +24,7 @@ const program = new Command("replyonce")
   .enablePositionalOptions()
   .configureOutput({ outputError: (message) => printFailure(message.replace(/^error: /, "")) });
 
-const commands = [serve, demo, keys, migrate, sessions, timeline, stats, release, doctor];
+const commands = [serve, connect, demo, keys, migrate, sessions, timeline, stats, release, doctor];
 for (const command of commands) program.addCommand(command.copyInheritedSettings(program));
 
 await program.parseAsync().catch(printFailure);

@@ -29,7 +29,9 @@ describe("the command", () => {
     const { version } = JSON.parse(readFileSync(packagePath("package.json"), "utf8"));
     expect((await run("--version")).stdout).toBe(`${version}\n`);
     const names = (await run("--help")).stdout.match(/(?<=^ {2})\w+(?= \[options)/gm);
-    expect(names.join(" ")).toBe("serve demo keys migrate sessions timeline stats release doctor");
+    expect(names.join(" ")).toBe(
+      "serve connect demo keys migrate sessions timeline stats release doctor",
+    );
     for (const name of names) {
       const { code, stdout } = await run(name, "--help");
       expect([code, stdout]).toEqual([0, expect.stringContaining(`Usage: replyonce ${name}`)]);

@@ -1,0 +1,96 @@
+import { homedir } from "node:os";
+import { join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import { Argument, Command, InvalidArgumentError, Option } from "commander";
+import {
+  type Handler,
+  installedHandler,
+  mergeHooks,
+  ROUTE,
+  serviceHooks,
+} from "../hosts/claude-code/settings.ts";
+import { dataOption } from "./options.ts";
+import { readSettings, writeSettings } from "./settings-file.ts";
+import { urlOf } from "./target.ts";
+import { printJson, printLines } from "./terminal.ts";
+
+/** The options that become the route's query, under the same names. */
+const QUERY = ["sendTool", "textField", "chatField", "finalText", "mode"] as const;
+
+interface Options extends Partial<Record<(typeof QUERY)[number], string>> {
+  settings?: string;
+  url?: string;
+  data: string;
+  print?: boolean;
+}
+
+/** Claude Code reads a matcher with any other character as a regular expression. */
+function toolName(value: string): string {
+  if (/^[\w-]*$/.test(value.trim())) return value;
+  throw new InvalidArgumentError("It must be one tool's name, such as mcp__chat__send.");
+}
+
+function userSettings(): string {
+  return join(process.env.CLAUDE_CONFIG_DIR || join(homedir(), ".claude"), "settings.json");
+}
+
+/** What the options leave out stays as the earlier entries have it. An empty value removes it. */
+function hookUrl(options: Options, earlier?: Handler): URL {
+  const [earlierService, earlierQuery] = earlier ? String(earlier.url).split(ROUTE) : [];
+  const isChosen = options.url !== undefined || Boolean(process.env.REPLYONCE_URL?.trim());
+  const url = new URL(urlOf(isChosen ? options : { ...options, url: earlierService }));
+  url.pathname = url.pathname.replace(/(\/v1)?\/*$/, ROUTE);
+  url.search = earlierQuery ?? "";
+  if (options.mode) url.searchParams.delete("observe");
+  for (const name of QUERY) {
+    const value = options[name]?.trim();
+    if (value) url.searchParams.set(name, value);
+    if (value === "") url.searchParams.delete(name);
+  }
+  return url;
+}
+
+function install(options: Options): void {
+  const file = readSettings(options.settings ?? userSettings());
+  const present = file.settings.hooks ?? {};
+  const earlier = installedHandler(present);
+  const url = hookUrl(options, earlier);
+  const hooks = mergeHooks(present, serviceHooks(url, earlier));
+  const isCurrent = isDeepStrictEqual(hooks, present);
+  if (!isCurrent) writeSettings({ ...file, settings: { ...file.settings, hooks } });
+
+  const lines = [
+    isCurrent ? `${file.path} already has the hooks.` : `Wrote the hooks to ${file.path}.`,
+    `They post to ${url.href}`,
+    "Start Claude Code with the service's key in REPLYONCE_KEY.",
+  ];
+  if (file.settings.disableAllHooks) lines.push('No hook runs while "disableAllHooks" is set.');
+  printLines(lines);
+}
+
+export const connect = new Command("connect")
+  .description("Write the service's hooks into Claude Code's settings, and keep what is there")
+  .addArgument(new Argument("<host>", "the host to connect").choices(["claude-code"]))
+  .option("--settings <file>", "the settings file (default: ~/.claude/settings.json)")
+  .option("--url <url>", "the service (default: REPLYONCE_URL, the file's, or the local one)")
+  .addOption(dataOption("the local service's data folder"))
+  .option("--send-tool <name>", "the tool that sends to your chat, if there is one", toolName)
+  .option("--text-field <name>", 'that tool\'s text argument (default: "text")')
+  .option("--chat-field <name>", "that tool's chat argument, where a session serves several chats")
+  .addOption(
+    new Option("--final-text <how>", "whether users see the text that ends a turn").choices([
+      "shown",
+      "hidden",
+    ]),
+  )
+  .addOption(
+    new Option("--mode <mode>", "observe records decisions, and acts on none").choices([
+      "enforce",
+      "observe",
+    ]),
+  )
+  .option("--print", "only show the hooks: read and write no settings file")
+  .action((_host: string, options: Options) => {
+    if (options.print) printJson({ hooks: serviceHooks(hookUrl(options)) });
+    else install(options);
+  });

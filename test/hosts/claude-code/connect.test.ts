@@ -1,0 +1,108 @@
+import {
+  chmodSync,
+  existsSync,
+  lstatSync,
+  mkdtempSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { afterAll, expect, test } from "vitest";
+import { event } from "../../../schema/claude-code.ts";
+import { replyonce } from "../../support/command.ts";
+
+const ROUTE = "/v1/hosts/claude-code";
+const root = mkdtempSync(join(tmpdir(), "replyonce-connect-"));
+afterAll(() => rmSync(root, { recursive: true }));
+
+/** A home folder, with a settings file where `content` is given. */
+function setUp(content?) {
+  const home = mkdtempSync(join(root, "home-"));
+  const file = join(home, "settings.json");
+  if (content !== undefined) writeFileSync(file, content);
+  const run = (...args) =>
+    replyonce(["connect", "claude-code", ...args], { cwd: home, env: { HOME: home } });
+  const text = () => readFileSync(file, "utf8");
+  const connect = (...args) => run("--settings", file, ...args);
+  return { home, file, run, connect, text, settings: () => JSON.parse(text()) };
+}
+
+const urlsIn = (text) => [...new Set(text.match(/http[^"]*claude-code[^"]*/g))];
+const format = { type: "command", command: "prettier --write ." };
+
+test("with no settings yet, it writes the user's file, for events that the route handles", async () => {
+  const { home, run } = setUp();
+  expect(await run("--send-tool", "mcp__chat__send")).toMatchObject({ code: 0, stderr: "" });
+  const text = readFileSync(join(home, ".claude", "settings.json"), "utf8");
+  expect(urlsIn(text)).toEqual([`http://127.0.0.1:8787${ROUTE}?sendTool=mcp__chat__send`]);
+  const handled = event.options.map(({ shape }) => shape.hook_event_name.value);
+  expect(Object.keys(JSON.parse(text).hooks)).toEqual(expect.arrayContaining(handled));
+});
+
+test("it keeps what is there, and a repeat changes nothing", async () => {
+  const own = { model: "opus", hooks: { Stop: [{ hooks: [format] }], Setup: [] }, env: { A: "é" } };
+  const { connect, settings, text } = setUp(JSON.stringify(own));
+  await connect("--url", "https://once.example/", "--send-tool", "send", "--chat-field", "a&b");
+  expect(settings()).toMatchObject({
+    ...own,
+    hooks: { Stop: [{ hooks: [format] }, {}], Setup: [] },
+  });
+  expect(urlsIn(text())).toEqual([`https://once.example${ROUTE}?sendTool=send&chatField=a%26b`]);
+
+  const first = text();
+  expect((await connect()).stdout).toContain("already has the hooks");
+  expect(text()).toBe(first);
+});
+
+test("pasted entries are upgraded, with their address, query and timeout", async () => {
+  const url = `https://once.example/bots${ROUTE}?sendTool=send&observe=true`;
+  const pasted = { type: "http", url, timeout: 9 };
+  const hooks = { PostToolUse: [{ matcher: "send|Agent", hooks: [format, pasted] }] };
+  const { connect, settings, text } = setUp(JSON.stringify({ hooks }));
+  await connect();
+  expect(settings().hooks).toMatchObject({
+    Interrupt: [{ hooks: [pasted] }],
+    PostToolUse: [
+      { matcher: "send|Agent|SendMessage|TaskStop", hooks: [pasted] },
+      { matcher: "send|Agent", hooks: [format] },
+    ],
+  });
+
+  await connect("--mode", "enforce", "--send-tool", "");
+  expect(urlsIn(text())).toEqual([`https://once.example/bots${ROUTE}?mode=enforce`]);
+  expect(settings().hooks).not.toHaveProperty("PreToolUse");
+});
+
+test.each([
+  ["a comment", '{\n  // mine\n  "model": "opus"\n}', "JSON"],
+  ["a trailing comma", '{"model": "opus",}', "position"],
+  ["a list", "[]", "one object"],
+  ["hooks of another shape", '{"hooks": {"Stop": "say done"}}', "hooks.Stop"],
+  ["Latin-1", Buffer.from('{"env": {"A": "é"}}', "latin1"), "utf-8"],
+])("a file with %s is left as it is, and the cause is named", async (_, content, cause) => {
+  const { connect, file } = setUp(content);
+  expect(await connect()).toMatchObject({ code: 1, stderr: expect.stringContaining(cause) });
+  expect(readFileSync(file)).toEqual(Buffer.from(content));
+});
+
+test("a linked file from Windows keeps its link, mode, tabs and line ends", async () => {
+  const { home, file, run, text } = setUp('\uFEFF{\r\n\t"model": "opus"\r\n}\r\n');
+  const link = join(home, "link.json");
+  symlinkSync(file, link);
+  chmodSync(file, 0o640);
+  await run("--settings", link);
+  expect(text()).toMatch(/^\{\r\n\t"model": "opus",\r\n\t"hooks"/);
+  expect([lstatSync(link).isSymbolicLink(), statSync(file).mode & 0o777]).toEqual([true, 0o640]);
+});
+
+test("--print shows what would be written, and writes nothing", async () => {
+  const { connect, file, settings } = setUp();
+  const { stdout } = await connect("--print");
+  expect(existsSync(file)).toBe(false);
+  await connect();
+  expect(JSON.parse(stdout)).toEqual(settings());
+});
