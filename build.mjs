@@ -1,5 +1,5 @@
 // Bundles the Worker, the command and what runs inside a host into dist/.
-import { copyFileSync } from "node:fs";
+import { copyFileSync, readdirSync, rmSync } from "node:fs";
 import { build } from "esbuild";
 
 const common = { bundle: true, format: "esm", target: "es2023", logLevel: "warning" };
@@ -13,6 +13,29 @@ const inspector = {
   script: await asText("src/inspector/main.ts"),
   style: await asText("src/inspector/styles/index.css"),
 };
+
+/** With its manifest, dist/client is a package of its own. build-types.mjs adds its types. */
+async function buildClient() {
+  const { metafile } = await build({
+    ...common,
+    entryPoints: {
+      index: "src/client/index.ts",
+      nanoclaw: "src/hosts/nanoclaw/index.ts",
+    },
+    outdir: "dist/client",
+    chunkNames: "shared-[hash]",
+    platform: "neutral",
+    splitting: true,
+    metafile: true,
+  });
+  // An earlier build's chunks have other names, and would be packed too.
+  for (const file of readdirSync("dist/client").map((name) => `dist/client/${name}`)) {
+    if (file.endsWith(".js") && !(file in metafile.outputs)) rmSync(file);
+  }
+  copyFileSync("src/client/package/manifest.json", "dist/client/package.json");
+  copyFileSync("src/client/package/README.md", "dist/client/README.md");
+  copyFileSync("LICENSE", "dist/client/LICENSE");
+}
 
 // It writes over the last build, which a test or another service may be reading meanwhile.
 await Promise.all([
@@ -32,14 +55,7 @@ await Promise.all([
     splitting: true,
     external: ["@libsql/client", "commander", "libsql", "miniflare", "zod"],
   }),
-  build({
-    ...common,
-    entryPoints: { client: "src/client/index.ts", nanoclaw: "src/hosts/nanoclaw/index.ts" },
-    outdir: "dist",
-    chunkNames: "shared-[hash]",
-    platform: "neutral",
-    splitting: true,
-  }),
+  buildClient(),
   build({
     ...common,
     entryPoints: ["src/hosts/openclaw/index.ts"],

@@ -51,7 +51,7 @@ export function replyonce(args, options = {}) {
 /** Copies the sources, for a test that builds: other tests are reading this checkout's dist/. */
 export function copyCheckout(folder) {
   const files = readdirSync(packagePath("")).filter((name) => /\.(json|mjs|toml)$/.test(name));
-  for (const name of [...files, "functions", "schema", "src"]) {
+  for (const name of [...files, "LICENSE", "functions", "schema", "src"]) {
     cpSync(packagePath(name), join(folder, name), { recursive: true });
   }
   symlinkSync(packagePath("node_modules"), join(folder, "node_modules"));
