@@ -13,7 +13,7 @@ export interface Fence {
 
 const LINE = /.+/g;
 /** A margin, perhaps with a list's marker or with prose such as "Run: ", then marks and a language. */
-const OPENER = /^([ \t>]*)((?:[-*+]|\d+[.)]) +|[^`~\s>][^`~]*: )?(`{3,}(?!.*`)|~{3,}) ?([^\s]*)/;
+const OPENER = /^([ \t>]*)((?:[-*+]|\d+[.)]) +|[^`~\s>][^`~]*: )?(`{3,}(?=[^`]*$)|~{3,}) ?([^\s]*)/;
 /** Marks that have their own line, or that a model has put straight after its last line of code. */
 const CLOSER = /^(?:[ \t>]*|[^`]*[^\s`](?=`))(`{3,}|~{3,})[ \t]*$/;
 

@@ -92,6 +92,11 @@ export const XML_FORMS: readonly XmlForm[] = [
       "cross-session-context dm-history channel-history system_response quoted_message",
     ),
   },
+  {
+    kind: "context",
+    spellings: ["messages"],
+    onlyIf: /<messages>\s*<message [^<>]*?sender="[^"<>]*" time="/y,
+  },
   { kind: "context", spellings: ["context"], onlyIf: /<context timezone="[^"<>]*" ?\/>/y },
   { kind: "context", spellings: ["task"], onlyIf: /<task (?:from="[^"<>]*" )?time="/y },
   { kind: "context", spellings: ["webhook"], onlyIf: /<webhook (?:from="[^"<>]*" )?source="/y },

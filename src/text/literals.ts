@@ -1,6 +1,6 @@
 import { LITERAL_FORMS } from "./forms.ts";
 import { escapeRegExp } from "./search.ts";
-import type { Tag } from "./tag.ts";
+import type { Tag } from "./tags.ts";
 
 type Meaning = Omit<Tag, "start" | "end">;
 

@@ -1,5 +1,5 @@
 import { firstWhere } from "./search.ts";
-import { isHiding, type Tag } from "./tag.ts";
+import { isHiding, type Tag } from "./tags.ts";
 
 /** The closers of one name that no opener in the rest of the text accounts for. */
 interface SpareClosers {

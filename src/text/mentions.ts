@@ -1,7 +1,7 @@
 // Tells a tag that a sentence talks about from one that a model wrote as markup. Markup starts a
 // line, follows a full stop, or touches the words beside it. A mention is spaced like any other word.
 import { holdsAt } from "./search.ts";
-import type { Tag } from "./tag.ts";
+import type { Tag } from "./tags.ts";
 
 /** A letter of a script that sets no space before or after a tag. */
 const UNSPACED = "[\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}\\p{sc=Hangul}\\p{sc=Thai}ー]";
@@ -30,6 +30,7 @@ const NOUN_NEXT = sticky(`[ -]?(?:${NOUN})`);
 const SUBJECT_NEXT = sticky(` (?:${NOUN}|(?:is|and|or) )`);
 const LINK_NEXT = sticky(" (?:and|or|to) |,| ?(?:\\.{3}|…|/)? ?</| ?[和与與或とで]| ?开[头始]");
 const SENTENCE_GOES_ON = /[,.;:!?)](?!\S)|[，。、）]|['’-]\p{Ll}| [\p{Ll}\p{Lo}(|/→\p{Pd}]/uy;
+const CALL_NEXT = /\s{0,4}\[?\{\s{0,4}"|\r?\n<[^\s/]/y;
 const ANY_WORD_NEXT = new RegExp(` \\S| *(?:\\r?\\n|$)|${UNSPACED}`, "uy");
 
 /** Sets `isMention` on the tags that stand like words. They must be in order. */
@@ -37,7 +38,7 @@ export function markMentions(text: string, tags: readonly Tag[]): void {
   /** For each name, how the sentence treats the opener that came last. */
   const openers = new Map<string, "named" | "spaced">();
   for (const [index, tag] of tags.entries()) {
-    if (touchesMarker(tag, tags[index - 1])) continue;
+    if (touchesMarker(tag, tags[index - 1]) || startsCall(text, tag)) continue;
     const isNamed = isPlainlyNamed(text, tag);
     const opener = tag.role === "closer" ? openers.get(tag.name) : undefined;
     // A block's text must not reach another chat, so its opener needs the plainest evidence.
@@ -57,6 +58,11 @@ export function markMentions(text: string, tags: readonly Tag[]): void {
 /** MiniMax's marker ends in "[" and starts with "]", which would pass for brackets around a mention. */
 function touchesMarker(tag: Tag, previous: Tag | undefined): boolean {
   return previous?.kind === "marker" && !previous.isMention && previous.end === tag.start;
+}
+
+/** A call that was cut short has no closer, but its JSON or its next tag shows what it is. */
+function startsCall(text: string, { kind, role, end }: Tag): boolean {
+  return kind === "call" && role === "opener" && holdsAt(CALL_NEXT, text, end);
 }
 
 /** The sentence leaves no doubt: `a <think> tag`, `"<think>"`, or `in <think>…</think>`. */

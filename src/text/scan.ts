@@ -2,8 +2,7 @@ import { findCode } from "./code.ts";
 import { Lookahead } from "./lookahead.ts";
 import { holdsAt } from "./search.ts";
 import { isStray, type OpenSection } from "./strays.ts";
-import { isHiding, type Tag } from "./tag.ts";
-import { byStart } from "./tags.ts";
+import { byStart, isHiding, type Tag } from "./tags.ts";
 
 /** A stretch of visible text. `to` is the name on its `<message>` block, where it is in one. */
 export interface Stretch {
@@ -101,11 +100,10 @@ class Scanner {
       this.#position = tag.end;
       // Tool calls do not nest. A second opener means that the first call was cut short.
       if (tag.role === "opener") section.depth += opener.kind === "call" ? 0 : 1;
-      else if (--section.depth === 0) {
-        this.#endSection(opener, tag, opener.isGuess === true || opener.isMention === true);
-      }
-    } else if (tag.kind === "answer" && tag.role === "opener" && this.#isLeftOpen(section, tag)) {
-      this.#endSection(opener, tag, true);
+      else if (--section.depth === 0) this.#endSection(section, tag);
+    } else if (tag.kind === "answer" && tag.role === "opener") {
+      section.isGuess = true;
+      if (this.#isLeftOpen(section, tag)) this.#endSection(section, tag);
     }
   }
 
@@ -116,7 +114,7 @@ class Scanner {
     return this.#isFinished && spares < depth;
   }
 
-  #endSection(opener: Tag, last: Tag, isGuess: boolean): void {
+  #endSection({ opener, isGuess }: OpenSection, last: Tag): void {
     if (isGuess) this.#guess(this.#text.slice(opener.end, last.start));
     this.#closed.add(last.endsReasoning ? "think" : opener.name);
     this.#section = undefined;
@@ -133,7 +131,7 @@ class Scanner {
       this.#earlier.push(this.#current);
       this.#current = { to: tag.to, text: "" };
     } else if (tag.role === "opener" && isHiding(tag)) {
-      this.#section = { opener: tag, depth: 1 };
+      this.#section = { opener: tag, depth: 1, isGuess: Boolean(tag.isGuess || tag.isMention) };
     } else if (this.#hidesWhatCameBefore(tag)) {
       this.#guess([...this.#earlier, this.#current].map((stretch) => stretch.text).join(""));
       this.#closed.add(tag.endsReasoning ? "think" : tag.name);

@@ -14,14 +14,17 @@ export function escapeRegExp(literal: string): string {
   return literal.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 }
 
-/** A binary search. The items that pass the test must all come after those that fail it. */
-export function firstWhere<T>(items: readonly T[], test: (item: T) => boolean): T | undefined {
-  let low = 0;
-  let high = items.length;
+/** The first index from `low` that passes the test, else `high`. All that fail it must come first. */
+export function firstIndex(low: number, high: number, test: (index: number) => boolean): number {
   while (low < high) {
     const middle = (low + high) >> 1;
-    if (test(items[middle] as T)) high = middle;
+    if (test(middle)) high = middle;
     else low = middle + 1;
   }
-  return items[low];
+  return low;
+}
+
+/** A binary search. The items that pass the test must all come after those that fail it. */
+export function firstWhere<T>(items: readonly T[], test: (item: T) => boolean): T | undefined {
+  return items[firstIndex(0, items.length, (index) => test(items[index] as T))];
 }

@@ -3,7 +3,7 @@ import { type Code, findCode } from "./code.ts";
 import { unfinishedLiteralAt } from "./literals.ts";
 import { PASSAGE_STARTS } from "./passages.ts";
 import { holdsAt } from "./search.ts";
-import type { Tag } from "./tag.ts";
+import type { Tag } from "./tags.ts";
 import { byStart } from "./tags.ts";
 import { type TagOptions, unfinishedXmlAt } from "./xml.ts";
 

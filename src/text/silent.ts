@@ -2,9 +2,7 @@
 // "Send NO_REPLY to stay quiet", or part of code, stays.
 import { NOUN } from "./mentions.ts";
 import { holdsAt, matchAt } from "./search.ts";
-import { type FoundTokens, type Span, tokenFinder } from "./tokens.ts";
-
-type Finder = (text: string) => FoundTokens;
+import { type Finder, type Span, tokenFinder } from "./tokens.ts";
 
 export interface WithoutTokens {
   text: string;
@@ -18,7 +16,7 @@ export const WRAPPING =
   /^(?:`{3,}|~{3,}) ?\w+(?=[ \r]*\n\s*[^\s`~])|`|~{3,}|(?<=\{)\s*"action"\s*:/gi;
 
 const CLOSING_MARKS = `["'*_~\\\\>\\p{Pe}\\p{Pf}]{0,4}`;
-const DASH = "(?: +-{1,2} | *[–—]+) *";
+const DASH = "(?: *-{1,2} | +-(?=\\p{L})| *[–—]+) *";
 const DASH_NEXT = new RegExp(`${CLOSING_MARKS}${DASH}`, "uy");
 /** What shows that a new sentence follows a token. It matches what lies between the two. */
 const NEW_SENTENCE = new RegExp(
@@ -28,10 +26,11 @@ const NEW_SENTENCE = new RegExp(
     "[。：]",
     " *(?=\\p{Extended_Pictographic}|\\([^()\\n]*\\)\\.?(?:\\r?\\n|$))",
     " ?(?=(?<![_\\\\])\\p{Lu}\\p{Ll})",
-    " +(?=I[ '’]|\\p{Lu}\\p{Ll}|(?:nothing|everything|all) )",
+    " +(?=I[ '’]|\\p{Lu}\\p{Ll}|\\d|(?:no|nothing|everything|all|there) )",
   ].join("|")})`,
   "uy",
 );
+const STOP_OR_SPACE = /[. ]/y;
 const NOUN_NEXT = new RegExp(`${CLOSING_MARKS} (?:${NOUN})`, "iuy");
 
 // These are tested on the text before a token.
@@ -52,10 +51,13 @@ const CONTEXT = 80;
 
 /** Returns a function that trims a text and takes its silent tokens off. A silent text becomes "". */
 export function tokenRemover(silentTokens: readonly string[]): (text: string) => WithoutTokens {
-  const find = tokenFinder(silentTokens);
+  const search = tokenFinder(silentTokens);
   return (untrimmed) => {
     const whole = untrimmed.trim();
-    if (find(whole).spans.length === 0) return { text: whole, hasToken: false };
+    const found = search(whole);
+    if (found.spans.length === 0) return { text: whole, hasToken: false };
+    // Most of the steps below leave the text as it is, so one search serves them.
+    const find: Finder = (text) => (text === whole ? found : search(text));
     if (isOnlyTokens(whole.replace(WRAPPING, ""), find) || isOnlyTokens(whole, find)) {
       return { text: "", hasToken: true };
     }
@@ -90,8 +92,13 @@ export function withoutStart(whole: string, find: Finder): string {
   for (const span of find(text).spans) {
     const gap = text.slice(position, span.start);
     if (SUBSTANCE.test(gap) || gap.includes(",") || !isEmphatic(text, span)) break;
+    const token = text.slice(span.start, span.end);
+    // No sentence has the same token twice as its subject, so any word may follow a doubled one.
+    const isDoubled = position > sentenceStart && text.endsWith(token, position);
     position = span.end;
-    const between = matchAt(NEW_SENTENCE, text, position);
+    const between =
+      matchAt(NEW_SENTENCE, text, position) ??
+      (isDoubled ? matchAt(STOP_OR_SPACE, text, position) : undefined);
     if (between === undefined || holdsAt(NOUN_NEXT, text, position)) continue;
     position += between.length;
     sentenceStart = position;

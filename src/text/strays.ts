@@ -7,12 +7,14 @@
 // be hidden. This file lists the cases in which we take such backticks for strays instead.
 import type { Code } from "./code.ts";
 import type { Lookahead } from "./lookahead.ts";
-import type { Tag } from "./tag.ts";
+import type { Tag } from "./tags.ts";
 
 /** A hidden section that the scan is inside. */
 export interface OpenSection {
   opener: Tag;
   depth: number;
+  /** It may be the reply after all, so its text is kept even where it is closed. */
+  isGuess: boolean;
 }
 
 /** Whether the marks of this code are strays, so that the tags between them count. */

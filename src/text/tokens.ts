@@ -1,6 +1,7 @@
 // Finds a policy's silent tokens in a text. A policy may list 500 tokens of 512 characters, which is
 // too much for one regular expression, and too slow to search for one by one. So this is an
 // Aho-Corasick automaton: it reads each character once, and builds only the states that it reaches.
+import { firstIndex } from "./search.ts";
 
 export interface Span {
   start: number;
@@ -14,38 +15,40 @@ export interface FoundTokens {
   unfinishedAt: number;
 }
 
+export type Finder = (text: string) => FoundTokens;
+
 /** The characters that were just read, where some spelling starts with them. */
 interface State {
   length: number;
-  spellings: string[];
+  /** The sorted spellings from `low` up to `high` start with these characters. */
+  low: number;
+  high: number;
   /** The state for the longest proper suffix of these characters. The first state has none. */
   fallback: State | undefined;
   /** The length of the longest spelling that ends here, or 0. */
   matched: number;
-  /** For each next character, its state, or the spellings from which to build that state. */
-  next: Map<string, State | string[]> | undefined;
 }
 
 const BRACKETED = /^[\p{Ps}<].{3,}[\p{Pe}>]$/u;
 const MARKDOWN_MARK = /[_*[\]#!<>-]/g;
+/** A longer token has one spelling only, which keeps the largest automaton small enough for a worker. */
+const LONGEST_VARIED = 64;
 
 /** A request cleans many texts with one policy, so the last automaton is kept. */
-let last: { tokens: readonly string[]; first: State } | undefined;
+let last: { tokens: readonly string[]; find: Finder } | undefined;
 
-export function tokenFinder(tokens: readonly string[]): (text: string) => FoundTokens {
+export function tokenFinder(tokens: readonly string[]): Finder {
   if (last?.tokens.length !== tokens.length || last.tokens.some((t, i) => t !== tokens[i])) {
-    const spellings = [...new Set(tokens.flatMap(spellingsOf))];
-    const first = { length: 0, spellings, fallback: undefined, matched: 0, next: undefined };
-    last = { tokens: [...tokens], first };
+    last = { tokens: [...tokens], find: automaton(tokens.flatMap(spellingsOf).sort()) };
   }
-  const { first } = last;
-  return (text) => find(fold(text), first);
+  return last.find;
 }
 
 /** A token as it is configured, short of either bracket, and with Markdown's escapes, as in NO\_REPLY. */
 function spellingsOf(untrimmed: string): string[] {
   const token = fold(untrimmed.trim());
   if (token === "") return [];
+  if (token.length > LONGEST_VARIED) return [token];
   const forms = BRACKETED.test(token) ? [token, token.slice(1), token.slice(0, -1)] : [token];
   return [...forms, token.replace(MARKDOWN_MARK, "\\$&"), token.replaceAll("_", "\\_")];
 }
@@ -55,43 +58,41 @@ function fold(text: string): string {
   return text.replaceAll("İ", "i").toLowerCase().replaceAll("ς", "σ");
 }
 
-function find(text: string, first: State): FoundTokens {
-  const spans: Span[] = [];
-  let state = first;
-  for (let end = 1; end <= text.length; end++) {
-    state = step(state, text.charAt(end - 1));
-    if (state.matched === 0) continue;
-    let start = end - state.matched;
-    while ((spans.at(-1)?.end ?? 0) > start) start = Math.min(start, spans.pop()?.start ?? start);
-    spans.push({ start, end });
-  }
-  return { spans, unfinishedAt: text.length - state.length };
-}
+function automaton(spellings: readonly string[]): Finder {
+  const first = { length: 0, low: 0, high: spellings.length, fallback: undefined, matched: 0 };
+  /** Each state is kept under its first spelling. A map in every state would take far more memory. */
+  const built = spellings.map((): State[] => []);
 
-function step(from: State, character: string): State {
-  for (let state = from; ; state = state.fallback) {
-    state.next ??= byNextCharacter(state);
-    const next = state.next.get(character);
-    if (Array.isArray(next)) {
-      const length = state.length + 1;
-      const fallback = state.fallback ? step(state.fallback, character) : state;
-      const isWhole = next.some((spelling) => spelling.length === length);
-      const matched = isWhole ? length : fallback.matched;
-      const built = { length, spellings: next, fallback, matched, next: undefined };
-      state.next.set(character, built);
-      return built;
+  function step(state: State, character: string): State {
+    const characterOf = (index: number) => spellings[index]?.charAt(state.length) ?? "";
+    const low = firstIndex(state.low, state.high, (index) => characterOf(index) >= character);
+    if (low === state.high || characterOf(low) !== character) {
+      return state.fallback ? step(state.fallback, character) : state;
     }
-    if (next) return next;
-    if (!state.fallback) return state;
-  }
-}
+    const states = built[low] as State[];
+    const known = states[state.length];
+    if (known) return known;
 
-function byNextCharacter({ spellings, length }: State): Map<string, string[]> {
-  const groups = new Map<string, string[]>();
-  for (const spelling of spellings) {
-    const group = groups.get(spelling.charAt(length));
-    if (group) group.push(spelling);
-    else groups.set(spelling.charAt(length), [spelling]);
+    const length = state.length + 1;
+    const high = firstIndex(low, state.high, (index) => characterOf(index) > character);
+    const fallback = state.fallback ? step(state.fallback, character) : state;
+    const matched = spellings[low]?.length === length ? length : fallback.matched;
+    const next = { length, low, high, fallback, matched };
+    states[state.length] = next;
+    return next;
   }
-  return groups;
+
+  return (unfolded) => {
+    const text = fold(unfolded);
+    const spans: Span[] = [];
+    let state: State = first;
+    for (let end = 1; end <= text.length; end++) {
+      state = step(state, text.charAt(end - 1));
+      if (state.matched === 0) continue;
+      let start = end - state.matched;
+      while ((spans.at(-1)?.end ?? 0) > start) start = Math.min(start, spans.pop()?.start ?? start);
+      spans.push({ start, end });
+    }
+    return { spans, unfinishedAt: text.length - state.length };
+  };
 }

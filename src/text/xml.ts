@@ -1,7 +1,7 @@
 import { addressee, isPlaceholder, MALFORMED, WELL_FORMED } from "./attributes.ts";
 import { INBOUND_MESSAGE, VENDOR, XML_FORMS, type XmlForm } from "./forms.ts";
 import { holdsAt, matchAt } from "./search.ts";
-import type { Tag } from "./tag.ts";
+import type { Tag } from "./tags.ts";
 
 export interface TagOptions {
   /** False where the host has no `<message>` protocol, so that those tags are plain text. */
@@ -24,6 +24,8 @@ const HEAD = /< ?(\/ ?)?(?:(?:[|｜] ?){1,2}DSML(?: ?[|｜]){1,2} ?)?([\p{L}_][\
 const PLAIN_ATTRIBUTES = /(?:[\s/][^<>]*)?>/y;
 /** The start of a tag or of a `<|token|>`, at the end of a text. */
 const HEAD_SO_FAR = /< ?(?:\/ ?)?(?:[\p{L}_][\p{L}\p{N}_:.-]*|[|｜][\w▁:/|｜ ]{0,60})?$/u;
+/** A form's `onlyIf` may ask about the tag after it, as that of `<messages>` does. */
+const NO_NEXT_TAG_YET = />\s*(?:<[^<>]*)?$/y;
 
 const BUILT_IN = new Map(XML_FORMS.flatMap((form) => form.spellings.map((s) => [s, form])));
 const BLOCK: XmlForm = { kind: "block", spellings: ["message"], isEveryday: true };
@@ -41,10 +43,11 @@ export function findXmlTags(text: string, options: TagOptions): Tag[] {
 export function unfinishedXmlAt(text: string, options: TagOptions): number {
   const formOf = lookupFor(options);
   for (const { 0: head, 2: spelling = "", index } of text.matchAll(HEAD)) {
-    const isKnown = formOf(spelling.toLowerCase()) !== undefined;
+    const form = formOf(spelling.toLowerCase());
+    if (!form) continue;
     const end = index + head.length;
-    const mayGoOn = isKnown && /^[\s=/,;]/.test(text.slice(end, end + 1));
-    if (mayGoOn && !holdsAt(WELL_FORMED, text, end)) return index;
+    if (/[\s=/,;]/.test(text.charAt(end)) && !holdsAt(WELL_FORMED, text, end)) return index;
+    if (form.onlyIf && holdsAt(NO_NEXT_TAG_YET, text, end)) return index;
   }
   return HEAD_SO_FAR.exec(text)?.index ?? text.length;
 }

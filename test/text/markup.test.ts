@@ -1,6 +1,8 @@
+import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { parseTurn } from "../../src/text/blocks.ts";
 import { clean, parseText } from "../../src/text/clean.ts";
+import { tokenFinder } from "../../src/text/tokens.ts";
 import { ANSWER, guesses, options, sections, withTokens, wrappedAnswers } from "./samples.ts";
 
 const shows = (text, hidden = []) => ({ text, hasToken: false, hidden });
@@ -131,6 +133,10 @@ describe("what is hidden on a guess", () => {
   test.each([
     ["A. <internal>or miles ", "A.", ["or miles"]],
     ["A <think> maybe miles </think> B.", "A  B.", ["maybe miles"]],
+    ["<think>a<final>A.</final></think>", "", ["a<final>A.</final>"]],
+    ['Checking <tool_call>\n{"name": "a"', "Checking", ['{"name": "a"']],
+    ['Checking [TOOL_CALLS] [{"name": "a"}]', "Checking", ['[{"name": "a"}]']],
+    ['Checking <function_calls>\n<invoke name="a">', "Checking", ['<invoke name="a">']],
     ["add them</think>A.", "A.", ["add them"]],
     ["add them.</think>", "", ["add them."]],
     ["stale</system-reminder>A.", "A.", ["stale"]],
@@ -186,6 +192,22 @@ describe("tokens beside text", () => {
     const turn = parseTurn(text, options);
     expect(turn.blocks.map((block) => block.hasToken)).toEqual(inBlocks);
     expect(turn).toMatchObject({ bareHasToken, hasToken });
+  });
+
+  test("tokens are found as a plain search finds them, however they overlap", () => {
+    const word = (maxLength) => fc.string({ unit: fc.constantFrom("a", "b", "c"), maxLength });
+    const check = (tokens, text) => {
+      const found = [...text];
+      for (const { start, end } of tokenFinder(tokens)(text).spans) found.fill("#", start, end);
+      const expected = [...text];
+      for (let start = 0; start < text.length; start++) {
+        for (const token of tokens.filter((each) => text.startsWith(each, start))) {
+          expected.fill("#", start, start + token.length);
+        }
+      }
+      expect(found).toEqual(expected);
+    };
+    fc.assert(fc.property(fc.array(word(5)), word(30), check), { seed: 20260301, numRuns: 500 });
   });
 
   test("a list of tokens that its owner changes is read afresh", () => {
