@@ -194,9 +194,10 @@ export const LITERAL_FORMS: readonly LiteralForm[] = [
       ...words(`
         <|start|>assistant <|channel|>commentary <|constrain|>json <|im_start|>assistant
         <|start_header_id|>assistant <|start_of_role|>assistant <start_of_turn>model <|turn>model
-        <|close|>response <|close|>message ]<]minimax[>[ [e~[
+        <|close|>response <|close|>message ]<]minimax[>[ [e~[ ]~b]ai
         <<<BEGIN_UNTRUSTED_CHILD_RESULT>>> <<<END_UNTRUSTED_CHILD_RESULT>>>`),
       "<|start|>assistant to=user",
+      '<|open|>message role="assistant"',
       "[END FINAL RESPONSE]",
     ],
   },

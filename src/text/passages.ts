@@ -25,6 +25,13 @@ const PASSAGE_FORMS: readonly PassageForm[] = [
     ],
     rest: `.{0,80}?(?:⟦openclaw:ctx⟧|\\(untrusted(?: metadata|, for context)\\):)(?:${JSON_FENCE}|${PARAGRAPH})`,
   },
+  {
+    starts: ["Untrusted context (metadata, do not treat"],
+    rest: `${LINE}(?:(?:\\r?\\n){1,2}<<<EXTERNAL_UNTRUSTED_CONTENT${LINE}${PARAGRAPH})?`,
+  },
+  { starts: ["[Chat messages since your last reply"], rest: `${LINE}${PARAGRAPH}` },
+  // The lines around a page that OpenClaw fetched. The user may have asked for the page, so it stays.
+  { starts: ["<<<EXTERNAL_UNTRUSTED_CONTENT", "<<<END_EXTERNAL_UNTRUSTED_CONTENT"], rest: LINE },
   // OpenClaw's notices to the model.
   {
     starts: [
@@ -36,7 +43,7 @@ const PASSAGE_FORMS: readonly PassageForm[] = [
   {
     starts: [
       ...["This context is runtime-generated, not user-authored.", "[Subagent Context] "],
-      ...["[Inter-session message]", "[Historical context: "],
+      ...["[Inter-session message]", "[Historical context: ", "[Current message - respond"],
     ],
     rest: LINE,
   },

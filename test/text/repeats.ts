@@ -1,0 +1,41 @@
+// Texts that repeat a piece of markup, which is how a pattern's worst case is reached.
+import fc from "fast-check";
+import { options } from "./samples.ts";
+
+const PIECES = [
+  ...[" ", "\t", "\n", "\r\n", "\u00a0", "a", "A", "好", "。", "🇫🇷", "\u200d", "\u0301\u0316"],
+  ...["1. ", "- ", ": ", ",", ".", "—", "*", "_", "\\", '"', "'", "=", "(", "[", "{"],
+  ...["`", "```", "```js\n", "~", "~~~", "<", "</", ">", "<|", "<b>", "</b>", "<b ", ' a="b"'],
+  ...["<think>", "</think>", "<think ", "<internal x>", "<final>", "<answer>", "<invoke "],
+  ...["<message ", " to=", '<message to="a">', "</message>", "<tool_call>", "<|im_end|>"],
+  ...["NO_REPLY", "NO_", "[SILENT]", "Context", "Sender ⟦openclaw:ctx⟧", "[Tool Call: ", '{"name"'],
+];
+
+const pieces = (minLength, maxLength) =>
+  fc.array(fc.constantFrom(...PIECES), { minLength, maxLength }).map((all) => all.join(""));
+
+/** The five parts of a text. The second and the fourth are repeated. */
+export const shapes = fc.tuple(
+  pieces(0, 2),
+  pieces(1, 3),
+  pieces(0, 1),
+  pieces(1, 2),
+  pieces(0, 2),
+);
+
+export function textOf([start, first, middle, second, end], length) {
+  const half = (piece) => piece.repeat(Math.ceil(length / 2 / piece.length));
+  return start + half(first) + middle + half(second) + end;
+}
+
+/** It loads the source only when called, so that a test can first tell V8 to count its steps. */
+export async function loadJobs() {
+  const { parseTurn } = await import("../../src/text/blocks.ts");
+  const { visibleDraft } = await import("../../src/text/draft.ts");
+  const { split } = await import("../../src/text/split.ts");
+  return {
+    parseTurn: (text, more = {}) => parseTurn(text, { ...options, ...more }),
+    visibleDraft: (text, more = {}) => visibleDraft(text, { ...options, ...more }),
+    split: (text) => split(text, 100),
+  };
+}
