@@ -16,23 +16,7 @@ export const english: Language = {
     tues=tuesday, tue=tuesday, thu=thursday, thurs=thursday, fri=friday, yen=¥, rupees=₹, rupee=₹,
     failing=fails, passing=passes, pass=passes, happening=happens, occurring=occurs,
     crashing=crashes`,
-  rewrites: [
-    [/\bcan(?:'t|not)\b/gi, "can not"],
-    [/\bwon't\b/gi, "will not"],
-    [/n't\b/gi, " not"],
-    [/\blet's\b/gi, "let us"],
-    [/'ll\b/g, " will"],
-    [/(?<=\bI)'m\b/gi, " am"],
-    [/(?<=\b(?:I|we|you|they))'d\b/gi, " would"],
-    [/(?<=[a-z])'(?:s|re|ve)\b/gi, ""],
-    [/\b(?:at|here:?) (?=https?:)/g, ""],
-    [/(\d ?[ap])\.m\b/gi, "$1m"],
-    [/(\d)(?:(?:st|nd|rd|th)\b|:00(?= ?[apAP][mM]\b))/g, "$1"],
-    [
-      /\b(Jan|Feb|Ma[ry]|Apr|Ju[nl]|Aug|Sep|Oct|Nov|Dec)(uary|ruary|ch|il|e|y|ust|t?ember|ober|) (\d\d?)\b(?![:.]\d)/g,
-      "$3 $1$2",
-    ],
-  ],
+  rewrites: [[/\bcan(?:'t|not)\b/gi, "can not"], [/\bwon't\b/gi, "will not"], [/n't\b/gi, " not"], [/\blet's\b/gi, "let us"], [/'ll\b/g, " will"], [/(?<=\bI)'m\b/gi, " am"], [/(?<=\b(?:I|we|you|they))'d\b/gi, " would"], [/(?<=[a-z])'(?:s|re|ve)\b/gi, ""], [/\b(?:at|here:?) (?=https?:)/g, ""], [/(\d ?[ap])\.m\b/gi, "$1m"], [/(\d)(?:(?:st|nd|rd|th)\b|:00(?= ?[apAP][mM]\b))/g, "$1"], [/\b(Jan|Feb|Ma[ry]|Apr|Ju[nl]|Aug|Sep|Oct|Nov|Dec)(uary|ruary|ch|il|e|y|ust|t?ember|ober|) (\d\d?)\b(?![:.]\d)/g, "$3 $1$2"], [/\b(?:has|have) to\b/g, "must"], [/\bon (?=(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day)/g, ""]],
   phrases: {
     light: `your, it, there, that, just, successfully, sadly, unfortunately, luckily, fortunately,
       thankfully, indeed`,
@@ -246,5 +230,6 @@ export const english: Language = {
       while, after, before, all, any, some, each, every, both, other, only, just, very, too, still,
       again, get, got, let, per, done, found, result, results, summary, task, news, back, thanks,
       sorry, through`,
+    and: "and, &",
   },
 };

@@ -59,5 +59,6 @@ export const french: Language = {
     common: `le, la, les, un, une, des, du, de, au, aux, est, sont, été, ont, ai, je, tu, il, elle,
       nous, vous, ce, cette, ces, que, qui, dans, sur, pour, par, avec, ne, se, sa, ses, à, ou,
       tout, tous, plus`,
+    and: "et",
   },
 };

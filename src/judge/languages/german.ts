@@ -62,5 +62,6 @@ export const german: Language = {
       wird, werden, wurde, wurden, hat, haben, habe, ich, du, er, sie, es, wir, im, auf, für, von,
       vom, mit, zu, zum, zur, bei, aus, nach, um, auch, noch, nur, oder, dass, sich, alle, dein,
       deine, gibt`,
+    and: "und",
   },
 };

@@ -23,6 +23,7 @@ export interface Language {
 export type Lists<Name extends string> = { readonly [name in Name]?: string };
 
 export type Cue =
+  | "and"
   | "light"
   | "connective"
   | "boilerplate"

@@ -30,5 +30,6 @@ export const swedish: Language = {
     good: "lyckades, godkän*, fungerar, tillgänglig*",
     bad: "misslyck*, fel, avslag*, inställ*, stäng*, slutsåld*",
     common: "att, är, på, för, av, som, det, ett, jag, har, till, om",
+    and: "och",
   },
 };

@@ -31,5 +31,6 @@ export const turkish: Language = {
     good: "başarılı*, başarıyla, onaylandı, geçti, mevcut, açık, çalışıyor",
     bad: "başarısız*, hata*, reddedildi, iptal, kapalı, tükendi",
     common: "bir, bu, şu, için, ile, olarak, var, daha, tüm",
+    and: "ve",
   },
 };

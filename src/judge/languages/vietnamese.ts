@@ -27,5 +27,6 @@ export const vietnamese: Language = {
     bad: "thất bại, lỗi, từ chối, hết hàng, hủy, hết",
     common: `là, của, có, đã, được, bị, các, những, cho, với, trong, này, mình, tôi, bạn, ở, thì,
       một, em, anh, chị`,
+    and: "và",
   },
 };

@@ -1,8 +1,6 @@
 import { LANGUAGES } from "../languages/index.ts";
 import { type Rewrite, rewrite } from "./normalise.ts";
 
-/** Every rewrite needs a digit, an apostrophe, an address or a character outside ASCII. */
-const MAY_CHANGE = /[^ -&(-/:-~]|:\/\//;
 const BY_LANGUAGE = LANGUAGES.flatMap((language) => language.rewrites ?? []);
 const PRIMES = new Map(Object.entries({ "'": "′", '"': "″", "′′": "″" }));
 const MONTHS = "jan feb march apr may june july aug sep oct nov dec".split(" ");
@@ -43,7 +41,6 @@ const GROUPS: readonly (readonly [RegExp, readonly Rewrite[]])[] = [
 
 /** Gives an amount, a date or a contraction one spelling: "EUR 1200.00" becomes "1200€". */
 export function respell(plain: string): string {
-  if (!MAY_CHANGE.test(plain)) return plain;
   let text = plain;
   for (const [sign, group] of GROUPS) if (sign.test(text)) text = rewrite(text, group);
   return rewrite(text, BY_LANGUAGE);

@@ -1,0 +1,59 @@
+// The words that come before a repeated text: a greeting, a heading, "I checked the logs, and".
+import type { Passage } from "../read/passage.ts";
+import { has, is, sizeOf, type Word } from "../read/words.ts";
+import { isFraming, isInText, isName, opens, qualifies } from "./signs.ts";
+
+/** Enough to name a source or a topic, and too few to say much else. */
+const MAX_STRANGE_WORDS = 2;
+const MAX_NAME_WORDS = 3;
+/** A longer lead-in has room to say, in words that no list holds, that what follows is not so. */
+const MAX_LABEL_WORDS = 6;
+
+/** "Here is what came back" introduces a result. "To check" and "Yesterday's run" do not. */
+export function introduces(words: readonly Word[], text: Passage, isLenient = false): boolean {
+  if (isFraming(words) || greets(words)) return true;
+  if (qualifies(words, text)) return false;
+  if (has(words, "arrival")) return true;
+  // "On the lease" names a topic, but "On approval" is a condition.
+  if (opens(words, "topic") && has(words, "good")) return false;
+  if (isLenient && sizeOf(words.filter((word) => !word.isFiller)) <= MAX_LABEL_WORDS) return true;
+  if ((has(words, "source") || opens(words, "topic")) && addsLittle(words, text)) return true;
+  const strange = strangeWords(words, text);
+  if (strange.length === 0 && words.some((word) => isInText(word, text))) return true;
+  // An unknown word beside "results" may limit them: "Projected results", "Status check".
+  const last = words.findLastIndex((word) => is(word, "reporting"));
+  const first = words.find((word) => !word.isFiller);
+  return last !== -1 && !strange.some((word) => word === first || word === words[last + 1]);
+}
+
+/** Whether the words are a greeting and a name: "Dear Mrs Cole". */
+export function greets(words: readonly Word[]): boolean {
+  const name = words.filter((word) => !is(word, "courtesy") && word.kind !== "emoji");
+  return (
+    opens(words, "courtesy") &&
+    name.length <= MAX_NAME_WORDS &&
+    name.every((word) => word.isCapital && !is(word, "doubt", "negation", "condition", "intent"))
+  );
+}
+
+/** Whether the words say how the speaker knows: "I called the clinic". */
+export function citesSource(words: readonly Word[], text: Passage): boolean {
+  return has(words, "source") && !qualifies(words, text) && addsLittle(words, text);
+}
+
+function addsLittle(words: readonly Word[], text: Passage): boolean {
+  const strange = strangeWords(words, text);
+  return (
+    sizeOf(strange) <= MAX_STRANGE_WORDS &&
+    !strange.some((word) => isName(word) || word.kind === "number")
+  );
+}
+
+/** The words that are neither the text's own nor known to be harmless. */
+function strangeWords(words: readonly Word[], text: Passage): Word[] {
+  return words.filter((word) => !isFamiliar(word) && !isInText(word, text));
+}
+
+export function isFamiliar(word: Word): boolean {
+  return isFraming([word]) || is(word, "source", "topic", "common");
+}

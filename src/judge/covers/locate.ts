@@ -1,0 +1,99 @@
+// Finds where the replies say a sentence, word for word.
+import type { Passage, Sentence } from "../read/passage.ts";
+import { type Fact, factsOf } from "./facts.ts";
+
+/** A run of words, `from` up to but not including `to`, in one sentence of one reply. */
+export interface Piece {
+  readonly reply: number;
+  readonly sentence: Sentence;
+  readonly from: number;
+  to: number;
+}
+
+/** Where the replies say a sentence. It takes several pieces where they break it up. */
+export interface Match {
+  readonly sentence: Sentence;
+  readonly pieces: readonly Piece[];
+  readonly start: Place;
+  readonly end: Place;
+}
+
+interface Place {
+  readonly reply: number;
+  /** An index into the reply's facts. */
+  readonly position: number;
+}
+
+/** Repetitive text offers a sentence any number of places. Only this many are tried. */
+const MAX_PLACES = 12;
+
+/** Finds a sentence's facts, in order and unbroken, in the newest reply that has them. */
+export function locate(
+  facts: readonly Fact[],
+  replies: readonly Passage[],
+  previous?: Match,
+): Match | undefined {
+  // Reading on from the previous match tells a repeated sentence from its twin.
+  const next = previous && follow(facts, replies, previous.end);
+  for (let reply = replies.length - 1; reply >= 0; reply -= 1) {
+    const onward = next?.start.reply === reply ? next : undefined;
+    if (onward && isSentenceEdge(onward.end, replies)) return onward;
+    const matches = startsIn(facts, replies[reply]).flatMap(
+      (position) => follow(facts, replies, { reply, position }) ?? [],
+    );
+    const best = matches.find((match) => isWhole(match, replies)) ?? onward ?? matches[0];
+    if (best) return best;
+  }
+  return undefined;
+}
+
+/** Whether a match is whole sentences of the replies, and not a part of one. */
+export function isWhole({ start, end }: Match, replies: readonly Passage[]): boolean {
+  return isSentenceEdge(start, replies) && isSentenceEdge(end, replies);
+}
+
+function isSentenceEdge({ reply, position }: Place, replies: readonly Passage[]): boolean {
+  const facts = factsAt(replies, reply);
+  return facts?.[position]?.sentence !== facts?.[position - 1]?.sentence;
+}
+
+/** Where the facts could start in a reply, going by the one that is rarest there. */
+export function startsIn(facts: readonly Fact[], reply: Passage | undefined): number[] {
+  if (!reply) return [];
+  const { positions } = factsOf(reply);
+  let rarest = positions.get(facts[0]?.key ?? "") ?? [];
+  let offset = 0;
+  for (let at = 1; at < facts.length && rarest.length > MAX_PLACES; at += 1) {
+    const found = positions.get(facts[at]?.key ?? "");
+    if (found && found.length < rarest.length) [rarest, offset] = [found, at];
+  }
+  return rarest.slice(0, MAX_PLACES).map((position) => position - offset);
+}
+
+/** Reads the facts off the replies from this place on, across sentences and messages. */
+function follow(
+  facts: readonly Fact[],
+  replies: readonly Passage[],
+  from: Place,
+): Match | undefined {
+  const pieces: Piece[] = [];
+  let { reply, position } = from;
+  let start = from;
+  for (const { key, light } of facts) {
+    if (position === factsAt(replies, reply)?.length) [reply, position] = [reply + 1, 0];
+    const found = factsAt(replies, reply)?.[position];
+    if (found?.key !== key || (light && found.light && light !== found.light)) return undefined;
+    const piece = pieces.at(-1);
+    if (!piece) start = { reply, position };
+    if (piece?.sentence === found.sentence && piece.reply === reply) piece.to = found.at + 1;
+    else pieces.push({ reply, sentence: found.sentence, from: found.at, to: found.at + 1 });
+    position += 1;
+  }
+  const sentence = facts[0]?.sentence;
+  return sentence && { sentence, pieces, start, end: { reply, position } };
+}
+
+function factsAt(replies: readonly Passage[], index: number): readonly Fact[] | undefined {
+  const reply = replies[index];
+  return reply && factsOf(reply).all;
+}

@@ -1,0 +1,98 @@
+// The reply's own sentences, either side of one in which the text was found.
+import type { Sentence } from "../read/passage.ts";
+import { clausesOf, has, is, sizeOf, type Word } from "../read/words.ts";
+import type { Surroundings } from "./asserted.ts";
+import { introduces, isFamiliar } from "./lead-in.ts";
+import {
+  doubts,
+  isFraming,
+  isWarning,
+  MAX_ASIDE_WORDS,
+  namesRival,
+  objects,
+  opens,
+  qualifies,
+  restates,
+  withoutRemarks,
+} from "./signs.ts";
+
+const OFFSETS = [-2, -1, 1, 2];
+/** "Hei Anna!" needs no list to be a greeting. */
+const MAX_GREETING_WORDS = 3;
+const MAX_TAG_LETTERS = 8;
+
+/** Whether the two sentences before this one, and the two after it, leave it standing. */
+export function hasQuietNeighbours(sentence: Sentence, around: Surroundings): boolean {
+  return OFFSETS.every((offset) => {
+    const neighbour = around.reply.sentences[sentence.index + offset];
+    if (!neighbour || around.found.has(neighbour)) return true;
+    const words = neighbour.words.slice(0, MAX_ASIDE_WORDS).filter((word) => !word.isFiller);
+    const isSibling = isListed(neighbour) && isListed(sentence);
+    // Another item of a digest has doubts of its own: "Rain might arrive at noon".
+    const isOtherNews = words.length > MAX_GREETING_WORDS && !has(words, "backReference", "reporting");
+    if (around.isLenient && isSibling && isOtherNews) return true;
+    if (!neighbour.isQuestion && words.every((word) => is(word, "formula"))) return true;
+    if (doubts(words) || dangles(neighbour) || words.every(({ text }) => isWarning(text))) {
+      return false;
+    }
+    if (isSibling || (!neighbour.isQuestion && isFraming(words))) return true;
+    if (offset > 0) return followsOn(neighbour, words, offset === 1, around);
+    return offset < -1 || leadsIn(neighbour, words, around);
+  });
+}
+
+function isListed({ line }: Sentence): boolean {
+  return line.kind === "item" || line.kind === "row";
+}
+
+/** A condition with no clause of its own governs its neighbour: "If all is well." */
+function dangles({ words, isQuestion }: Sentence): boolean {
+  const isCondition = opens(words, "condition") && !opens(words, "courtesy") && !opens(words, "remark");
+  return !isQuestion && isCondition && clausesOf(words).length === 1;
+}
+
+function leadsIn(neighbour: Sentence, words: readonly Word[], around: Surroundings): boolean {
+  const { text, isResumed, isLenient } = around;
+  if (introduces(words, text)) return true;
+  if (has(words, "reporting", "backReference") && qualifies(words, text)) return false;
+  if (has(words, "intent") || has(withoutRemarks(words), "negation")) return false;
+  if (neighbour.isQuestion && has(words, "tag", "contrast")) return false;
+  // In the midst of the text, the reply may have turned to another subject.
+  if (isResumed) return isLenient && !namesRival(words);
+  if (namesRival(words) && restates(words, text)) return false;
+  const isGreeting = words.length <= MAX_GREETING_WORDS && !neighbour.plain.endsWith(".");
+  return isLenient || isGreeting || words.some(isFamiliar);
+}
+
+function followsOn(
+  neighbour: Sentence,
+  words: readonly Word[],
+  isNext: boolean,
+  { text, isLenient }: Surroundings,
+): boolean {
+  if (neighbour.isQuestion) return !(isNext && asksIfTrue(words));
+  if (objects(words) && !invites(words)) return false;
+  if (!has(words, "remark", "courtesy", "invitation") && restates(words, text)) return false;
+  if (!isNext) return true;
+  if (has(withoutRemarks(words), "intent")) return false;
+  // "That was in March" says what the text is. "That explains it" only comments.
+  const goesOn = opens(words, "remark") || (isLenient && opens(words, "sequel"));
+  if (opens(words, "backReference") && !goesOn) return false;
+  const isCheerful = neighbour.plain.endsWith("!") || words.some(({ kind }) => kind === "emoji");
+  return isLenient || isCheerful || has(words, "courtesy", "intent", "invitation");
+}
+
+/** One clause that offers, as a question would: "Tell me if you want that changed". */
+function invites(words: readonly Word[]): boolean {
+  const isPlain = clausesOf(words).length === 1 && !has(words, "negation", "contrast", "limit");
+  return opens(words, "invitation") && isPlain;
+}
+
+/** "Right?" and "Is that so?" turn what came before into a question. An offer does not. */
+function asksIfTrue(words: readonly Word[]): boolean {
+  if (opens(words, "offer")) return false;
+  if (opens(words, "backReference") || has(words, "tag", "negation", "contrast")) return true;
+  const letters = words.reduce((sum, { text }) => sum + text.length, 0);
+  const isShort = sizeOf(words) <= 2 && (words.length === 1 || letters <= MAX_TAG_LETTERS);
+  return isShort && !has(words, "courtesy");
+}

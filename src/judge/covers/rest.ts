@@ -1,0 +1,96 @@
+// The words of a reply's sentence that are left over once the text has been found in it.
+import type { Sentence } from "../read/passage.ts";
+import { is, type Word } from "../read/words.ts";
+import type { Surroundings } from "./asserted.ts";
+import { citesSource, greets, introduces } from "./lead-in.ts";
+import type { Piece } from "./locate.ts";
+import {
+  isFraming,
+  labelLength,
+  MAX_ASIDE_WORDS,
+  namesRival,
+  objects,
+  qualifies,
+  restates,
+} from "./signs.ts";
+
+/** Whether the words around a sentence's pieces, which are in order, only frame them. */
+export function hasHarmlessRest(
+  sentence: Sentence,
+  pieces: readonly Piece[],
+  around: Surroundings,
+): boolean {
+  const { words } = sentence;
+  let at = leadInLength(sentence, pieces[0]?.from ?? 0, around);
+  for (const { from, to } of [...pieces, { from: words.length, to: words.length }]) {
+    if (from < at || !isAside(words, at, from, around)) return false;
+    at = to;
+  }
+  return true;
+}
+
+/** How many of the words before `end` are a label, a greeting or "I checked the logs, and". */
+function leadInLength(sentence: Sentence, end: number, around: Surroundings): number {
+  const { text, isResumed, isLenient } = around;
+  const { words } = sentence;
+  if (end > MAX_ASIDE_WORDS) return 0;
+  if (end > 0 && /^@\S+ /.test(sentence.plain)) return 1;
+  const label = words.slice(0, labelLength(sentence));
+  // In the midst of the text, a label may turn to another subject.
+  const isFree = isLenient && !(isResumed && namesRival(label));
+  if (label.length > 0 && label.length <= end && introduces(label, text, isFree)) {
+    return label.length;
+  }
+  for (let length = end; length > 0; length -= 1) {
+    const opening = words.slice(0, length);
+    if (isPause(words, length) && (greets(opening) || citesSource(opening, text))) return length;
+  }
+  return 0;
+}
+
+function isAside(words: readonly Word[], from: number, to: number, around: Surroundings): boolean {
+  let [start, end] = [from, to];
+  while (start < end && isWeightless(words[start])) start += 1;
+  while (end > start && isWeightless(words[end - 1])) end -= 1;
+  if (start === end) return true;
+  if (end - start > MAX_ASIDE_WORDS) return false;
+  const aside = words.slice(start, end);
+  const isApart = hasPause(words, from, start) && hasPause(words, end, to);
+  // Without a pause, a word may be part of the fact: "Morning, flights are on" but "Morning flights".
+  if (isFraming(aside)) {
+    const endsPhrase = end - start > 1 && (to === words.length || to > end || isCharacter(aside));
+    return isApart || endsPhrase || is(aside.at(-1), "joiner");
+  }
+  return around.isLenient && isApart && isRemark(words.slice(from, to), around);
+}
+
+function isCharacter(words: readonly Word[]): boolean {
+  return words.at(-1)?.kind === "character";
+}
+
+/** A clause of the speaker's own: "so I'd send it in". Any other may be part of the fact: "per head". */
+function isRemark(words: readonly Word[], { text }: Surroundings): boolean {
+  const [first, second] = words.filter((word) => !word.isFiller);
+  return (
+    (is(first, "remark") || (is(first, "courtesy") && is(second, "courtesy"))) &&
+    !qualifies(words, text) &&
+    !objects(words) &&
+    !restates(words, text) &&
+    !namesRival(words)
+  );
+}
+
+function isWeightless(word: Word | undefined): boolean {
+  return word !== undefined && (word.isFiller || word.kind === "emoji" || is(word, "light"));
+}
+
+function hasPause(words: readonly Word[], from: number, to: number): boolean {
+  for (let at = from; at <= to; at += 1) if (isPause(words, at)) return true;
+  return false;
+}
+
+/** Whether a comma, an "and", an emoji or the sentence's edge stands before this word. */
+function isPause(words: readonly Word[], at: number): boolean {
+  const word = words[at];
+  return !word || word.opensClause || word.kind === "emoji" || is(word, "and");
+}

@@ -1,0 +1,85 @@
+// Signs, in a reply's own words, that it does not simply assert the text that it repeats.
+import type { Cue } from "../languages/language.ts";
+import type { Passage, Sentence } from "../read/passage.ts";
+import { has, is, type Word } from "../read/words.ts";
+import { factsOf } from "./facts.ts";
+
+/** No greeting or introduction is longer than this. */
+export const MAX_ASIDE_WORDS = 60;
+const WARNING = /[❌❎☐⬜🔲◻⚠⛔🚫🛑❗❓⏳⌛🚧🤔🤞🔴🟠🟡👎⬆⬇📈📉]/u;
+
+/** Whether an emoji says something of the words beside it that they may not say themselves. */
+export function isWarning(text: string): boolean {
+  return WARNING.test(text);
+}
+
+/** Whether the first word, fillers and emoji aside, has this cue. */
+export function opens(words: readonly Word[], cue: Cue): boolean {
+  return is(
+    words.find(({ isFiller, kind }) => !isFiller && kind !== "emoji"),
+    cue,
+  );
+}
+
+/** How many words stand before a colon or a dash: 2 in "Good news: it works". */
+export function labelLength({ words, plain }: Sentence): number {
+  const length = words.slice(0, MAX_ASIDE_WORDS).findIndex((word) => word.followsLabel);
+  return length === -1 && plain.endsWith(":") ? words.length : Math.max(0, length);
+}
+
+export function isInText(word: Word, text: Passage): boolean {
+  return factsOf(text).positions.has(word.text) || factsOf(text).positions.has(word.written);
+}
+
+/** Whether the words are nothing but greetings, "good news", decoration and the like. */
+export function isFraming(words: readonly Word[]): boolean {
+  return words.every(
+    (word) =>
+      word.isFiller ||
+      is(word, "reporting", "courtesy", "joiner", "link", "light", "connective") ||
+      (word.kind === "emoji" && !isWarning(word.text)),
+  );
+}
+
+/** Doubt, hearsay, an example, an older state, or words struck out. */
+export function doubts(words: readonly Word[]): boolean {
+  return has(words, "doubt") || words.some(({ text }) => text === "~");
+}
+
+/** Whether words limit what follows, or give it a verdict, an aim or a figure that the text lacks. */
+export function qualifies(words: readonly Word[], text: Passage): boolean {
+  const foreign = words.filter((word) => !isInText(word, text));
+  return (
+    doubts(words) ||
+    has(words, "intent") ||
+    has(withoutRemarks(words), "negation", "condition", "limit") ||
+    has(withoutRemarks(foreign), "bad", "aim") ||
+    foreign.some((word) => /\d\d/.test(word.text) || isWarning(word.text))
+  );
+}
+
+/** Whether words deny what came before them, or make an exception to it. */
+export function objects(words: readonly Word[]): boolean {
+  return has(withoutRemarks(words), "negation", "contrast", "afterthought", "limit", "bad");
+}
+
+/** A sentence made mostly of the text's words, yet not one of its sentences, says something else. */
+export function restates(words: readonly Word[], text: Passage): boolean {
+  const telling = words.filter((word) => !word.isFiller && !is(word, "common"));
+  return telling.filter((word) => isInText(word, text)).length * 2 > telling.length;
+}
+
+/** Whether some words hold a name or a figure, which could be another subject's. */
+export function namesRival(words: readonly Word[]): boolean {
+  // "One" is read as 1, and mostly counts nothing: "one more thing".
+  return words.some((word) => isName(word) || (word.kind === "number" && word.text !== "1"));
+}
+
+export function isName({ isCapital, opensClause, text }: Word): boolean {
+  return isCapital && !opensClause && text !== "i";
+}
+
+/** "I will wait" promises no result, and "bad news" is no verdict on the text. */
+export function withoutRemarks(words: readonly Word[]): Word[] {
+  return words.filter((word) => !is(word, "remark"));
+}
