@@ -2,7 +2,8 @@
 // markup and a few light words, and nothing around it may change its meaning.
 import type { Ruling } from "../judge.ts";
 import type { Passage, Sentence } from "../read/passage.ts";
-import { is, sizeOf } from "../read/words.ts";
+import { isUnspaced } from "../read/tokens.ts";
+import { is } from "../read/words.ts";
 import { isAsserted } from "./asserted.ts";
 import { type Fact, factsOf } from "./facts.ts";
 import { isFaithful } from "./faithful.ts";
@@ -11,16 +12,17 @@ import { keepsMeaning } from "./order.ts";
 import { isWarning, labelLength } from "./signs.ts";
 import { headsPairs, isTableHead, locateRow } from "./table.ts";
 
-/** "OK", "42" or "好的" turns up in other replies by chance. */
-const TERSE = 1.5;
+/** One word, or up to this many characters, turns up in other replies by chance: "OK", "好的". */
+const TERSE = 3;
 
 /** The replies are oldest first. Each sentence is credited to the newest one that has it. */
 export function covers(text: Passage, replies: readonly Passage[]): Ruling | undefined {
-  const evidence = text.isCut || isTerse(text) ? undefined : findSentences(text, replies);
-  if (evidence) return { rule: "every-sentence-found", evidence };
-  const copy = replies.findLastIndex((reply) => isCopy(reply, text));
-  const isNewest = copy !== -1 && (isTerse(text) || copy === replies.length - 1);
-  return isNewest ? { rule: "same-text", evidence: [copy] } : undefined;
+  if (text.isCut || isTerse(text)) {
+    const copy = replies.findLastIndex((reply) => isCopy(reply, text));
+    return copy === -1 ? undefined : { rule: "same-text", evidence: [copy] };
+  }
+  const evidence = findSentences(text, replies);
+  return evidence && { rule: "every-sentence-found", evidence };
 }
 
 function findSentences(text: Passage, replies: readonly Passage[]): number[] | undefined {
@@ -47,6 +49,7 @@ function locateEach(text: Passage, replies: readonly Passage[]): Match[] | undef
   let untoldHead: Sentence | undefined;
   for (const sentence of text.sentences) {
     const facts = bySentence[sentence.index] ?? [];
+    if (facts.length === 0) continue;
     const match =
       untoldHead && sentence.heading === untoldHead
         ? locateHeadless(facts, untoldHead, replies)
@@ -85,8 +88,9 @@ export function isBoilerplate({ words }: Pick<Sentence, "words">): boolean {
   return words.every((word) => word.isFiller || is(word, "boilerplate"));
 }
 
-function isTerse({ sentences: [first, second] }: Passage): boolean {
-  return !second && sizeOf(first?.words.filter((word) => !word.isFiller) ?? []) <= TERSE;
+function isTerse(text: Passage): boolean {
+  const { all } = factsOf(text);
+  return all.length <= 1 || (all.length <= TERSE && all.every(({ key }) => isUnspaced(key)));
 }
 
 /** Whether a reply says a text and nothing else. A terse text may gain markup or decoration. */

@@ -42,18 +42,17 @@ export function factsIn(sentence: Sentence): Fact[] {
   const facts: Fact[] = [];
   let light = "";
   for (const [at, word] of words.entries()) {
-    if (at < first || at > last) continue;
+    if (first !== -1 && (at < first || at > last)) continue;
     // A capital makes a name of a small word: "plan A", "vitamin E".
     const isName = word.isCapital && !word.opensClause && at > first && word.text !== "the";
-    if (word.isFiller && !isName) continue;
+    if ((word.isFiller && !isName) || (word.opensClause && is(word, "connective"))) continue;
     if (is(word, "light") && !isName) light += word.text;
     else {
       facts.push({ key: keyOf(word, words[at - 1], words[at + 1]), light, sentence, at });
       light = "";
     }
   }
-  if (facts.length > 0) return facts;
-  return words.map(({ text }, at) => ({ key: text, light: "", sentence, at }));
+  return facts;
 }
 
 function keyOf(word: Word, before: Word | undefined, after: Word | undefined): string {

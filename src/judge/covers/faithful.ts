@@ -4,6 +4,7 @@ import { has } from "../read/words.ts";
 import type { Match } from "./locate.ts";
 import { isWarning } from "./signs.ts";
 
+const LONG = 8;
 const APPROVAL = /[✅🟢👍]/u;
 const CODE_SPAN = /`[^`]+`/g;
 const CODE_SIGN = /[=;{}()[\]]/;
@@ -31,7 +32,9 @@ function hasSameBadges(sentence: Sentence, found: readonly Sentence[]): boolean 
   if (dropped.length + added.length === 0) return written.length === shown.length;
   if (dropped.length > 0 && added.length > 0) return false;
   if (dropped.some((badge) => APPROVAL.test(badge))) return has(sentence.words, "good");
-  return ![...dropped, ...added].some(isWarning) || has(sentence.words, "bad");
+  // In a long sentence, the words give the warning that "⚠" only points at.
+  const changed = [...dropped, ...added].filter((one) => one !== "⚠" || sentence.words.length < LONG);
+  return !changed.some(isWarning) || has(sentence.words, "bad");
 }
 
 /** The emoji before and after a sentence's words. */

@@ -11,9 +11,9 @@ const MAX_LABEL_WORDS = 6;
 
 /** "Here is what came back" introduces a result. "To check" and "Yesterday's run" do not. */
 export function introduces(words: readonly Word[], text: Passage, isLenient = false): boolean {
-  if (isFraming(words) || greets(words)) return true;
+  if (isFraming(words.filter(({ text }) => text !== "⚠")) || greets(words)) return true;
   if (qualifies(words, text)) return false;
-  if (has(words, "arrival")) return true;
+  if (has(words, "arrival") || opens(words, "remark")) return true;
   // "On the lease" names a topic, but "On approval" is a condition.
   if (opens(words, "topic") && has(words, "good")) return false;
   if (isLenient && sizeOf(words.filter((word) => !word.isFiller)) <= MAX_LABEL_WORDS) return true;

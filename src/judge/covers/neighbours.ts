@@ -79,7 +79,7 @@ function followsOn(
   const goesOn = opens(words, "remark") || (isLenient && opens(words, "sequel"));
   if (opens(words, "backReference") && !goesOn) return false;
   const isCheerful = neighbour.plain.endsWith("!") || words.some(({ kind }) => kind === "emoji");
-  return isLenient || isCheerful || has(words, "courtesy", "intent", "invitation");
+  return isLenient || isCheerful || has(words, "courtesy", "remark", "invitation");
 }
 
 /** One clause that offers, as a question would: "Tell me if you want that changed". */

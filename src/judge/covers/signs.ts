@@ -6,7 +6,7 @@ import { factsOf } from "./facts.ts";
 
 /** No greeting or introduction is longer than this. */
 export const MAX_ASIDE_WORDS = 60;
-const WARNING = /[❌❎☐⬜🔲◻⚠⛔🚫🛑❗❓⏳⌛🚧🤔🤞🔴🟠🟡👎⬆⬇📈📉]/u;
+const WARNING = /[❌❎☐⚠⛔🚫🛑❗❓⏳⌛🚧🤔🤞🔴🟠🟡👎⬆⬇📈📉]/u;
 
 /** Whether an emoji says something of the words beside it that they may not say themselves. */
 export function isWarning(text: string): boolean {
@@ -28,7 +28,13 @@ export function labelLength({ words, plain }: Sentence): number {
 }
 
 export function isInText(word: Word, text: Passage): boolean {
-  return factsOf(text).positions.has(word.text) || factsOf(text).positions.has(word.written);
+  const { positions } = factsOf(text);
+  // A title often has the plural of the text's word.
+  return [word.text, word.written, singular(word.text)].some((key) => positions.has(key));
+}
+
+export function singular(word: string): string {
+  return word.replace(/(?<=..)s$/, "");
 }
 
 /** Whether the words are nothing but greetings, "good news", decoration and the like. */

@@ -23,6 +23,13 @@ const TAGS: readonly Rewrite[] = [
   [/&(?:#(\d{1,5})|#x([\da-f]{1,4})|([a-z]{2,4}));/gi, entity],
 ];
 
+/** Slack's names for emoji. Those that only decorate are all read as one. */
+const SHORTCODES: readonly Rewrite[] = [
+  [/:(?:white_check_mark|heavy_check_mark):/g, "✅"],
+  [/:warning:/g, "⚠"],
+  [/:(?:tada|mag|rocket|sparkles|wave|memo|bulb|eyes|point_right|smile|robot_face):/g, "✨"],
+];
+
 const EMPHASIS: readonly Rewrite[] = [
   [/`/g, ""],
   // A star that multiplies or globs is kept; any other is emphasis.
@@ -40,6 +47,7 @@ const TYPOGRAPHY: readonly Rewrite[] = [
   [/⁄/g, "/"],
   [/[✓✔☑]/g, "✅"],
   [/[✗✘✖]/g, "❌"],
+  [/[⬜🔲◻]/gu, "☐"],
   [/[、،]/g, ","],
   [/【([^【】\n]{1,40})】:?/g, "$1: "],
   // In casual Chinese, Japanese and Korean, a tilde after a closing particle is a full stop.
@@ -69,7 +77,8 @@ const RAISED = /(?<=\d)(?=[²³¹⁰⁴-⁹¼-¾⅐-⅞])/g;
 export function normalise(text: string): string {
   const plain = HAS_TYPOGRAPHY.test(text) ? plainTypography(text) : text;
   const untagged = HAS_TAGS.test(plain) ? rewrite(plain, TAGS) : plain;
-  const bare = HAS_EMPHASIS.test(untagged) ? rewrite(untagged, EMPHASIS) : untagged;
+  const drawn = /:[a-z]/.test(untagged) ? rewrite(untagged, SHORTCODES) : untagged;
+  const bare = HAS_EMPHASIS.test(drawn) ? rewrite(drawn, EMPHASIS) : drawn;
   return /\d \d/.test(bare)
     ? bare.replace(SPACED_THOUSANDS, (number) => number.replaceAll(" ", ""))
     : bare;

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { covers, read } from "../../../src/text/coverage/index.ts";
+import { covers } from "../../src/judge/covers/covers.ts";
+import { read } from "../../src/judge/read/passage.ts";
 
 const isCovered = (text, reply) => covers(read(text), [read(reply)]) !== undefined;
 const FACT = "The restore test passed on staging";

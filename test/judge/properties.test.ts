@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { coverage, covers, read } from "../../../src/text/coverage/index.ts";
+import { covers } from "../../src/judge/covers/covers.ts";
+import { read } from "../../src/judge/read/passage.ts";
 
 const SETTINGS = { seed: 14, numRuns: 400 };
 const NEGATIONS = ["not", "never", "no", "nicht", "не", "不", "pas", "eivät"];

@@ -1,7 +1,8 @@
 import { describe, expect, test } from "vitest";
-import { covers, read } from "../../../src/text/coverage/index.ts";
+import { covers } from "../../src/judge/covers/covers.ts";
+import { read } from "../../src/judge/read/passage.ts";
 
-const evidence = (text, ...replies) => covers(read(text), replies.map(read));
+const evidence = (text, ...replies) => covers(read(text), replies.map(read))?.evidence;
 
 describe("around a longer text", () => {
   const REPORT = "The backup finished at 02:14 and the restore test passed. No rows were lost";
