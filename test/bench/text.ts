@@ -1,5 +1,5 @@
 // How long the coverage judgement takes, reading included. Run with `npm run bench:text`.
-import { coverage, read } from "../../src/text/coverage/index.ts";
+import { tell } from "../judge/tell.ts";
 
 const PLACES = ["billing", "search", "checkout", "mailer", "gateway", "ledger", "importer"];
 const FORMS = [
@@ -43,7 +43,7 @@ const SUBJECT = "Check the services\nhealth";
 /** Processor time, since on a busy machine the clock would count the wait for a core too. */
 function costMs({ findings, replies }, verdict) {
   const start = process.cpuUsage();
-  const judged = coverage(read(findings), replies.map(read), SUBJECT);
+  const judged = tell(findings, replies, { subject: SUBJECT });
   const { user, system } = process.cpuUsage(start);
   if (judged.verdict !== verdict) throw new Error(`Expected ${verdict}, got ${judged.verdict}`);
   return (user + system) / 1000;

@@ -237,7 +237,7 @@ describe("evidence", () => {
   });
 
   test("a text that is too fragmented to read whole is covered only by its equal", () => {
-    const lines = Array.from({ length: 1000 }, (_, n) => `n${n}`).join("\n");
+    const lines = Array.from({ length: 6000 }, (_, n) => `n${n}`).join("\n");
     expect(evidence(`${lines}\nup`, `${lines}\nup`, `${lines}\ndown`)).toEqual([0]);
   });
 

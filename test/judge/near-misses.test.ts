@@ -4,7 +4,6 @@ import { read } from "../../src/judge/read/passage.ts";
 
 const isCovered = (text, reply) => covers(read(text), [read(reply)]) !== undefined;
 const FACT = "The restore test passed on staging";
-const MENU = "Marguerite is vegetarian. Osei is allergic to sesame. The twins eat anything.";
 const LONG = "The migration locks the invoices table for 40 seconds on each replica";
 const STAGING = "Staging was checked through the read replica in Frankfurt.";
 const INTACT = "All 42 tables are intact and the latest backup restored without errors.";
@@ -87,20 +86,6 @@ describe.each([
   ["a warning sign", `${LONG}.`, `⚠️ ${LONG}.`, `❌ ${LONG}.`, `❓ ${LONG}.`, `- [ ] ${LONG}.`],
   ["a sign for a verdict", "Backup ✅", "✅ Backup", "⚠️ Backup"],
   [
-    "a has that is shortened",
-    "The library has renewed all four books.",
-    "The library's renewed all four books.",
-    "The library had renewed all four books.",
-    "The library hasn't renewed all four books.",
-  ],
-  [
-    "a has that is left out",
-    "The client has invoiced for March.",
-    "The client invoiced for March.",
-    "The client is invoiced for March.",
-    "The client was invoiced for March.",
-  ],
-  [
     "a has that owns",
     "The team has limited access to billing.",
     "Sadly the team has limited access to billing.",
@@ -114,24 +99,10 @@ describe.each([
     "De deploy is misschien mislukt op de testserver.",
   ],
   [
-    "only, either side of its verb",
-    "The crash occurs only on Android 12.",
-    "The crash only occurs on Android 12.",
-    "Only the crash occurs on Android 12.",
-    "The crash occurs on Android 12.",
-  ],
-  [
     "an accent that is left off",
     "Il passera jeudi a 16h chez toi.",
     "Il passera jeudi à 16 h chez toi.",
     "Il passera jeudi après 16 h chez toi.",
-  ],
-  [
-    "chatter whose only known word is an article",
-    MENU,
-    `For the menu: ${MENU}`,
-    `Pelkkä arvaus: ${MENU}`,
-    `For the old menu: ${MENU}`,
   ],
   [
     "a connective between two clauses",

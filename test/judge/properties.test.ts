@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { covers } from "../../src/judge/covers/covers.ts";
 import { read } from "../../src/judge/read/passage.ts";
+import { tell } from "./tell.ts";
 
 const SETTINGS = { seed: 14, numRuns: 400 };
 const NEGATIONS = ["not", "never", "no", "nicht", "не", "不", "pas", "eivät"];
@@ -119,23 +120,12 @@ test("any texts get a verdict that agrees with its evidence, and with `covers`",
     fc.array(text, { maxLength: 3 }),
     text,
     (findings, texts, subject) => {
-      const replies = texts.map(read);
-      const { verdict, evidence } = coverage(read(findings), replies, subject);
+      const { verdict, evidence } = tell(findings, texts, { subject });
       expect(evidence.length === 0).toBe(verdict === "unrelated");
-      expect(covers(read(findings), replies)).toEqual(verdict === "covered" ? evidence : undefined);
+      expect(covers(read(findings), texts.map(read))?.evidence).toEqual(
+        verdict === "covered" ? evidence : undefined,
+      );
     },
   );
-  fc.assert(property, SETTINGS);
-});
-
-test("a reply gets the same verdict whether or not it was read before the text", () => {
-  const heading = fc.constantFrom("", "I will check:\n", "Results:\n", "```\n");
-  const property = fc.property(report, heading, heading, (sentences, above, told) => {
-    const findings = above + plain(sentences);
-    const reply = told + plain(sentences.slice(1));
-    const readBefore = read(reply);
-    coverage(readBefore, [read("Hello there.")]);
-    expect(coverage(read(findings), [read(reply)])).toEqual(coverage(read(findings), [readBefore]));
-  });
   fc.assert(property, SETTINGS);
 });

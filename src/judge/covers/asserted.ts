@@ -33,7 +33,10 @@ export function isAsserted(
 ): boolean {
   const found = new Map<Sentence, Piece[]>();
   for (const piece of matches.flatMap(({ pieces }) => pieces)) {
-    found.set(piece.sentence, found.get(piece.sentence) ?? []).get(piece.sentence)?.push(piece);
+    found
+      .set(piece.sentence, found.get(piece.sentence) ?? [])
+      .get(piece.sentence)
+      ?.push(piece);
   }
   const canBeLenient = isAmple(text) && !isQuoted(found, text);
   const headings = new Set<Sentence>();
@@ -62,7 +65,7 @@ function isAmple({ sentences }: Passage): boolean {
 }
 
 /** Many languages share their shortest words, so it takes a few, in the Latin script. */
-const isInKnownLanguage = perPassage(({ sentences }) => {
+export const isInKnownLanguage = perPassage(({ sentences }) => {
   let letters = 0;
   for (const word of sentences.flatMap(({ words }) => words)) {
     if (word.kind === "emoji" || word.isFiller || !isFamiliar(word)) continue;

@@ -17,7 +17,8 @@ const TERSE = 3;
 
 /** The replies are oldest first. Each sentence is credited to the newest one that has it. */
 export function covers(text: Passage, replies: readonly Passage[]): Ruling | undefined {
-  if (text.isCut || isTerse(text)) {
+  // A sentence of light words alone, such as "It is.", has no facts to look for.
+  if (text.isCut || isTerse(text) || text.sentences.some((one) => isFactless(one, text))) {
     const copy = replies.findLastIndex((reply) => isCopy(reply, text));
     return copy === -1 ? undefined : { rule: "same-text", evidence: [copy] };
   }
@@ -49,14 +50,14 @@ function locateEach(text: Passage, replies: readonly Passage[]): Match[] | undef
   let untoldHead: Sentence | undefined;
   for (const sentence of text.sentences) {
     const facts = bySentence[sentence.index] ?? [];
-    if (facts.length === 0) continue;
     const match =
       untoldHead && sentence.heading === untoldHead
         ? locateHeadless(facts, untoldHead, replies)
         : (locate(facts, replies, matches.at(-1)) ??
           locate(withoutPreamble(sentence, facts), replies) ??
           locateRow(facts, replies));
-    const isHead = isTableHead(sentence) && text.sentences[sentence.index + 1]?.heading === sentence;
+    const isHead =
+      isTableHead(sentence) && text.sentences[sentence.index + 1]?.heading === sentence;
     if (isHead && !(match && isWhole(match, replies))) untoldHead = sentence;
     else if (match) matches.push(match);
     else if (!isBoilerplate(sentence)) return undefined;
@@ -88,6 +89,10 @@ export function isBoilerplate({ words }: Pick<Sentence, "words">): boolean {
   return words.every((word) => word.isFiller || is(word, "boilerplate"));
 }
 
+function isFactless({ index }: Sentence, text: Passage): boolean {
+  return factsOf(text).bySentence[index]?.length === 0;
+}
+
 function isTerse(text: Passage): boolean {
   const { all } = factsOf(text);
   return all.length <= 1 || (all.length <= TERSE && all.every(({ key }) => isUnspaced(key)));
@@ -102,5 +107,7 @@ function isCopy(reply: Passage, text: Passage): boolean {
   const match = said[0] && locate(all, [reply]);
   const isDecoration = ({ sentence, at, key }: Fact): boolean =>
     sentence.words[at]?.kind === "emoji" && !isWarning(key);
-  return match?.start.position === 0 && isFaithful(match) && said.slice(all.length).every(isDecoration);
+  return (
+    match?.start.position === 0 && isFaithful(match) && said.slice(all.length).every(isDecoration)
+  );
 }

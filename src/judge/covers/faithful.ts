@@ -33,7 +33,9 @@ function hasSameBadges(sentence: Sentence, found: readonly Sentence[]): boolean 
   if (dropped.length > 0 && added.length > 0) return false;
   if (dropped.some((badge) => APPROVAL.test(badge))) return has(sentence.words, "good");
   // In a long sentence, the words give the warning that "⚠" only points at.
-  const changed = [...dropped, ...added].filter((one) => one !== "⚠" || sentence.words.length < LONG);
+  const changed = [...dropped, ...added].filter(
+    (one) => one !== "⚠" || sentence.words.length < LONG,
+  );
   return !changed.some(isWarning) || has(sentence.words, "bad");
 }
 

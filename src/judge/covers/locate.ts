@@ -80,9 +80,10 @@ function follow(
   let { reply, position } = from;
   let start = from;
   for (const { key, light } of facts) {
-    if (position === factsAt(replies, reply)?.length) [reply, position] = [reply + 1, 0];
+    while (position === factsAt(replies, reply)?.length) [reply, position] = [reply + 1, 0];
     const found = factsAt(replies, reply)?.[position];
-    if (found?.key !== key || (light && found.light && light !== found.light)) return undefined;
+    if (found?.key !== key || !(light.includes(found.light) || found.light.includes(light)))
+      return undefined;
     const piece = pieces.at(-1);
     if (!piece) start = { reply, position };
     if (piece?.sentence === found.sentence && piece.reply === reply) piece.to = found.at + 1;

@@ -29,7 +29,8 @@ export function hasQuietNeighbours(sentence: Sentence, around: Surroundings): bo
     const words = neighbour.words.slice(0, MAX_ASIDE_WORDS).filter((word) => !word.isFiller);
     const isSibling = isListed(neighbour) && isListed(sentence);
     // Another item of a digest has doubts of its own: "Rain might arrive at noon".
-    const isOtherNews = words.length > MAX_GREETING_WORDS && !has(words, "backReference", "reporting");
+    const isOtherNews =
+      words.length > MAX_GREETING_WORDS && !has(words, "backReference", "reporting");
     if (around.isLenient && isSibling && isOtherNews) return true;
     if (!neighbour.isQuestion && words.every((word) => is(word, "formula"))) return true;
     if (doubts(words) || dangles(neighbour) || words.every(({ text }) => isWarning(text))) {
@@ -47,7 +48,8 @@ function isListed({ line }: Sentence): boolean {
 
 /** A condition with no clause of its own governs its neighbour: "If all is well." */
 function dangles({ words, isQuestion }: Sentence): boolean {
-  const isCondition = opens(words, "condition") && !opens(words, "courtesy") && !opens(words, "remark");
+  const isCondition =
+    opens(words, "condition") && !opens(words, "courtesy") && !opens(words, "remark");
   return !isQuestion && isCondition && clausesOf(words).length === 1;
 }
 

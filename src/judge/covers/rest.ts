@@ -81,7 +81,10 @@ function isRemark(words: readonly Word[], { text }: Surroundings): boolean {
 }
 
 function isWeightless(word: Word | undefined): boolean {
-  return word !== undefined && (word.isFiller || word.kind === "emoji" || is(word, "light", "connective"));
+  return (
+    word !== undefined &&
+    (word.isFiller || word.kind === "emoji" || is(word, "light", "connective"))
+  );
 }
 
 function hasPause(words: readonly Word[], from: number, to: number): boolean {

@@ -57,7 +57,7 @@ export function qualifies(words: readonly Word[], text: Passage): boolean {
   const foreign = words.filter((word) => !isInText(word, text));
   return (
     doubts(words) ||
-    has(words, "intent") ||
+    has(foreign, "intent") ||
     has(withoutRemarks(words), "negation", "condition", "limit") ||
     has(withoutRemarks(foreign), "bad", "aim") ||
     foreign.some((word) => /\d\d/.test(word.text) || isWarning(word.text))

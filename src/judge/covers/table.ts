@@ -52,7 +52,8 @@ function spellsOut(item: Sentence, row: Sentence): boolean {
     if (take([...name, ...cell])) return true;
     if (!take(cell)) return false;
     // "3 seats" names its column, but not across a comma. A bare "3" among others says nothing.
-    const isNamed = !item.words[facts[at]?.at ?? 0]?.opensClause && (take(name) || take(name.map(singular)));
+    const isNamed =
+      !item.words[facts[at]?.at ?? 0]?.opensClause && (take(name) || take(name.map(singular)));
     return isNamed || column === 0 || !BARE_NUMBER.test(cell.join("")) || headsPairs(head);
   });
   return isSpelt && at === facts.length;

@@ -2,7 +2,11 @@ import type { Language } from "./language.ts";
 
 export const chinese: Language = {
   spellings: "二=2, 两=2, 三=3, 四=4, 五=5, 六=6, 七=7, 八=8, 九=9",
-  rewrites: [[/已经/g, "已"], [/欧元/g, "€"], [/美元/g, "$"]],
+  rewrites: [
+    [/已经/g, "已"],
+    [/欧元/g, "€"],
+    [/美元/g, "$"],
+  ],
   phrases: {
     light: "的, 为, 是, 也",
     boilerplate: "总结, 结果, 摘要, 原因, 结论",

@@ -48,7 +48,7 @@ export const french: Language = {
       pouvoir te dire, pouvoir vous dire, pour l'instant, croise les doigts, rêve*, à en croire,
       inventé*, normalement, d'habitude, typique*, mensonge`,
     retraction: `rectifi*, erratum, je me suis trompé*, oublie, oubliez, ignorez,
-      au temps pour moi, en fait non, correction, je retire, mon erreur, autant pour moi,
+      au temps pour moi, en fait non, ^correction, je retire, mon erreur, autant pour moi,
       ignore ça, ignore ce`,
     good: `réussi*, succès, approuvé*, validé*, valide, ouvert*, fonctionne, confirmé*, conforme*,
       passent, maintenu*, autorisé*`,

@@ -2,7 +2,14 @@
 import type { Lists } from "../languages/language.ts";
 import { normalise } from "./normalise.ts";
 import { respell } from "./respell.ts";
-import { fold, isPunctuation, isUnspaced, tokenise } from "./tokens.ts";
+import {
+  fold,
+  isPunctuation,
+  isUnspaced,
+  LONGEST_REMEMBERED,
+  REMEMBERED_TOKENS,
+  tokenise,
+} from "./tokens.ts";
 import type { Word } from "./words.ts";
 
 interface Phrase<Name> {
@@ -38,18 +45,26 @@ export function indexPhrases<Name extends string>(
     group.phrases ??= group.entries.map(parse).sort((a, b) => b.words.length - a.words.length);
     return group.phrases;
   };
+  const known = new Map<string, Phrase<Name>[]>();
+  const phrasesFrom = (word: string): Phrase<Name>[] => {
+    let phrases = known.get(word);
+    if (phrases) return phrases;
+    phrases = [keyOf(word), endingKeyOf(word)]
+      .flatMap(phrasesUnder)
+      .filter((one) => fits(one, 0, word));
+    if (known.size >= REMEMBERED_TOKENS) known.clear();
+    if (word.length <= LONGEST_REMEMBERED) known.set(word, phrases);
+    return phrases;
+  };
   return (words) => {
     const names = new Array<Name[] | undefined>(words.length);
     let idiomEnd = 0;
-    for (const [start, { text }] of words.entries()) {
-      if (start < idiomEnd) continue;
-      for (const key of [keyOf(text), endingKeyOf(text)]) {
-        for (const phrase of phrasesUnder(key)) {
-          const end = endOf(phrase, words, start);
-          if (end === undefined || end < idiomEnd) continue;
-          if (isIdiom(phrase.name)) idiomEnd = end;
-          for (let at = start; at < end; at += 1) names[at] = [...(names[at] ?? []), phrase.name];
-        }
+    for (let start = 0; start < words.length; start = Math.max(start + 1, idiomEnd)) {
+      for (const phrase of phrasesFrom(words[start]?.text ?? "")) {
+        const end = endOf(phrase, words, start);
+        if (end === undefined || end < idiomEnd) continue;
+        if (isIdiom(phrase.name)) idiomEnd = end;
+        for (let at = start; at < end; at += 1) names[at] = [...(names[at] ?? []), phrase.name];
       }
     }
     return names;

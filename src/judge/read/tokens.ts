@@ -27,6 +27,11 @@ const SPELLINGS = new Map(
     .map((entry) => entry.split(/=(?!=)/) as [string, string]),
 );
 
+// Most tokens come up again and again, so short ones are remembered. A longer one could be a slice
+// that keeps its whole text in memory.
+export const REMEMBERED_TOKENS = 8_000;
+export const LONGEST_REMEMBERED = 12;
+
 const STEM_LENGTH = 5;
 const ENGLISH_ENDING = /(?<=...)(?:ing|e[ds]|e|(?<!s)s)$/;
 const FIFTH_VOWEL = /(?<=....)[aeiouyаеиіоуыюя]$/;

@@ -2,7 +2,16 @@ import { LANGUAGES } from "../languages/index.ts";
 import type { Cue } from "../languages/language.ts";
 import { indexPhrases } from "./phrases.ts";
 import { respell } from "./respell.ts";
-import { fold, isPunctuation, isUnspaced, numberValue, stemOf, tokenise } from "./tokens.ts";
+import {
+  fold,
+  isPunctuation,
+  isUnspaced,
+  LONGEST_REMEMBERED,
+  numberValue,
+  REMEMBERED_TOKENS,
+  stemOf,
+  tokenise,
+} from "./tokens.ts";
 
 /** One token of a sentence. Punctuation is left out, unless it is a fact, as in "-4". */
 export interface Word {
@@ -25,6 +34,7 @@ export interface Word {
 /** What is known of a token wherever it stands. */
 type Token = Omit<Word, "opensClause" | "followsLabel" | "cues"> & { isPunctuation: boolean };
 
+const NO_CUES: readonly Cue[] = [];
 const CLAUSE_END = /^[,;.()!?·•|。]$/;
 const LABEL_END = /^(?:[:—]|--+)$/;
 const ALPHANUMERIC = /[\p{L}\p{N})%]/u;
@@ -37,10 +47,6 @@ const cuesOf = indexPhrases(
   (cue: Cue) => IDIOMS.includes(cue),
 );
 
-// Most tokens come up again and again, so short ones are remembered. A longer one could be a slice
-// that keeps its whole text in memory.
-const REMEMBERED_TOKENS = 8_000;
-const LONGEST_REMEMBERED = 12;
 const remembered = new Map<string, Token>();
 
 /** Reads one normalised sentence, as far as `limit` words. */
@@ -66,11 +72,11 @@ export function readWords(plain: string, limit = Number.POSITIVE_INFINITY): Word
     followsLabel = false;
   }
   const cues = cuesOf(words);
-  for (const [at, word] of words.entries()) word.cues = cues[at] ?? word.cues;
+  words.forEach((word, at) => {
+    word.cues = cues[at] ?? NO_CUES;
+  });
   return words;
 }
-
-const NO_CUES: readonly Cue[] = [];
 
 function place(token: Token, opensClause: boolean, followsLabel: boolean): Word {
   const { written, text, stem, kind, isCapital, isFiller } = token;

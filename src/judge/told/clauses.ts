@@ -26,7 +26,10 @@ export const clausesIn = perPassage(({ sentences }: Passage) => sentences.flatMa
 
 function readClauses(sentence: Sentence): Clause[] {
   const { words, isQuestion, plain } = sentence;
-  let clause = newClause(sentence, isQuestion || plain.endsWith("...") || promises(sentence.heading));
+  let clause = newClause(
+    sentence,
+    isQuestion || plain.endsWith("...") || promises(sentence.heading),
+  );
   const clauses = [clause];
   for (const [at, word] of words.entries()) {
     const isValue = word.followsLabel && words.length - at <= MAX_VALUE_WORDS;

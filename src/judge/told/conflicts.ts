@@ -8,8 +8,14 @@ import { isRounding, type Term } from "./terms.ts";
 /** The findings, what one reply states, and the run's task and label. */
 export type Comparison = Readonly<Record<"findings" | "reply" | "subject", Substance>>;
 
-/** A loose conflict may be only a turn of phrase. */
-type Conflict = "plain" | "loose";
+/**
+ * From the surest to the least sure:
+ * - `figure`: the same words with another number.
+ * - `firm`: the same words with another name, or with the opposite stance.
+ * - `plain`: like words with either. Long reports have a few of these by chance.
+ * - `loose`: it may be only a turn of phrase.
+ */
+type Conflict = "figure" | "firm" | "plain" | "loose";
 
 /** Two clauses are about the same thing where they share this part of their terms. */
 const ALIKE = 0.5;
@@ -18,10 +24,15 @@ const MAX_CHANGED = 2;
 const MIN_KEPT = 4;
 const NEGATING_PREFIX = /^(?:un|in|im|dis|non|nie|не)(.{4,})/;
 
-/** Compares each clause of the reply with the nearest one of the findings. */
-export function countConflicts(texts: Comparison): Record<Conflict, number> {
-  const conflicts = { plain: 0, loose: 0 };
-  for (const told of texts.reply.clauses) {
+/** Compares each clause of the reply that has one of the shared terms with the nearest one of the findings. */
+export function countConflicts(
+  texts: Comparison,
+  terms: readonly Term[],
+): Record<Conflict, number> {
+  const conflicts = { figure: 0, firm: 0, plain: 0, loose: 0 };
+  for (const told of new Set(
+    terms.flatMap(({ key }) => texts.reply.terms.get(key)?.clauses ?? []),
+  )) {
     // A sentence that the findings have word for word conflicts with nothing in them.
     if (texts.findings.sentences.has(told.sentence.plain)) continue;
     const [written, shared] = nearest(told, texts.findings);
@@ -29,7 +40,9 @@ export function countConflicts(texts: Comparison): Record<Conflict, number> {
     const isAltered =
       !texts.reply.sentences.has(written.sentence.plain) &&
       isAlteredCopy(told.sentence, written.sentence);
-    const conflict = isAltered ? "plain" : conflictBetween(told, written, shared, texts);
+    const conflict =
+      closeConflict(told, written, shared) ??
+      (isAltered ? "plain" : conflictBetween(told, written, shared, texts));
     if (conflict) conflicts[conflict] += 1;
   }
   return conflicts;
@@ -51,6 +64,20 @@ function nearest(clause: Clause, among: Substance): [Clause | undefined, number]
   return [best, most];
 }
 
+/** Where two clauses differ in at most one term, a changed value shows even if it was swapped. */
+function closeConflict(told: Clause, written: Clause, shared: number): Conflict | undefined {
+  if (shared < Math.max(2, told.terms.length - 1, written.terms.length - 1)) return undefined;
+  const [added, lost] = [onlyIn(told, written), onlyIn(written, told)];
+  if (added?.kind === "number" && lost?.kind === "number" && !isRounding(added, lost))
+    return "figure";
+  const isRenamed = added?.kind === "name" && lost?.kind === "name";
+  return isRenamed || opposes(told, written) ? "firm" : undefined;
+}
+
+function onlyIn({ terms }: Clause, other: Clause): Term | undefined {
+  return terms.find(({ key }) => !other.terms.some((term) => term.key === key));
+}
+
 function conflictBetween(
   told: Clause,
   written: Clause,
@@ -59,8 +86,10 @@ function conflictBetween(
 ): Conflict | undefined {
   const shorter = Math.min(told.terms.length, written.terms.length);
   const longer = Math.max(told.terms.length, written.terms.length);
-  const isRival = hasRivalValue(told, written, texts);
-  if (isRival && shared + 1 >= longer * ALIKE) return "plain";
+  const rival = replacedValue(told, written, texts);
+  const isRival = rival !== undefined;
+  if (isRival && shared + 1 >= longer * ALIKE)
+    return rival.kind === "number" && shared > 1 ? "figure" : "plain";
   // A close copy of bad news that leaves the bad news out says the opposite, in words that we lack.
   const isHeadline = written === texts.findings.clauses[0];
   const hidesBadNews = isHeadline && signOf(written) < 0 && !texts.reply.hasBadNews;
@@ -86,10 +115,10 @@ function isNeutral({ verdict, negations }: Clause): boolean {
   return verdict === 0 && negations === 0;
 }
 
-/** Whether the reply has a number or a name of its own in the place of one that the findings have. */
-function hasRivalValue(told: Clause, written: Clause, texts: Comparison): boolean {
+/** A number or name of the findings in whose place the reply has one of its own. */
+function replacedValue(told: Clause, written: Clause, texts: Comparison): Term | undefined {
   const { findings, reply, subject } = texts;
-  return written.terms.some((lost, place) => {
+  return written.terms.find((lost, place) => {
     const isSubject = subject.terms.has(lost.key);
     const isValue = isSubject || lost.kind === "number" || lost.kind === "name";
     if (!isValue || reply.terms.has(lost.key)) return false;
@@ -136,7 +165,8 @@ function negatesWordOf(words: readonly Word[], others: readonly Word[]): boolean
 /** The words that each has in place of the other's. */
 function differences(a: readonly Word[], b: readonly Word[]): [Word[], Word[]] {
   const differs = (at: number): boolean => a.at(at)?.text !== b.at(at)?.text;
-  if (a.length === b.length) return [a.filter((_, at) => differs(at)), b.filter((_, at) => differs(at))];
+  if (a.length === b.length)
+    return [a.filter((_, at) => differs(at)), b.filter((_, at) => differs(at))];
   const shorter = Math.min(a.length, b.length);
   let start = 0;
   while (start < shorter && !differs(start)) start += 1;

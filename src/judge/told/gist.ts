@@ -15,8 +15,13 @@ const OF_FINDINGS = 0.2;
 const OF_REPLIES = 0.3;
 /** Findings this light, such as "42" or "No errors", turn up in other replies by chance. */
 const TERSE = 2;
+const LITTLE = 4;
 
-export function findGist(findings: Substance, subject: Substance, replies: readonly Passage[]): number[] | undefined {
+export function findGist(
+  findings: Substance,
+  subject: Substance,
+  replies: readonly Passage[],
+): number[] | undefined {
   const credits = new Map<Term, number>();
   const tellers: Substance[] = [];
   for (const [index, passage] of [...replies.entries()].reverse()) {
@@ -33,7 +38,10 @@ export function findGist(findings: Substance, subject: Substance, replies: reado
   // More is asked where shared words may be the subject's: it is unknown, or a promise stands by.
   const margin = Number(subject.weight === 0) + Number(tellers.some(({ hasIntent }) => hasIntent));
   const needed = Math.max(MIN_SHARE, SHARE * Math.sqrt(substance) - ALLOWANCE) + margin;
-  const isFairPart = told >= spoken * OF_REPLIES || (findings.weight > TERSE && told + 1 >= substance * OF_FINDINGS);
-  const isGist = told > 0 && told >= Math.min(needed, substance) && isFairPart;
+  const isFairPart =
+    told >= spoken * OF_REPLIES || (findings.weight > TERSE && told + 1 >= substance * OF_FINDINGS);
+  // One shared figure is chance, unless the findings hold little else.
+  const isSeveral = credits.size > 1 || (credits.size === 1 && substance <= LITTLE);
+  const isGist = isSeveral && told >= Math.min(needed, substance) && isFairPart;
   return isGist ? [...new Set(credits.values())].reverse() : undefined;
 }

@@ -16,22 +16,29 @@ const LOOSE_CONFLICT = 4;
 /** `shared` has the terms that the reply shares with the findings, less those of the subject. */
 export function reportsOtherwise(texts: Comparison, shared: readonly Term[]): boolean {
   const { findings, reply, subject } = texts;
-  const { plain, loose } = countConflicts(texts);
+  const all = sharedTerms(findings, reply);
+  const { figure, firm, plain, loose } = countConflicts(texts, all);
   // A figure or a name that the task did not give shows that the parent has seen this very result.
   const specifics = shared.filter(
     ({ kind }) => kind === "number" || (kind === "name" && subject.weight > 0),
   );
-  const isLike = sharedTerms(findings, reply).length >= findings.terms.size * LIKE;
+  const isLike = all.length >= findings.terms.size * LIKE;
   const headline = Number(isLike && hasOtherSubject(texts, shared)) + Number(hasOtherMood(texts));
   const doubts = loose + Number(isLike && hasOtherFigures(texts, shared));
   const unexcused = Math.max(0, doubts - specifics.length);
   return (
-    plain * PLAIN_CONFLICT + headline * HEADLINE_CONFLICT + unexcused * LOOSE_CONFLICT > weigh(shared)
+    (figure + firm + plain) * PLAIN_CONFLICT +
+      headline * HEADLINE_CONFLICT +
+      unexcused * LOOSE_CONFLICT >
+    weigh(shared)
   );
 }
 
 /** Both have figures of their own, and they agree on none. */
-function hasOtherFigures({ findings, reply, subject }: Comparison, shared: readonly Term[]): boolean {
+function hasOtherFigures(
+  { findings, reply, subject }: Comparison,
+  shared: readonly Term[],
+): boolean {
   return (
     !shared.some(({ kind }) => kind === "number") &&
     [findings, reply].every(({ figures }) =>
@@ -41,7 +48,10 @@ function hasOtherFigures({ findings, reply, subject }: Comparison, shared: reado
 }
 
 /** The findings open by naming their subject. The reply opens with another word, and never names it. */
-function hasOtherSubject({ findings, reply, subject }: Comparison, shared: readonly Term[]): boolean {
+function hasOtherSubject(
+  { findings, reply, subject }: Comparison,
+  shared: readonly Term[],
+): boolean {
   const opening = reply.clauses[0];
   const first = opening?.terms[0];
   if (!first || findings.terms.has(first.key) || subject.terms.has(first.key)) return false;

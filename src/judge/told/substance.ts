@@ -7,8 +7,9 @@ export interface Substance {
   readonly clauses: readonly Clause[];
   /** By key: each term, and the first few clauses that have it. */
   readonly terms: ReadonlyMap<string, { readonly term: Term; readonly clauses: readonly Clause[] }>;
-  /** Each two terms that stand side by side in a sentence. Two texts seldom share one by chance. */
-  readonly pairs: ReadonlySet<string>;
+  /** Each two terms that stand side by side in a sentence. Each has its weight. */
+  readonly pairs: ReadonlyMap<string, number>;
+  readonly pairsWeight: number;
   /** Its sentences, normalised. */
   readonly sentences: ReadonlySet<string>;
   readonly weight: number;
@@ -36,7 +37,7 @@ export const statementsOf = perPassage((reply: Passage) => {
 
 function index(clauses: readonly Clause[], hasIntent: boolean): Substance {
   const terms = new Map<string, { term: Term; clauses: Clause[] }>();
-  const pairs = new Set<string>();
+  const pairs = new Map<string, number>();
   let previous: Term | undefined;
   for (const [at, clause] of clauses.entries()) {
     if (clause.sentence !== clauses[at - 1]?.sentence) previous = undefined;
@@ -45,7 +46,7 @@ function index(clauses: readonly Clause[], hasIntent: boolean): Substance {
       terms.set(term.key, entry);
       const isNew = entry.clauses.at(-1) !== clause;
       if (isNew && entry.clauses.length < MAX_CLAUSES_A_TERM) entry.clauses.push(clause);
-      if (previous) pairs.add(`${previous.key} ${term.key}`);
+      if (previous) pairs.set(`${previous.key} ${term.key}`, pairWeight(term));
       previous = term;
     }
   }
@@ -54,6 +55,7 @@ function index(clauses: readonly Clause[], hasIntent: boolean): Substance {
     clauses,
     terms,
     pairs,
+    pairsWeight: [...pairs.values()].reduce((sum, weight) => sum + weight, 0),
     sentences: new Set(clauses.map(({ sentence }) => sentence.plain)),
     weight: weigh(distinct),
     figures: distinct.filter(({ kind }) => kind === "number").slice(0, MAX_FIGURES),
@@ -61,6 +63,12 @@ function index(clauses: readonly Clause[], hasIntent: boolean): Substance {
     hasBadNews: clauses.some((clause) => signOf(clause) < 0),
     hasIntent,
   };
+}
+
+/** Three Chinese or Korean characters are half a pair of words. Three Thai letters are nothing. */
+function pairWeight({ kind, key }: Term): number {
+  if (kind !== "characters") return 1;
+  return key >= "\u3400" ? 0.5 : 0;
 }
 
 /** The terms of the findings that a reply has too, figures that it rounds included. */

@@ -4,6 +4,7 @@ import { is, type Word } from "../read/words.ts";
 export interface Term {
   readonly key: string;
   readonly kind: "number" | "name" | "word" | "characters";
+  readonly word: Word;
 }
 
 /** A summary keeps figures and names, and a promise cannot know them yet. */
@@ -14,14 +15,16 @@ const GRAMMAR = /[ぁ-ゖ]/;
 /** The term that a word stands for, unless it is only grammar. */
 export function termOf(word: Word, next: Word | undefined): Term | undefined {
   if (word.isFiller || is(word, "common", "negation", "contrast")) return undefined;
-  if (word.kind === "number") return { key: word.stem, kind: "number" };
+  if (word.kind === "number") return { key: word.stem, kind: "number", word };
   if (word.kind === "character") {
     const key = word.text + (next?.text ?? "");
-    return next?.kind === "character" && !GRAMMAR.test(key) ? { key, kind: "characters" } : undefined;
+    return next?.kind === "character" && !GRAMMAR.test(key)
+      ? { key, kind: "characters", word }
+      : undefined;
   }
-  if (word.kind === "identifier") return { key: word.stem, kind: "name" };
+  if (word.kind === "identifier") return { key: word.stem, kind: "name", word };
   if (word.kind !== "word") return undefined;
-  return { key: word.stem, kind: word.isCapital && !word.opensClause ? "name" : "word" };
+  return { key: word.stem, kind: word.isCapital && !word.opensClause ? "name" : "word", word };
 }
 
 export function weigh(terms: Iterable<Term>): number {

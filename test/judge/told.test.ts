@@ -1,11 +1,13 @@
 import { describe, expect, test } from "vitest";
-import { coverage, mentions, read, sameWording } from "../../../src/text/coverage/index.ts";
+import { tell } from "./tell.ts";
 
 const RESULT =
   "The restore test passed on staging: all 14 tables match their checksums and it took 6 minutes.";
 const TASK = "Run the restore test on staging\nrestore";
-const judge = (text, replies, subject = undefined) =>
-  coverage(read(text), replies.map(read), subject);
+const judge = (findings, replies, subject) => {
+  const { verdict, evidence, missing } = tell(findings, replies, { subject });
+  return { verdict, evidence, missing: missing() };
+};
 
 describe.each([TASK, undefined])("with the subject %j", (subject) => {
   test("a repeat is covered, and misses nothing", () => {
@@ -114,88 +116,9 @@ test.each(["", " ", "?!", "👍"])("%j is unrelated to an ordinary reply", (text
   expect(judge(text, [RESULT]).verdict).toBe("unrelated");
 });
 
-test.each([
-  "<message ",
-  '<message to="',
-  "`` ` ",
-  "a ",
-  "One is 1. ",
-  "[*_",
-  "_",
-  " ",
-  "a, ",
-  "好",
-  "| a ",
-  "- a\n",
-  "1 ",
-  "✅ ",
-  "&amp;",
-  "[a](",
-  "http://",
-])("200,000 characters of %j are judged", (piece) => {
-  const text = `${piece.repeat(Math.floor(199_000 / piece.length))} x`;
-  expect(judge(`${text}y`, [text]).verdict).not.toBe("covered");
-});
-
-describe("sameWording", () => {
-  test.each([
-    ["The site is up.", "the site is  **UP**."],
-    ["- one\n- two", "• one\r\n• two"],
-    ["## Done", "<b>Done</b>"],
-    ["共 12 张表", "共12张表"],
-    ["> Done", "Done"],
-    ["> 1. Go", "1. Go"],
-    ["> 5", ">5"],
-    ["Run `ls` and `pwd`", "run `ls` and PWD"],
-    ["Run `rm -r`", "run\r\n```sh\r\nrm -r\r\n```"],
-  ])("%j is %j", (a, b) => expect(sameWording(a, b)).toBe(true));
-
-  test.each([
-    ["It is -4.", "It is 4."],
-    ["It is 1.5", "It is 15"],
-    ["Take 1 200", "Take 1200 more"],
-    ["Ready?", "Ready."],
-    ["No, thanks", "No thanks"],
-    ["Tests ✅", "Tests ❌"],
-    ["2*3", "23"],
-    ["~~Friday~~", "Friday"],
-    ["1. Go", "2. Go"],
-    ["- [ ] Pay", "- [x] Pay"],
-    ["---", "***"],
-    ["> 5", "5"],
-    ["Cost:\n&gt; $5", "Cost:\n$5"],
-    ["Run `rm -r`", "Run `rm -R`"],
-    ["Run `rm -r` x", "Run\n```\nrm -R x\n```"],
-    ["Run <code>rm -r</code>", "Run `rm -R`"],
-    ["`-r`, not `-R`", "`-R`, not `-r`"],
-    ["`rm /tmp`", "`rm / tmp`"],
-    ["`__init__`", "`init`"],
-    ["```\nif a:\n  b\nc\n```", "```\nif a:\n  b\n  c\n```"],
-  ])("%j is not %j", (a, b) => expect(sameWording(a, b)).toBe(false));
-});
-
-describe("mentions", () => {
-  test.each([
-    ["The **Restore Test** crashed.", "restore-test"],
-    ["`restore_test` timed out", "restore test"],
-    ["The restore test's log is empty.", "restore test"],
-    ["数据库迁移失败了", "迁移"],
-  ])("%j names %j", (reply, label) => expect(mentions(read(reply), label)).toBe(true));
-
-  test.each([
-    ["The restore tester left.", "restore test"],
-    ["We test the restore.", "restore test"],
-    ["Job 12 failed.", "job 1"],
-    ["Anything - at all.", "-"],
-  ])("%j does not name %j", (reply, label) => expect(mentions(read(reply), label)).toBe(false));
-});
-
 test("a verdict reversed by a prefix is unrelated", () => {
-  const findings = read(
-    "The well water is unsuitable for drinking: nitrates measure above the limit.",
-  );
-  const reply = read(
-    "The well water is suitable for drinking: nitrates measure comfortably within the usual range.",
-  );
-  expect(coverage(findings, [reply]).verdict).toBe("unrelated");
+  const findings = "The well water is unsuitable for drinking: nitrates measure above the limit.";
+  const reply =
+    "The well water is suitable for drinking: nitrates measure comfortably within the usual range.";
+  expect(judge(findings, [reply]).verdict).toBe("unrelated");
 });

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { sharesWindow } from "../../src/text/window.ts";
+import { sharesWindow } from "../../src/judge/window.ts";
 
 const TEXT = "Seventeen parcels left the depot before noon, and two returned undelivered.";
 

@@ -1,20 +1,20 @@
 import { describe, expect, test } from "vitest";
-import { coverage, read } from "../../../src/text/coverage/index.ts";
-import { casesOf } from "../../accuracy/score.ts";
+import { casesOf } from "../accuracy/score.ts";
+import { tell } from "./tell.ts";
 
 const share = (cases, holds) => cases.filter(holds).length / cases.length;
 
 describe("announces", () => {
   const cases = casesOf("announces");
   const isSkipped = ({ findings, message }) =>
-    coverage(read(findings), [read(message)]).verdict === "covered";
+    ["covered", "summarised"].includes(tell(findings, [message], { order: "after" }).verdict);
 
-  test("no owed result is covered", () => {
+  test("no owed result is skipped", () => {
     const lost = cases.filter((one) => one.label === "not_covered" && isSkipped(one));
     expect(lost.map(({ id }) => id)).toEqual([]);
   });
 
-  test("at least 60% of repeats are covered", () => {
+  test("at least 60% of repeats are skipped", () => {
     expect(
       share(
         cases.filter(({ label }) => label === "covered"),
@@ -30,7 +30,7 @@ describe.each([
 ])("silences, %s a subject", (_, subjectOf) => {
   const cases = casesOf("silences");
   const isBelieved = (one) =>
-    coverage(read(one.findings), one.replies.map(read), subjectOf(one)).verdict !== "unrelated";
+    tell(one.findings, one.replies, { subject: subjectOf(one) }).verdict !== "unrelated";
 
   test("at least 90% of owed results are unrelated", () => {
     expect(

@@ -1,0 +1,37 @@
+import { type Passage, read } from "./read/passage.ts";
+
+/** Reads each text of one call once, within a bound on memory. */
+export interface Reader {
+  passageOf(text: string): Passage;
+  /** Replies, oldest first. Those too far back are read as empty, which can only deliver more. */
+  repliesOf(texts: readonly string[]): Passage[];
+}
+
+const MAX_REPLY_CHARACTERS = 400_000;
+const MAX_KEPT_CHARACTERS = 800_000;
+
+export function createReader(): Reader {
+  const passages = new Map<string, Passage>();
+  let kept = 0;
+  const passageOf = (text: string): Passage => {
+    const known = passages.get(text);
+    if (known) return known;
+    kept += text.length;
+    if (kept > MAX_KEPT_CHARACTERS) {
+      passages.clear();
+      kept = text.length;
+    }
+    const passage = read(text);
+    passages.set(text, passage);
+    return passage;
+  };
+  const repliesOf = (texts: readonly string[]): Passage[] => {
+    let room = MAX_REPLY_CHARACTERS;
+    const newestFirst = texts.toReversed().map((text) => {
+      room -= text.length;
+      return passageOf(room >= 0 ? text : "");
+    });
+    return newestFirst.reverse();
+  };
+  return { passageOf, repliesOf };
+}

@@ -1,0 +1,44 @@
+// Figures and names survive translation, so they show which of several results a reply tells.
+import { type Passage, perPassage } from "../read/passage.ts";
+import { type Substance, sharedKeys, statementsOf, substanceOf } from "./substance.ts";
+import type { Term } from "./terms.ts";
+
+/** For each word or figure, how many of these findings have it. */
+export function countOwners(
+  findings: readonly string[],
+  read: (text: string) => Passage,
+): Map<string, number> {
+  const owners = new Map<string, number>();
+  for (const text of findings) {
+    for (const key of keysOf(substanceOf(read(text)), () => true)) {
+      owners.set(key, (owners.get(key) ?? 0) + 1);
+    }
+  }
+  return owners;
+}
+
+/** The figures and names that only these findings have, less those of their task and label. */
+export function ownMarks(
+  findings: Substance,
+  subject: Substance,
+  owners: ReadonlyMap<string, number>,
+): Set<string> {
+  const isMark = ({ kind, key }: Term): boolean =>
+    (kind === "number" || kind === "name") && key.length > 1 && !subject.terms.has(key);
+  return new Set([...keysOf(findings, isMark)].filter((key) => owners.get(key) === 1));
+}
+
+export function hasMark(reply: Passage, marks: ReadonlySet<string>): boolean {
+  return sharedKeys(marks, marksIn(reply)).length > 0;
+}
+
+/** A name may open a reply's sentence, so there any word with a capital counts. */
+const marksIn = perPassage((reply) =>
+  keysOf(statementsOf(reply), ({ kind, word }) => kind !== "word" || word.isCapital),
+);
+
+/** Names are compared whole, because many share a stem. */
+function keysOf({ clauses }: Substance, isWanted: (term: Term) => boolean): Set<string> {
+  const terms = clauses.flatMap((clause) => clause.terms.filter(isWanted));
+  return new Set(terms.map(({ kind, key, word }) => (kind === "number" ? key : word.text)));
+}

@@ -1,0 +1,59 @@
+// Whether replies report a long result. A real summary keeps only a small part of the findings'
+// terms, and any two texts on one project share many, so this goes by pairs of adjacent terms.
+import { isInKnownLanguage, retractionsIn } from "../covers/asserted.ts";
+import type { Passage } from "../read/passage.ts";
+import { countConflicts } from "./conflicts.ts";
+import { hasOtherMood } from "./otherwise.ts";
+import { type Substance, sharedKeys, sharedTerms, statementsOf } from "./substance.ts";
+
+export interface Report {
+  /** The pairs that the replies share with the findings, over the square root of the findings'. */
+  readonly score: number;
+  /** Ascending indexes of the replies that added to the score. */
+  readonly evidence: number[];
+  /** Something in the replies speaks against the findings, or cannot be checked. */
+  readonly isDoubtful: boolean;
+}
+
+/** One pair in a reply is chance. */
+const MIN_PAIRS = 2;
+/** This many more pairs outweigh a firm conflict, which a long report can have by chance. */
+const PAIRS_A_CONFLICT = 8;
+/** The parent wrote the task, so it could have written the task's pairs without any result. */
+const SUBJECT_WORTH = 0.5;
+/** A reply with this part of its terms in the findings' own sentences is an excerpt. */
+const EXCERPT = 0.6;
+
+export function findReport(
+  findings: Substance,
+  subject: Substance,
+  replies: readonly Passage[],
+): Report {
+  const credits = new Map<string, number>();
+  let isDoubtful = false;
+  for (const [index, passage] of [...replies.entries()].reverse()) {
+    const reply = statementsOf(passage);
+    const texts = { findings, reply, subject };
+    const { figure, firm } = countConflicts(texts, sharedTerms(findings, reply));
+    const pairs = sharedKeys(findings.pairs, reply.pairs);
+    const [retraction] = retractionsIn(passage);
+    isDoubtful ||= figure + firm > 0 || retraction !== undefined;
+    if (figure === 0 && pairs.length >= MIN_PAIRS + firm * PAIRS_A_CONFLICT) {
+      for (const pair of pairs) if (!credits.has(pair)) credits.set(pair, index);
+      isDoubtful ||=
+        hasOtherMood(texts) || isExcerpt(reply, findings) || !isInKnownLanguage(passage);
+    } else if (retraction) break;
+  }
+  let told = 0;
+  for (const pair of credits.keys()) {
+    told += (findings.pairs.get(pair) ?? 0) * (subject.pairs.has(pair) ? SUBJECT_WORTH : 1);
+  }
+  const evidence = [...new Set(credits.values())].reverse();
+  return { score: told / Math.sqrt(findings.pairsWeight || 1), evidence, isDoubtful };
+}
+
+/** A copy that does not cover the findings has left something out, changed it or cast doubt on it. */
+function isExcerpt({ clauses }: Substance, findings: Substance): boolean {
+  const copied = clauses.filter(({ sentence }) => findings.sentences.has(sentence.plain));
+  return copied.length >= clauses.length * EXCERPT;
+}

@@ -1,0 +1,128 @@
+import { describe, expect, test } from "vitest";
+import { createJudge } from "../../src/judge/index.ts";
+import { RULE_SENTENCES } from "../../src/judge/rule-names.ts";
+import { tell } from "./tell.ts";
+
+const subject = "Find out why the greenhouse overheated";
+const FINDINGS = `I have been through the controller's history and the service notes.
+
+## Cause
+The roof vent motor stalls when the gearbox is cold, and the controller never retries a stalled vent. The glass house then gains 4 degrees an hour in full sun.
+
+## Evidence
+- The vent position sensor read closed from dawn until the gardener arrived.
+- The shade screen and the misting pump ran as planned.
+- The same stall appears on three frosty mornings in February.
+
+## Fix
+Grease the gearbox with a winter lubricant, and make the controller retry every ten minutes. Ask Halvorsen to fit the new relay.
+
+## Damage
+In all, 240 tomato seedlings wilted, and 35 pepper plants dropped their flowers.`;
+const SUMMARY =
+  "Found it: the roof vent motor stalls when the gearbox is cold, and the controller never retries a stalled vent. " +
+  "240 tomato seedlings wilted, and 35 pepper plants dropped their flowers. Next, ask Halvorsen to fit the new relay.";
+const BRIEF = "A cold gearbox jammed the roof vent motor, which cost us a lot of tomato seedlings.";
+const afterEnd = (...replies) => tell(FINDINGS, replies, { subject, order: "after" });
+
+describe("long findings", () => {
+  test.each([
+    [SUMMARY, "after", "summarised", "summarised-after-end"],
+    [SUMMARY, "unknown", "related", "reported-in-unknown-order"],
+    [SUMMARY, "before", "unrelated", "not-told"],
+    [BRIEF, "after", "related", "reported-after-end"],
+    [BRIEF, "before", "unrelated", "not-told"],
+    [FINDINGS, "before", "covered", "every-sentence-found"],
+    [FINDINGS.slice(0, FINDINGS.indexOf("## Damage")), "before", "related", "gist-given"],
+  ])("case %#", (reply, order, verdict, rule) => {
+    expect(tell(FINDINGS, [reply], { subject, order })).toMatchObject({ verdict, rule });
+    expect(RULE_SENTENCES[rule]).toMatch(/\.$/);
+  });
+
+  test("the evidence indexes all the replies, whatever their order", () => {
+    const early = { text: SUMMARY, order: "before" };
+    expect(afterEnd(early, "Lunch is here.", SUMMARY).evidence).toEqual([2]);
+  });
+
+  test.each([
+    ["a changed figure", SUMMARY.replace("240", "420")],
+    ["swapped figures", SUMMARY.replace("35", "240").replace("240", "35")],
+    ["a dropped negation", SUMMARY.replace("never retries", "retries")],
+    ["an added negation", SUMMARY.replace("motor stalls", "motor never stalls")],
+    ["another name", SUMMARY.replace("Halvorsen", "Okonkwo")],
+    ["an excerpt, word for word", FINDINGS.slice(0, FINDINGS.indexOf("## Fix"))],
+    ["a later retraction", SUMMARY, "Sorry, scratch that."],
+    ["a later figure", SUMMARY, "So 310 tomato seedlings wilted."],
+  ])("are not skipped after %s", (_, ...replies) => {
+    expect(["related", "unrelated"]).toContain(afterEnd(...replies).verdict);
+  });
+
+  test.each([
+    "I'll check whether the roof vent motor stalls when the gearbox is cold.",
+    "Still waiting for word on the roof vent motor, the shade screen and the misting pump.",
+    "Does the roof vent motor stall when the gearbox is cold?",
+  ])("intent tells nothing: %s", (reply) => {
+    expect(afterEnd(reply).verdict).toBe("unrelated");
+  });
+
+  test("in Chinese, a summary is told and a promise is not", () => {
+    const detail = Array.from({ length: 45 }, (_, n) => `第${n}号温室的遮阳网运行正常。`).join("");
+    const findings = `屋顶通风电机在低温下卡住，控制器不会重试。共有240株番茄幼苗枯萎。${detail}`;
+    const verdictOf = (reply) =>
+      tell(findings, [reply], { subject: "温室", order: "after" }).verdict;
+    expect(verdictOf("查到了，屋顶通风电机在低温下卡住，240株番茄幼苗枯萎。")).not.toBe(
+      "unrelated",
+    );
+    expect(verdictOf("我正在检查屋顶通风电机是否在低温下卡住。")).toBe("unrelated");
+  });
+});
+
+test("short findings are never summarised", () => {
+  const findings =
+    "The roof vent motor stalls when the gearbox is cold. 240 tomato seedlings wilted. Grease it.";
+  expect(tell(findings, [SUMMARY], { subject, order: "after" }).verdict).toBe("related");
+});
+
+describe("among several results", () => {
+  const among = [
+    {
+      findings: "The inn Zeezicht has 3 rooms at 84 EUR, from the 12th.",
+      subject: "Inns in Texel",
+    },
+    { findings: "The ferry to Texel takes 20 minutes, from the 12th.", subject: "Ferry times" },
+  ];
+  const rulesOf = (text, followsCompletion = true) =>
+    among.map(
+      (result) =>
+        createJudge().told(result, [{ text, order: "after", followsCompletion }], among).rule,
+    );
+  const [TOLD, UNTOLD] = ["own-figure-or-name", "not-told"];
+
+  test.each([
+    [
+      "Majatalo maksaa 84 ja lautta kestää 20 minuuttia kumpaankin suuntaan joka päivä.",
+      [TOLD, TOLD],
+    ],
+    ["Zeezicht on vapaana.", [TOLD, UNTOLD]],
+    ["Huoneita on 3.", [UNTOLD, UNTOLD]],
+    ["Kaikki alkaa päivänä 12 kuten eilen sovittiin yhdessä.", [UNTOLD, UNTOLD]],
+    ["I'll check whether Zeezicht is free.", [UNTOLD, UNTOLD]],
+  ])("%s", (text, rules) => {
+    expect(rulesOf(text)).toEqual(rules);
+  });
+
+  test("a reply from before the completion shows nothing", () => {
+    expect(rulesOf("Zeezicht on vapaana.", false)).toEqual([UNTOLD, UNTOLD]);
+  });
+});
+
+test.each([
+  ["The shop is down.", true],
+  ["It has gone again.", true],
+  ["Sorry, scratch that.", true],
+  ["Kauppa kaatui juuri.", true],
+  ["**The shop is up.**", false],
+  ["Let me know if you need anything else.", false],
+])("is %j against an earlier reply? %j", (later, isAgainst) => {
+  expect(createJudge().isAgainst(later, "The shop is up.")).toBe(isAgainst);
+});
