@@ -2,6 +2,7 @@ import type { Caller } from "../schema/caller.ts";
 import { limits } from "../schema/constants.ts";
 import type { Answer, Body } from "../schema/hooks/index.ts";
 import { answer, request } from "../schema/hooks/outbox.ts";
+import { bytesOf } from "../schema/size.ts";
 import { endpoint } from "../src/http/endpoint.ts";
 import { callSession } from "../src/session/stub.ts";
 import { connect } from "../src/store/database.ts";
@@ -20,28 +21,32 @@ export const outbox = endpoint({
       : callSession(caller, body.session, "outbox", body),
 });
 
+/** Visits the sessions that have something due, until the answer is full or its time is up. */
 async function ofTenant(caller: Caller, body: Body<"outbox">): Promise<Answer<"outbox">> {
   const now = Date.now();
-  const due = { now, before: now - body.olderThanSeconds * 1000, count: limits.outboxSessions + 1 };
-  const sessions = await sessionsWithDue(connect(caller.env), caller.tenant, due);
+  const poll = { now, before: now - body.olderThanSeconds * 1000, poll: body.poll };
+  const count = limits.outboxSessions + 1;
+  const sessions = await sessionsWithDue(connect(caller.env), caller.tenant, { ...poll, count });
   const all: Answer<"outbox"> = { deliveries: [], announces: [], more: false };
-  let length = 0;
+  const faults: unknown[] = [];
+  let bytes = 0;
   for (const [index, session] of sessions.entries()) {
     const limit = body.limit - all.deliveries.length - all.announces.length;
-    if (index === limits.outboxSessions || limit === 0 || length >= limits.pageLength) {
-      return { ...all, more: true };
-    }
+    const isFull = index === limits.outboxSessions || limit === 0 || bytes >= limits.pageBytes;
+    // A host that has stopped waiting never sees what is offered to it, and the offer is spent.
+    const isLate = index > 0 && Date.now() - now > limits.outboxMilliseconds;
+    if (isFull || isLate) return { ...all, more: true };
     try {
       const own = await callSession(caller, session, "outbox", { ...body, session, limit });
       all.deliveries.push(...own.deliveries);
       all.announces.push(...own.announces);
       all.more ||= own.more;
-      length += JSON.stringify(own).length;
-    } catch (error) {
-      // What earlier sessions offered is already spent, so it must reach the caller.
-      if (limit === body.limit) throw error;
-      return { ...all, more: true };
+      bytes += bytesOf(own);
+    } catch (fault) {
+      faults.push(fault);
     }
   }
-  return all;
+  // What other sessions have offered is already spent, so it must reach the caller despite a fault.
+  if (faults.length > 0 && all.deliveries.length + all.announces.length === 0) throw faults[0];
+  return { ...all, more: all.more || faults.length > 0 };
 }

@@ -1,8 +1,8 @@
 import { reads } from "../schema/reads.ts";
 import { endpoint } from "../src/http/endpoint.ts";
 import { addressOf } from "../src/session/hash.ts";
+import { readTimeline } from "../src/session/timeline.ts";
 import { connect } from "../src/store/database.ts";
-import { readTimeline } from "../src/store/timeline.ts";
 
 export const timeline = endpoint({
   method: "get",

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { evidence, route } from "./message.ts";
+import { answeredRoute, evidence, route } from "./message.ts";
 import { name, optional, text, withDefault } from "./values.ts";
 
 export const statuses = ["ok", "error", "timeout", "killed", "unknown"] as const;
@@ -7,11 +7,17 @@ export const branches = ["internal", "guarded", "completion"] as const;
 export const completionStates = ["held", "announced", "skipped", "settled", "abandoned"] as const;
 export const announceReasons = [
   "already-announced",
+  "cancelled",
+  "superseded",
+  "children-running",
+  "group-open",
   "round-open",
   "internal",
+  "overdue",
   "failed",
   "no-findings",
   "already-delivered",
+  "already-summarised",
   "partly-delivered",
   "not-delivered",
 ] as const;
@@ -30,7 +36,10 @@ export const runFields = {
 export const announce = z.object({
   id: z.string(),
   run: z.string(),
+  runs: z.array(z.string()).describe("Every run that it reports: `[run]`, outside a group"),
   completion: z.string().optional(),
+  origin: answeredRoute.optional().describe("The chat that the run was started for"),
+  parent: z.string().optional().describe("The run to resume with the prompt. No user gets it"),
   action: z.enum(["announce", "skip", "hold"]),
   reason: z.enum(announceReasons),
   branch: z.enum(branches).optional(),

@@ -15,16 +15,29 @@ export const limits = {
   signatureSeconds: 300,
   holdSeconds: 900,
   /** The findings on hold in one session. Past this, or a list's length, nothing more is held. */
-  heldLength: 2_000_000,
+  heldBytes: 2_000_000,
   /** What is kept of a run's label, and of its task. */
   subjectLength: 8_000,
   /** What one judgement reads. Older replies are no evidence. */
   evidenceReplies: 100,
   evidenceLength: 400_000,
   /** The text in one page of rows, in one outbox answer, or in the findings that one round handles. */
-  pageLength: 2_000_000,
+  pageBytes: 2_000_000,
   outboxSessions: 20,
+  /** How long a tenant's outbox goes on to further sessions. A client waits for five seconds. */
+  outboxMilliseconds: 2_000,
   offers: 3,
+  /** The `retry` receipt with this number is taken as `failed`. */
+  retries: 10,
+  payloadBytes: 16 * 1024,
+  payloadDepth: 64,
+  /** The deliveries that `maxLength` may make of one turn. */
+  parts: 5_000,
+  /** The runs in one chain of parents and children. */
+  runDepth: 16,
+  /** The longest lease, and the longest wait for a retry: a week. */
+  delaySeconds: 7 * 24 * 3600,
+  deadlineSeconds: 366 * 24 * 3600,
 } as const;
 
 export const defaultPolicy = {
@@ -34,7 +47,10 @@ export const defaultPolicy = {
   silence: "verify",
   evidence: "recorded",
   sender: "adapter",
+  fallback: "findings",
   silentTokens: ["NO_REPLY", "ANNOUNCE_SKIP"] as string[],
+  tokenWithText: "deliver",
+  hiddenTags: [] as string[],
 } as const;
 
 export const inboundStates = ["handled", "running", "retry", "new"] as const;

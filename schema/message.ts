@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { payload } from "./payload.ts";
 import { choice, id, idIfAny, list, name, optional, text, time, withDefault } from "./values.ts";
 
 export const route = z.strictObject({
@@ -10,8 +11,10 @@ export const route = z.strictObject({
 export const kinds = ["chat", "card", "question", "system"] as const;
 export const operations = ["edit", "reaction"] as const;
 export const roles = ["progress", "final"] as const;
-export const receiptStates = ["delivered", "failed", "unknown"] as const;
-export const states = ["pending", ...receiptStates] as const;
+/** How a send can end. */
+export const sendOutcomes = ["delivered", "failed", "unknown"] as const;
+export const receiptStates = [...sendOutcomes, "retry"] as const;
+export const states = ["pending", ...sendOutcomes] as const;
 /** `message` and `sent` name the field or hook that reported a row. The rest are deliveries. */
 export const sources = ["message", "sent", "block", "bare", "fallback", "release"] as const;
 export const withheldReasons = [
@@ -23,6 +26,11 @@ export const withheldReasons = [
   "undeliverable",
   "silent",
   "nudged",
+  "hidden",
+  "cancelled",
+  "untold",
+  "declined",
+  "late-findings",
 ] as const;
 
 export const message = z.strictObject({
@@ -32,9 +40,16 @@ export const message = z.strictObject({
   text: withDefault(text, ""),
   files: withDefault(list(text), []),
   operation: optional(choice(operations)),
+  edits: optional(id),
+  payload: optional(payload),
   role: optional(choice(roles)),
   sentAt: optional(time),
 });
+
+/** The ids of the user's messages that a round answers, sorted and without repeats. */
+export const inbound = z
+  .union([id, list(id), z.literal("")], { error: "must be an id or a list of ids" })
+  .transform((ids) => (ids === "" ? [] : [...new Set([ids].flat())].sort()));
 
 export const answeredRoute = z.object({
   channelType: z.string(),
@@ -61,11 +76,17 @@ export const row = delivery.extend({
   kind: z.enum(kinds),
   files: z.array(z.string()),
   operation: z.enum(operations).optional(),
+  edits: z.string().optional(),
+  payload: z.unknown().optional(),
   role: z.enum(roles).optional(),
   round: z.string().optional(),
   sentAt: z.iso.datetime(),
   platformMessageId: z.string().optional(),
   error: z.string().optional(),
+  retryAt: z.iso
+    .datetime()
+    .optional()
+    .describe("After a `retry` receipt: when the outbox offers it"),
 });
 
 export const withheld = z.object({

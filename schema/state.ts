@@ -41,7 +41,8 @@ export interface Span {
 export type Search =
   | {
       kind: "replies";
-      to: Route;
+      /** Absent for replies to any user. */
+      to?: Route;
       anyThread: boolean;
       states: readonly MessageRecord["state"][];
       afterSeq: number;
@@ -49,8 +50,21 @@ export type Search =
       sentFrom?: number;
       rounds?: Span[];
     }
-  | { kind: "dependents"; id: string; entry: number }
-  | { kind: "due"; now: number; before: number; limit: number };
+  | { kind: "parts"; firstSeq: number; count: number }
+  | { kind: "withheld-on"; id: string; entry: number }
+  | { kind: "completion"; entry: number }
+  | { kind: "abandoned"; announceId: string }
+  | { kind: "deadlines"; limit: number }
+  | ({ kind: "due"; limit: number } & Poll);
+
+/** What an outbox call takes to be due. */
+export interface Poll {
+  now: number;
+  /** What was last offered at or before this time is offered again. */
+  before: number;
+  /** So is what a call with this id was offered, since its answer may have been lost. */
+  poll?: string;
+}
 
 /** What a decision looked for and did not find in memory. */
 export interface Lookups {

@@ -3,6 +3,9 @@ import { completionStates, statuses } from "./announce.ts";
 import { answer as ending } from "./hooks/end-of-turn.ts";
 import { advice, answeredRoute, evidence, row, withheld } from "./message.ts";
 
+const rule = z.string().optional().describe("The name of the rule that decided");
+const needsAttention = z.literal(true).optional().describe("It is on the attention list");
+
 function entryOf<T extends string, S extends z.ZodRawShape>(type: T, shape: S) {
   return z.object({ type: z.literal(type), entry: z.int(), at: z.iso.datetime(), ...shape });
 }
@@ -18,13 +21,27 @@ export const entry = z.discriminatedUnion("type", [
     announces: z.array(z.string()),
     snapshotSeq: z.int().optional(),
     answered: z.boolean(),
+    earlier: z.array(z.string()).describe("Earlier rounds for the same inbound messages"),
+    interrupted: z.literal(true).optional(),
+    cancelled: z.literal(true).optional(),
+    needsAttention,
   }),
-  entryOf("message", row.shape),
+  entryOf("message", {
+    ...row.shape,
+    rule,
+    part: z.object({ number: z.int(), of: z.int() }).optional(),
+    tells: z.array(z.string()).describe("Runs that were skipped or settled because of it"),
+    reopened: z.array(z.string()).describe("Runs that its failure, or this edit, made owed again"),
+    needsAttention,
+  }),
   entryOf("withheld", {
     ...withheld.shape,
     files: z.array(z.string()),
     round: z.string().optional(),
     releasedAs: z.string().optional(),
+    payload: z.unknown().optional(),
+    rule,
+    needsAttention,
   }),
   entryOf("ending", {
     round: z.string(),
@@ -39,6 +56,12 @@ export const entry = z.discriminatedUnion("type", [
     label: z.string().optional(),
     task: z.string().optional(),
     announceType: z.string(),
+    group: z.string().optional(),
+    parent: z.string().optional(),
+    replaces: z.string().optional(),
+    replacedBy: z.string().optional(),
+    deadlineAt: z.iso.datetime().optional().describe("While the run is awaited"),
+    cancelled: z.literal(true).optional(),
   }),
   entryOf("completion", {
     run: z.string(),
@@ -46,6 +69,10 @@ export const entry = z.discriminatedUnion("type", [
     status: z.enum(statuses),
     state: z.enum(completionStates),
     findings: z.string(),
+    overdue: z.literal(true).optional().describe("The service made it, at the run's deadline"),
+    releaseId: z.string().optional().describe("Pass it to `release` to send the findings"),
+    releasedAs: z.string().optional(),
+    needsAttention,
   }),
   entryOf("decision", {
     id: z.string().describe("The announce's id"),
@@ -53,8 +80,10 @@ export const entry = z.discriminatedUnion("type", [
     round: z.string().optional(),
     action: z.enum(["announce", "skip", "hold", "settle", "abandon"]),
     reason: z.string(),
+    rule,
     evidence,
   }),
+  entryOf("cancel", { round: z.string().optional(), runs: z.array(z.string()) }),
 ]);
 
 export type Entry = z.output<typeof entry>;

@@ -1,7 +1,6 @@
 // Records as the wire shows them: no bookkeeping, and absent in place of null.
-import type { Announce } from "./announce.ts";
 import type { Delivery, Row, Withheld } from "./message.ts";
-import type { Completion, MessageRecord, SessionRecord, WithheldRecord } from "./state.ts";
+import type { MessageRecord, SessionRecord, WithheldRecord } from "./state.ts";
 
 export function timeView(at: number): string {
   return new Date(at).toISOString();
@@ -22,11 +21,14 @@ export function rowView(row: MessageRecord): Row {
     kind: row.kind,
     files: row.files,
     operation: row.operation ?? undefined,
+    edits: row.edits ?? undefined,
+    payload: row.payload ?? undefined,
     role: row.role ?? undefined,
     round: row.round ?? undefined,
     sentAt: timeView(row.sentAt),
     platformMessageId: row.platformMessageId ?? undefined,
     error: row.error ?? undefined,
+    retryAt: row.retryAt === null ? undefined : timeView(row.retryAt),
   };
 }
 
@@ -34,12 +36,7 @@ export function withheldView({ id, text, to, reason, evidence }: WithheldRecord)
   return { id, text, to: to ?? undefined, reason, evidence };
 }
 
-export function announceView(completion: Completion, replayed: boolean): Announce {
-  return {
-    id: completion.announceId,
-    run: completion.run,
-    completion: completion.completion ?? undefined,
-    ...completion.verdict,
-    replayed,
-  };
+/** The id under which `release` sends a completion's findings. */
+export function findingsId(entry: number): string {
+  return `findings-${entry}`;
 }

@@ -1,5 +1,7 @@
+import { cancel } from "../functions/cancel.ts";
 import { claudeCode } from "../functions/claude-code.ts";
 import { completionAnnounce } from "../functions/completion-announce.ts";
+import { dismiss } from "../functions/dismiss.ts";
 import { endOfTurn } from "../functions/end-of-turn.ts";
 import { erase } from "../functions/erase.ts";
 import { health } from "../functions/health.ts";
@@ -34,6 +36,8 @@ const app = createApp({
     receipts,
     outbox,
     release,
+    cancel,
+    dismiss,
     claudeCode,
     messageList,
     timeline,

@@ -1,16 +1,18 @@
 import * as z from "zod";
 import { announce } from "../announce.ts";
-import { advice, delivery, message, receiptStates, route, withheld } from "../message.ts";
+import { advice, delivery, inbound, message, route, sendOutcomes, withheld } from "../message.ts";
 import { policyChoices } from "../policy.ts";
 import { choice, id, list, name, optional, text, withDefault } from "../values.ts";
 
-const sent = message.extend({ state: withDefault(choice(receiptStates), "delivered") });
+// `state` has no default here, because only a state that is given acts as a recorded row's receipt.
+const sent = message.extend({ state: optional(choice(sendOutcomes)) });
 
 export const request = z.strictObject({
   session: id,
   round: id,
   text: withDefault(text, ""),
   origin: optional(route),
+  inbound: optional(inbound),
   destinations: withDefault(z.record(name, optional(route)), {}),
   sent: withDefault(list(sent), []),
   announces: withDefault(list(id), []),

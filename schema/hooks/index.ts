@@ -1,5 +1,7 @@
 import type * as z from "zod";
+import * as cancel from "./cancel.ts";
 import * as completionAnnounce from "./completion-announce.ts";
+import * as dismiss from "./dismiss.ts";
 import * as endOfTurn from "./end-of-turn.ts";
 import * as messages from "./messages.ts";
 import * as outbox from "./outbox.ts";
@@ -17,6 +19,8 @@ export const hooks = {
   receipts,
   outbox,
   release,
+  cancel,
+  dismiss,
 };
 
 export type Hook = keyof typeof hooks;

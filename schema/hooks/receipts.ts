@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { announce } from "../announce.ts";
+import { limits } from "../constants.ts";
 import { receiptStates, states, withheld } from "../message.ts";
 import { choice, id, idIfAny, optional, text } from "../values.ts";
 
@@ -7,6 +8,7 @@ export const request = z.strictObject({
   session: id,
   id,
   state: choice(receiptStates),
+  afterSeconds: optional(z.number().min(0).max(limits.delaySeconds)),
   platformMessageId: idIfAny,
   error: optional(text),
 });

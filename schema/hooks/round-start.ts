@@ -1,13 +1,7 @@
 import * as z from "zod";
-import { limits } from "../constants.ts";
-import { route } from "../message.ts";
+import { inboundStates, limits } from "../constants.ts";
+import { inbound, route } from "../message.ts";
 import { id, list, optional, withDefault } from "../values.ts";
-
-const A_WEEK_IN_SECONDS = 7 * 24 * 3600;
-
-const inbound = z
-  .union([id, list(id), z.literal("")], { error: "must be an id or a list of ids" })
-  .transform((ids) => (ids === "" ? [] : [...new Set([ids].flat())].sort()));
 
 export const request = z.strictObject({
   session: id,
@@ -15,7 +9,7 @@ export const request = z.strictObject({
   origin: optional(route),
   inbound: withDefault(inbound, []),
   announces: withDefault(list(id), []),
-  leaseSeconds: withDefault(z.number().positive().max(A_WEEK_IN_SECONDS), 900),
+  leaseSeconds: withDefault(z.number().positive().max(limits.delaySeconds), 900),
   waitSeconds: withDefault(z.number().min(0).max(limits.waitSeconds), 0),
   takeover: withDefault(z.boolean(), false),
 });
@@ -23,5 +17,7 @@ export const request = z.strictObject({
 export const answer = z.object({
   snapshotSeq: z.int(),
   alreadyAnswered: z.boolean(),
+  inboundState: z.enum(inboundStates),
+  cancelled: z.literal(true).optional().describe("The round was cancelled, and holds no lock"),
   replayed: z.boolean(),
 });

@@ -4,6 +4,13 @@ export const json = <T>() => text({ mode: "json" }).$type<T>();
 
 export const flag = () => integer({ mode: "boolean" }).notNull();
 
+/** A flag or a list that was added to a table with rows in it, and so needs a default. */
+export const flagOff = () => flag().default(false);
+export const emptyList = <T>() => json<T[]>().notNull().default([]);
+
+/** Since when a record has been on the attention list. Null where it is not on it. */
+export const attentionAt = () => integer();
+
 /** A user's text, kept as a JSON string: SQLite's drivers cut a plain one short at a NUL. */
 export const prose = () => json<string>();
 

@@ -1,15 +1,20 @@
 import { messages, withheld } from "./messages.ts";
 import { probe } from "./probe.ts";
-import { endings, inbounds, rounds } from "./rounds.ts";
-import { completions, decisions, runs } from "./runs.ts";
-import { sessions, tallies } from "./sessions.ts";
+import { cancels, endings, inbounds, rounds } from "./rounds.ts";
+import { completions, decisions, expectedRuns, groupAnnounces, groups, runs } from "./runs.ts";
+import { chats, sessions, tallies } from "./sessions.ts";
 import { signatures } from "./signatures.ts";
 import { sweep } from "./sweep.ts";
 
 export {
+  cancels,
+  chats,
   completions,
   decisions,
   endings,
+  expectedRuns,
+  groupAnnounces,
+  groups,
   inbounds,
   messages,
   probe,
@@ -32,6 +37,11 @@ export const tables = {
   runs,
   completions,
   decisions,
+  expectedRuns,
+  groups,
+  groupAnnounces,
+  cancels,
+  chats,
   tallies,
 };
 

@@ -17,7 +17,20 @@ import {
   states,
   withheldReasons,
 } from "../message.ts";
-import { entered, json, prose } from "./columns.ts";
+import { attentionAt, emptyList, entered, json, prose } from "./columns.ts";
+
+/** The rows that `maxLength` made of one text. They have consecutive numbers. */
+export interface Parts {
+  firstSeq: number;
+  count: number;
+}
+
+/** A completion that was skipped or settled because of a row. */
+export interface Told {
+  id: string;
+  run: string;
+  entry: number;
+}
 
 export const messages = sqliteTable(
   "messages_out",
@@ -39,21 +52,42 @@ export const messages = sqliteTable(
     /** The latest receipt. It differs from `state` where `unknown` came after `delivered`. */
     receipt: text({ enum: receiptStates }),
     platformMessageId: text(),
-    /** The completions that its failure reopened, for a replay of that receipt. */
+    /** The completions that this row's failure, or this edit, reopened. A replay lists them again. */
     reopened: json<string[]>().notNull(),
     offers: integer().notNull(),
     /** When it was last handed to a host. */
     offeredAt: integer().notNull(),
-    // Long values come last, so that SQLite reaches the others without reading past them.
     files: json<string[]>().notNull(),
     error: prose(),
     text: prose().notNull(),
+    payload: json<unknown>(),
+    /** The rule that let a turn's bare text out. */
+    rule: text(),
+    /** The id that the host gave as `edits`, whether or not it names a row. */
+    edits: text(),
+    /** The row that this edit rewrites. Null where `edits` was ignored. */
+    rewrites: text(),
+    /** The latest edits of this row, oldest first. */
+    editedBy: emptyList<string>(),
+    parts: json<Parts>(),
+    /** On the first part only: the text as it was before it was split. */
+    whole: prose(),
+    tells: emptyList<Told>(),
+    /** The session's last `seq` when the row became `failed` or `unknown`. */
+    failedAfterSeq: integer(),
+    retries: integer().notNull().default(0),
+    /** Set by a `retry` receipt, and cleared when the outbox offers the row. */
+    retryAt: integer(),
+    /** The `poll` of the outbox call that last offered it. */
+    offeredTo: text(),
+    attentionAt: attentionAt(),
   },
   (t) => [
     primaryKey({ columns: [t.sessionKey, t.id] }),
     uniqueIndex("messages_by_seq").on(t.sessionKey, t.seq),
     index("messages_by_entry").on(t.sessionKey, t.entry),
     index("messages_pending").on(t.tenant, t.sessionKey, t.seq).where(sql`state = 'pending'`),
+    index("messages_attention").on(t.tenant, t.attentionAt).where(sql`attention_at is not null`),
   ],
 );
 
@@ -71,10 +105,21 @@ export const withheld = sqliteTable(
     releasedAs: text(),
     files: json<string[]>().notNull(),
     text: prose().notNull(),
+    tenant: text().notNull().default(""),
+    kind: text({ enum: kinds }).notNull().default("chat"),
+    payload: json<unknown>(),
+    /** The rule that withheld it, where its reason has several. */
+    rule: text(),
+    attentionAt: attentionAt(),
   },
   (t) => [
     primaryKey({ columns: [t.sessionKey, t.id] }),
     index("withheld_by_entry").on(t.sessionKey, t.entry),
-    index("withheld_undeliverable").on(t.sessionKey).where(sql`reason = 'undeliverable'`),
+    index("withheld_attention").on(t.tenant, t.attentionAt).where(sql`attention_at is not null`),
+    index("withheld_owed")
+      .on(t.sessionKey)
+      .where(
+        sql`attention_at is not null and reason in ('undeliverable', 'untold', 'late-findings')`,
+      ),
   ],
 );

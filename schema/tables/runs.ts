@@ -3,7 +3,7 @@ import { index, integer, primaryKey, sqliteTable, text } from "drizzle-orm/sqlit
 import { completionStates, statuses, type Verdict } from "../announce.ts";
 import type { Route } from "../message.ts";
 import type { Policy } from "../policy.ts";
-import { entered, flag, json, prose } from "./columns.ts";
+import { attentionAt, emptyList, entered, flag, flagOff, json, keyed, prose } from "./columns.ts";
 
 /** What decides where a run's result goes, and how it is announced. */
 export interface Description {
@@ -15,6 +15,15 @@ export interface Description {
   label: string | null;
   task: string | null;
 }
+
+/** A moment in a session: its last `seq` then, and the time. */
+export interface Mark {
+  seq: number;
+  at: number;
+}
+
+/** The part of a call's policy that a completion is judged by, however much later that is. */
+export type CompletionPolicy = Pick<Policy, "matcher" | "evidence" | "silentTokens">;
 
 export const runs = sqliteTable(
   "runs",
@@ -31,16 +40,56 @@ export const runs = sqliteTable(
     completed: flag(),
     /** The `endedAt` of its latest completion. */
     endedAt: integer(),
-    /** Its completions that a round has yet to handle, with the length of their findings. */
+    /** Its completions that a round has yet to handle, with the bytes of their findings. */
     unsettled: json<{ id: string; length: number }[]>().notNull(),
     label: prose(),
     task: prose(),
+    /** The round that was open when it was spawned. */
+    round: text(),
+    group: text(),
+    /** Orders a group's members: the `entry` of this run, or of the first run that it retries. */
+    place: integer().notNull().default(0),
+    /** The latest announce of its group that it had a part in. */
+    groupAnnounceId: text(),
+    parent: text(),
+    children: emptyList<string>(),
+    replaces: text(),
+    replacedBy: text(),
+    /** Null once the run is no longer awaited. */
+    deadlineAt: integer(),
+    cancelled: flagOff(),
+    /** The latest completion that its host reported, and when that came. */
+    latest: json<Mark & { id: string }>(),
+    /** The `entry` of its latest `ok` completion. */
+    lastSuccess: integer(),
   },
   (t) => [
     primaryKey({ columns: [t.sessionKey, t.id] }),
     index("runs_by_entry").on(t.sessionKey, t.entry),
     index("runs_unfinished").on(t.sessionKey).where(sql`completed = 0`),
+    index("runs_by_deadline").on(t.sessionKey, t.deadlineAt).where(sql`deadline_at is not null`),
   ],
+);
+
+/** What other calls said of a run before its own spawn or completion arrived. */
+export const expectedRuns = sqliteTable(
+  "expected_runs",
+  { ...keyed(), cancelled: flag(), children: json<string[]>().notNull() },
+  (t) => [primaryKey({ columns: [t.sessionKey, t.id] })],
+);
+
+/** The runs of one group and origin. */
+export const groups = sqliteTable(
+  "groups",
+  { ...keyed(), unfinished: json<string[]>().notNull() },
+  (t) => [primaryKey({ columns: [t.sessionKey, t.id] })],
+);
+
+/** One announce of several results, by its id. Its prompt is made afresh from those still owed. */
+export const groupAnnounces = sqliteTable(
+  "group_announces",
+  { ...keyed(), members: json<{ run: string; completion: string }[]>().notNull() },
+  (t) => [primaryKey({ columns: [t.sessionKey, t.id] })],
 );
 
 export const completions = sqliteTable(
@@ -53,13 +102,13 @@ export const completions = sqliteTable(
     fingerprint: text().notNull(),
     status: text({ enum: statuses }).notNull(),
     endedAt: integer(),
-    policy: json<Policy>().notNull(),
+    policy: json<CompletionPolicy>().notNull(),
     state: text({ enum: completionStates }).notNull(),
     announceId: text().notNull(),
     /** The round that it waits for. */
     heldBy: text(),
     offers: integer().notNull(),
-    /** When it was last handed to a host, as a hold or as an announce. */
+    /** When it was last handed to a host. */
     offeredAt: integer().notNull(),
     /** The rows on whose evidence it was skipped or settled. */
     restsOn: json<string[]>().notNull(),
@@ -67,6 +116,27 @@ export const completions = sqliteTable(
     description: json<Description>(),
     verdict: json<Verdict>().notNull(),
     findings: prose().notNull(),
+    /** Of its findings. */
+    bytes: integer().notNull().default(0),
+    /** For a resumed run: when its previous completion came. Only later replies can tell this one. */
+    previous: json<Mark>(),
+    /** The service made it, because the run's deadline had passed. */
+    isOverdue: flagOff(),
+    /** The run had unfinished children, so a later completion may bring its real result. */
+    isPause: flagOff(),
+    /** The id of its run's group record. */
+    groupId: text(),
+    /** Its `announceId` is that of a group's announce. */
+    sharesAnnounce: flagOff(),
+    /** When a host was first given a prompt for it. */
+    announcedAt: integer(),
+    /** The `poll` of the outbox call that last offered it. */
+    offeredTo: text(),
+    /** Rows that told it and then failed. Telling it again takes them off the attention list. */
+    failedRows: emptyList<string>(),
+    /** The row that `release` made of its findings. */
+    releasedAs: text(),
+    attentionAt: attentionAt(),
   },
   (t) => [
     primaryKey({ columns: [t.sessionKey, t.id] }),
@@ -75,6 +145,7 @@ export const completions = sqliteTable(
       .on(t.tenant, t.sessionKey, t.entry)
       .where(sql`state in ('held', 'announced')`),
     index("completions_abandoned").on(t.sessionKey).where(sql`state = 'abandoned'`),
+    index("completions_attention").on(t.tenant, t.attentionAt).where(sql`attention_at is not null`),
   ],
 );
 
@@ -91,6 +162,8 @@ export const decisions = sqliteTable(
     action: text({ enum: ["announce", "skip", "hold", "settle", "abandon"] }).notNull(),
     reason: text().notNull(),
     evidence: json<string[]>().notNull(),
+    /** The rule that decided, where the reason has several. */
+    rule: text(),
   },
   (t) => [
     primaryKey({ columns: [t.sessionKey, t.id] }),

@@ -1,5 +1,7 @@
+import { sql } from "drizzle-orm";
 import { index, integer, primaryKey, real, sqliteTable, text } from "drizzle-orm/sqlite-core";
-import { json, keyed } from "./columns.ts";
+import type { Route } from "../message.ts";
+import { emptyList, json, keyed } from "./columns.ts";
 
 /** Decisions by reason. */
 export type Counts = Record<string, number>;
@@ -9,11 +11,24 @@ export interface Live {
   rounds: string[];
   runs: string[];
   completions: string[];
+  groups: string[];
+  groupAnnounces: string[];
   /** Every row after this one is live. */
   afterSeq: number;
   /** No row that has left was sent later than this. */
   sentUntil: number;
 }
+
+export const liveTables = ["rounds", "runs", "completions", "groups", "groupAnnounces"] as const;
+
+export interface Deadlines {
+  /** How many runs have one. */
+  count: number;
+  /** None of them is earlier than this. */
+  nextAt: number;
+}
+
+export type Chat = Omit<Route, "threadId">;
 
 export const sessions = sqliteTable(
   "sessions",
@@ -37,9 +52,23 @@ export const sessions = sqliteTable(
     /** The latest hour's counts ride on this row, and move to `tallies` when the next begins. */
     hour: integer().notNull(),
     hourCounts: json<Counts>().notNull(),
+    deadlines: json<Deadlines>(),
+    /** When its first deadline passes or its first hold ends, if it has either. */
+    dueAt: integer(),
+    /** The latest chats that it has used. The table `chats` has them all. */
+    chats: emptyList<Chat>(),
   },
-  (t) => [index("sessions_by_activity").on(t.tenant, t.activeAt, t.key)],
+  (t) => [
+    index("sessions_by_activity").on(t.tenant, t.activeAt, t.key),
+    index("sessions_due").on(t.tenant, t.dueAt).where(sql`due_at is not null`),
+  ],
 );
+
+/** The platform ids that a session has used, so that an operator can find it by one. */
+export const chats = sqliteTable("chats", { ...keyed(), tenant: text().notNull() }, (t) => [
+  primaryKey({ columns: [t.sessionKey, t.id] }),
+  index("chats_by_id").on(t.tenant, t.id),
+]);
 
 export const tallies = sqliteTable(
   "tallies",

@@ -124,6 +124,8 @@ function linesOf(entry: Entry, telling: Telling): string[] {
       const { label, why } = explain(entry.reason);
       return [`Run ${entry.run}: ${label}`, why, ...evidenceOf(entry.evidence, telling)];
     }
+    case "cancel":
+      return [`Cancelled: ${[entry.round ?? [], entry.runs].flat().join(", ")}`];
   }
 }
 

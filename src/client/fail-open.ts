@@ -35,7 +35,12 @@ async function roundStart(
     hook: "round-start",
     call,
     ask: (deadline) => transport.post("round-start", call, deadline),
-    decide: () => ({ snapshotSeq: 0, alreadyAnswered: false, replayed: false }),
+    decide: () => ({
+      snapshotSeq: 0,
+      alreadyAnswered: false,
+      inboundState: "new",
+      replayed: false,
+    }),
     catchUp: (_, deadline) => transport.post("round-start", { ...call, waitSeconds: 0 }, deadline),
   });
   journal.started(call, decision.degraded ?? false);
@@ -157,7 +162,12 @@ function receipts(
     hook: "receipts",
     call,
     ask: (deadline) => post(call, deadline),
-    decide: () => ({ state, withheld: [], announces: [], replayed: false }),
+    decide: () => ({
+      state: state === "retry" ? "pending" : state,
+      withheld: [],
+      announces: [],
+      replayed: false,
+    }),
     catchUp: (_, deadline) => post(call, deadline),
     // A platform's id that the service will not take must not leave the row for the outbox.
     afterRefusal: call.platformMessageId

@@ -58,7 +58,7 @@ export class Journal {
   }
 
   receipted({ session, id, state }: Input<"receipts">): void {
-    this.#states.set(session, id, state);
+    this.#states.set(session, id, state === "retry" ? "pending" : state);
   }
 
   #update(session: Id, id: Id, changes: Partial<Round>): void {

@@ -21,7 +21,7 @@ export function observingHooks(hooks: OpenHooks, context: Context): OpenHooks {
     completionAnnounce: async (call) => {
       const decision = await hooks.completionAnnounce({ ...call, canHold: false });
       const { id, run, completion, replayed } = decision;
-      const announce = { id, run, completion, evidence: [], replayed };
+      const announce = { id, run, runs: [run], completion, evidence: [], replayed };
       return overrule<"completion-announce">(decision, {
         ...announce,
         action: "announce",

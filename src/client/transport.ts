@@ -17,6 +17,8 @@ const EXPECTED_FIELD: Record<Hook, string> = {
   receipts: "announces",
   outbox: "deliveries",
   release: "delivery",
+  cancel: "announces",
+  dismiss: "dismissed",
 };
 
 interface Call {

@@ -35,7 +35,7 @@ export type Decision<H extends Hook> = Answer<H> & {
 };
 
 /** The hooks that the client can answer by itself. A release needs the stored text. */
-export type OpenHook = Exclude<Hook, "release">;
+export type OpenHook = Exclude<Hook, "release" | "cancel" | "dismiss">;
 
 /** The hooks that fail open, by their method names. */
 export interface OpenHooks {

@@ -9,7 +9,7 @@ export function count(draft: Draft): void {
   const hour = Math.max(session.hour, draft.now - (draft.now % HOUR));
   const isNewHour = hour > session.hour;
   if (isNewHour && session.hour > 0) {
-    draft.put("tallies", { id: `${session.hour}`, hour: session.hour, counts: session.hourCounts });
+    draft.add("tallies", { id: `${session.hour}`, hour: session.hour, counts: session.hourCounts });
   }
   const counts = { ...session.counts };
   const hourCounts = isNewHour ? {} : { ...session.hourCounts };

@@ -8,14 +8,16 @@ import type {
   State,
 } from "../../schema/state.ts";
 import type { TableName } from "../../schema/tables/index.ts";
-import { type Passage, read } from "../text/coverage/index.ts";
-import { addId, noLookups, put, valuesOf } from "./records.ts";
+import type { Judge } from "../judge/judge.ts";
+import { assert } from "./assert.ts";
+import { addId, noLookups, put, valuesOf } from "./state.ts";
 
-/** The time and the randomness of one call. Decisions are given both, and so stay repeatable. */
-export interface Moment {
+/** What one call takes from outside. Decisions are given all of it, and so stay repeatable. */
+export interface Given {
   now: number;
   /** At most 20 characters, never used before. The call's new ids are made from it. */
   nonce: string;
+  judge: Judge;
 }
 
 /** One decision, as it is counted and logged. */
@@ -25,47 +27,61 @@ export interface Note {
 }
 
 /**
- * One call's view of a session: the state, which it never alters, under the call's own changes.
- * It does no I/O. What it cannot find goes into `lookups`, and the caller decides again if a
- * lookup turns anything up.
+ * One call's view of a session: the stored state, with the call's own changes laid over it.
+ *
+ * A draft does no I/O, and only part of a session is in memory. So a rule may ask for a record
+ * that is stored but not here. The draft then answers that there is none, and notes the question in
+ * `lookups`. The caller reads what was noted, throws the draft away, and decides the call again.
+ * A rule must therefore survive a missing record, but need not be right without it.
  */
 export class Draft {
   readonly now: number;
+  readonly judge: Judge;
   readonly changes: Changes;
   readonly lookups: Lookups = noLookups();
   readonly notes: Note[] = [];
   /** The highest `seq` before this call. */
   readonly earlierSeq: number;
+  /** Texts that the host is left to send. They are evidence in this call, and are never stored. */
+  readonly advice: MessageRecord[] = [];
   readonly #state: State;
   readonly #nonce: string;
-  readonly #passages = new Map<string, Passage>();
   #rows: MessageRecord[] | undefined;
   #ids = 0;
 
-  constructor(state: State, moment: Moment) {
-    this.now = moment.now;
+  constructor(state: State, { now, nonce, judge }: Given) {
+    this.now = now;
+    this.judge = judge;
     this.changes = { session: state.session, records: {}, erase: false };
     this.earlierSeq = state.session.lastSeq;
     this.#state = state;
-    this.#nonce = moment.nonce;
+    this.#nonce = nonce;
   }
 
   get session(): Readonly<SessionRecord> {
     return this.changes.session;
   }
 
+  get hasChanged(): boolean {
+    return this.session !== this.#state.session || Object.keys(this.changes.records).length > 0;
+  }
+
   update(fields: Partial<SessionRecord>): void {
     this.changes.session = { ...this.session, ...fields };
   }
 
-  /** The record with an id that the caller chose, and which is most likely new. */
+  /** The record with an id that the host chose, and which is most likely new. */
   find<T extends TableName>(table: T, id: string): Records[T] | undefined {
     return this.#lookUp(table, id, "assumed");
   }
 
-  /** The records with ids that another record names. Those not yet read are left out. */
-  recall<T extends TableName>(table: T, ids: readonly string[]): Records[T][] {
-    return ids.flatMap((id) => this.#lookUp(table, id, "needed") ?? []);
+  /** The record that another record names, and which therefore exists. */
+  recall<T extends TableName>(table: T, id: string | null | undefined): Records[T] | undefined {
+    return id === null || id === undefined ? undefined : this.#lookUp(table, id, "needed");
+  }
+
+  recallAll<T extends TableName>(table: T, ids: readonly string[]): Records[T][] {
+    return ids.flatMap((id) => this.recall(table, id) ?? []);
   }
 
   /** Asks for whatever matches to be in memory, where `all` and `rows` will show it. */
@@ -75,7 +91,7 @@ export class Draft {
   }
 
   /** A table's records that are in memory, oldest first. */
-  all<T extends "messages" | "withheld" | "completions">(table: T): Records[T][] {
+  all<T extends "messages" | "withheld" | "completions" | "runs">(table: T): Records[T][] {
     const changed = this.changes.records[table];
     return valuesOf(this.#state.records, table)
       .filter((record) => !changed?.has(record.id))
@@ -83,24 +99,36 @@ export class Draft {
       .sort((a, b) => a.entry - b.entry);
   }
 
-  /** `all("messages")`, kept between judgements, with any advice at its end. */
-  get rows(): MessageRecord[] {
+  /** `all("messages")`, sorted once and then kept up to date, since every judgement walks it. */
+  get rows(): readonly MessageRecord[] {
     this.#rows ??= this.all("messages");
     return this.#rows;
   }
 
-  /** A record that was not first found or recalled is stored as a new one. */
+  /** Stores a record whose id has been looked up, whether or not it was found. */
   put<T extends TableName>(table: T, record: Records[T]): Records[T] {
+    // A commit inserts whatever it has not seen, so it would collide with an unread record.
+    const wasLookedUp = this.#inMemory(table, record.id) || this.#wasAsked(table, record.id);
+    assert(wasLookedUp, "A record is looked up before it is put");
+    return this.add(table, record);
+  }
+
+  /** Stores a record whose id cannot be in use, because this call made it. */
+  add<T extends TableName>(table: T, record: Records[T]): Records[T] {
     put(this.changes.records, table, record);
-    if (table === "messages") this.#rows = undefined;
+    if (table === "messages") this.#placeRow(record as MessageRecord);
     return record;
   }
 
-  /** `put` for the newest row. A turn may add thousands, so `rows` is not sorted afresh. */
-  append(row: MessageRecord): MessageRecord {
-    put(this.changes.records, "messages", row);
-    this.#rows?.push(row);
-    return row;
+  /** Changes some fields of a record, on top of whatever this call has already changed in it. */
+  change<T extends TableName>(
+    table: T,
+    { id }: { id: string },
+    fields: Partial<Records[T]>,
+  ): Records[T] {
+    const record = this.#inMemory(table, id);
+    assert(record, "Only a record in memory is changed");
+    return this.add(table, { ...record, ...fields });
   }
 
   /** A new record's place in the timeline. */
@@ -118,11 +146,20 @@ export class Draft {
     this.notes.push({ action, reason });
   }
 
-  /** A text made ready for judging, once a call. */
-  read(text: string): Passage {
-    const passage = this.#passages.get(text) ?? read(text);
-    this.#passages.set(text, passage);
-    return passage;
+  #placeRow(row: MessageRecord): void {
+    const rows = this.#rows;
+    if (!rows) return;
+    const before = rows.findLastIndex(({ seq }) => seq <= row.seq);
+    if (rows[before]?.seq === row.seq) rows[before] = row;
+    else rows.splice(before + 1, 0, row);
+  }
+
+  #inMemory<T extends TableName>(table: T, id: string): Records[T] | undefined {
+    return this.changes.records[table]?.get(id) ?? this.#state.records[table]?.get(id);
+  }
+
+  #wasAsked(table: TableName, id: string): boolean {
+    return includes(this.lookups, table, id) || includes(this.#state.asked, table, id);
   }
 
   #lookUp<T extends TableName>(
@@ -130,10 +167,12 @@ export class Draft {
     id: string,
     kind: "assumed" | "needed",
   ): Records[T] | undefined {
-    const record = this.changes.records[table]?.get(id) ?? this.#state.records[table]?.get(id);
-    const { asked } = this.#state;
-    const isKnown = record || asked?.assumed[table]?.has(id) || asked?.needed[table]?.has(id);
-    if (!isKnown) addId(this.lookups[kind], table, id);
+    const record = this.#inMemory(table, id);
+    if (!record && !includes(this.#state.asked, table, id)) addId(this.lookups[kind], table, id);
     return record;
   }
+}
+
+function includes(lookups: Lookups | undefined, table: TableName, id: string): boolean {
+  return Boolean(lookups?.assumed[table]?.has(id) || lookups?.needed[table]?.has(id));
 }

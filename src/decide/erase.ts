@@ -1,6 +1,6 @@
 import type { Call } from "../../schema/call.ts";
 import type { Draft } from "./draft.ts";
-import { blankSession } from "./records.ts";
+import { blankSession } from "./state.ts";
 
 export function erase(draft: Draft, { body }: Call<"erase">): { erased: boolean } {
   const { key, tenant, version, lastEntry, activeAt } = draft.session;

@@ -1,17 +1,21 @@
 import type { Call, Operation, Operations, Outcome } from "../../schema/call.ts";
-import { Refused } from "../../schema/problem.ts";
+import { Refused } from "../../schema/refused.ts";
 import type { Changes, Lookups, State } from "../../schema/state.ts";
-import { completionAnnounce } from "./completion-announce.ts";
+import { cancel } from "./cancel.ts";
+import { noteChats } from "./chats.ts";
 import { count } from "./counts.ts";
-import { Draft, type Moment, type Note } from "./draft.ts";
-import { endOfTurn } from "./end-of-turn.ts";
+import { dismiss } from "./delivery/dismiss.ts";
+import { messages } from "./delivery/messages.ts";
+import { outbox } from "./delivery/outbox.ts";
+import { receipts } from "./delivery/receipts.ts";
+import { release } from "./delivery/release.ts";
+import { Draft, type Given, type Note } from "./draft.ts";
 import { erase } from "./erase.ts";
-import { messages } from "./messages.ts";
-import { outbox } from "./outbox.ts";
-import { receipts } from "./receipts.ts";
-import { release } from "./release.ts";
-import { roundStart } from "./round-start.ts";
-import { spawn } from "./spawn.ts";
+import { completionAnnounce } from "./runs/completion-announce.ts";
+import { noteDueTime } from "./runs/due.ts";
+import { spawn } from "./runs/spawn.ts";
+import { endOfTurn } from "./turns/end-of-turn.ts";
+import { roundStart } from "./turns/round-start.ts";
 
 const rules: { [O in Operation]: (draft: Draft, call: Call<O>) => Operations[O]["answer"] } = {
   "round-start": roundStart,
@@ -22,6 +26,8 @@ const rules: { [O in Operation]: (draft: Draft, call: Call<O>) => Operations[O][
   receipts,
   outbox,
   release,
+  cancel,
+  dismiss,
   erase,
 };
 
@@ -37,15 +43,18 @@ export interface Decision<O extends Operation = Operation> {
 export function decide<O extends Operation>(
   state: State,
   call: Call<O>,
-  moment: Moment,
+  given: Given,
 ): Decision<O> {
-  const draft = new Draft(state, moment);
+  const draft = new Draft(state, given);
   const { changes, lookups, notes } = draft;
   try {
     const answer = rules[call.hook](draft, call);
-    count(draft);
-    const hasChanged = changes.session !== state.session || Object.keys(changes.records).length > 0;
-    return { outcome: { answer }, changes: hasChanged ? changes : undefined, lookups, notes };
+    if (draft.hasChanged && !changes.erase) {
+      count(draft);
+      noteChats(draft);
+      noteDueTime(draft);
+    }
+    return { outcome: { answer }, changes: draft.hasChanged ? changes : undefined, lookups, notes };
   } catch (error) {
     if (!(error instanceof Refused)) throw error;
     return { outcome: { refusal: error.refusal }, lookups, notes: [] };

@@ -1,4 +1,5 @@
 // What a session keeps in memory. This only saves trips: whatever is left out is read on demand.
+import { bytesOf } from "../../schema/size.ts";
 import type {
   Completion,
   RecordMaps,
@@ -7,8 +8,10 @@ import type {
   SessionRecord,
   State,
 } from "../../schema/state.ts";
-import type { Live } from "../../schema/tables/sessions.ts";
-import { put, valuesOf } from "./records.ts";
+import { type Live, liveTables } from "../../schema/tables/sessions.ts";
+import { groupIdOf } from "./runs/groups.ts";
+import { isAwaited } from "./runs/runs.ts";
+import { put, valuesOf } from "./state.ts";
 
 /** The round that just ended still gets receipts while the next one runs. */
 const ROUNDS = 2;
@@ -17,7 +20,7 @@ const UNENDED_ROUNDS = 64;
 const UNENDED_ROUNDS_LENGTH = 100_000;
 /** How long a round's end, or a row's receipt, is expected. Some hosts never send either. */
 const EXPECTED_MS = 60_000;
-const RUNS = 32;
+const RUNS = 128;
 const RUNS_LENGTH = 400_000;
 const ROWS = 128;
 const ROWS_LENGTH = 400_000;
@@ -48,7 +51,7 @@ function liveRounds({ session, records }: State): Round[] {
     UNENDED_ROUNDS_LENGTH,
     (round) => [...round.inbound, ...round.announces].join().length,
   );
-  const earlier = recent.flatMap((round) => round.earlier);
+  const earlier = recent.flatMap((round) => [...round.earlier, ...round.later]);
   const ids = new Set([...recent, ...unended].map((round) => round.id).concat(earlier));
   return rounds.filter((round) => ids.has(round.id));
 }
@@ -60,7 +63,7 @@ function unsettledOf({ records }: State, run: Run): Completion[] {
 function liveRuns(state: State, rounds: Round[]): Run[] {
   const listed = new Set(rounds.flatMap((round) => round.announces));
   const runs = valuesOf(state.records, "runs").filter(
-    (run) => !run.completed || run.unsettled.length > 0 || listed.has(run.id),
+    (run) => isAwaited(run) || run.unsettled.length > 0 || listed.has(run.id),
   );
   return within(newestFirst(runs), RUNS, RUNS_LENGTH, (run) => {
     const findings = unsettledOf(state, run).map((completion) => completion.findings);
@@ -75,6 +78,11 @@ export function whatIsLive(state: State): Live {
   const held = valuesOf(records, "completions").filter((one) => one.state === "held");
   const completions = [...held, ...runs.flatMap((run) => unsettledOf(state, run))];
 
+  const groups = [...runs.map(groupIdOf), ...held.map(({ groupId }) => groupId)];
+  const groupAnnounces = runs.map(({ groupAnnounceId }) => groupAnnounceId);
+  const inMemory = (table: "groups" | "groupAnnounces", ids: (string | null)[]): string[] =>
+    [...new Set(ids)].filter((id): id is string => id !== null && records[table]?.has(id) === true);
+
   const rows = newestFirst(valuesOf(records, "messages"));
   const unreceipted = rows.findLast((row) => row.state === "pending" && isRecent(row, session));
   const oldestWanted = Math.min(
@@ -88,12 +96,18 @@ export function whatIsLive(state: State): Live {
     wanted,
     ROWS,
     ROWS_LENGTH,
-    (row) => row.text.length + row.files.join().length,
+    (row) =>
+      row.text.length +
+      row.files.join().length +
+      (row.whole?.length ?? 0) +
+      (row.payload === null ? 0 : bytesOf(row.payload)),
   );
   return {
     rounds: rounds.map((round) => round.id),
     runs: runs.map((run) => run.id),
     completions: [...new Set(completions.map((completion) => completion.id))],
+    groups: inMemory("groups", groups),
+    groupAnnounces: inMemory("groupAnnounces", groupAnnounces),
     afterSeq: session.lastSeq - kept.length,
     sentUntil: rows
       .slice(kept.length)
@@ -104,7 +118,7 @@ export function whatIsLive(state: State): Live {
 /** The state as a cold load would find it. */
 export function onlyLive({ session, records }: State): State {
   const kept: RecordMaps = {};
-  for (const table of ["rounds", "runs", "completions"] as const) {
+  for (const table of liveTables) {
     for (const id of session.live[table]) {
       const record = records[table]?.get(id);
       if (record) put(kept, table, record);

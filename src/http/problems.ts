@@ -15,7 +15,8 @@ const titles: Record<ProblemCode, string> = {
   "storage-unavailable": "Service Unavailable",
 };
 
-export function problemResponse({ code, detail, errors, retryAfterSeconds }: Refusal): Response {
+export function problemResponse(refusal: Refusal): Response {
+  const { code, detail, errors, inboundState, retryAfterSeconds } = refusal;
   const status = problemStatus[code];
   const problem: Problem = {
     type: "about:blank",
@@ -24,6 +25,7 @@ export function problemResponse({ code, detail, errors, retryAfterSeconds }: Ref
     code,
     detail,
     errors,
+    inboundState,
   };
   const headers = new Headers({ "content-type": "application/problem+json" });
   if (retryAfterSeconds !== undefined) headers.set("retry-after", `${retryAfterSeconds}`);

@@ -40,10 +40,30 @@ const withheld: Record<Withheld["reason"], Words> = {
   ],
   silent: ["Nothing to say", "The text was empty, hidden or only a silent token."],
   nudged: ["Set aside", "The policy asks the model to wrap bare text, so this was kept meanwhile."],
+  hidden: ["Hidden", "A tag was left open or never opened, so this was taken for reasoning."],
+  cancelled: ["Cancelled", "The round or the run was cancelled, so nothing more of it is sent."],
+  untold: ["Not told", "The parent did not tell this result, and the policy sends no fallback."],
+  declined: ["Declined", "The parent was asked for this result, and held that it had told it."],
+  "late-findings": [
+    "Late findings",
+    "These came under the id of a result that was already settled.",
+  ],
 };
 
 const announces: Record<Announce["reason"], Words> = {
   "already-announced": ["Already announced", "A round has already dealt with this result."],
+  cancelled: withheld.cancelled,
+  superseded: [
+    "Superseded",
+    "A retry or a later result of the run has taken the place of this one.",
+  ],
+  "children-running": ["Waiting for its helpers", "The run paused while its own subagents work."],
+  "group-open": [
+    "Waiting for its group",
+    "Runs that were started with this one are still at work.",
+  ],
+  overdue: ["Overdue", "The run had not reported by its deadline."],
+  "already-summarised": ["Announce skipped", "Replies sent after the run ended plainly report it."],
   "round-open": ["Announce held", "The parent was mid-turn, and might have been about to say it."],
   internal: ["Announced to an agent", "Another agent was waiting for this result."],
   failed: ["Failure announced", "The run did not end well, and that is never skipped."],
@@ -69,6 +89,13 @@ const others: Record<string, Words> = {
   unverified: [
     "Silence accepted",
     "No reply was found to tell this result, but the run or the policy calls for none.",
+  ],
+  "parent-completed": ["Passed to its parent", "The parent run finished after it had this result."],
+  cancel: ["Cancel", "The host cancelled a round or some runs."],
+  dismissed: ["Dismissed", "An item was taken off the attention list."],
+  "receipt-retry": [
+    "Retry asked for",
+    "The platform did not take a message, and it will be offered again.",
   ],
   "offered-again": ["Offered again", "A message had no receipt, so the outbox handed it out."],
   unconfirmed: ["Never confirmed", "A message had no receipt after three offers from the outbox."],

@@ -6,7 +6,8 @@ import { openRoundId } from "../../schema/views.ts";
 import type { Note } from "../decide/draft.ts";
 import { type Decision, decide } from "../decide/index.ts";
 import { onlyLive, whatIsLive } from "../decide/live.ts";
-import { addLookups, noLookups, putAll } from "../decide/records.ts";
+import { addLookups, noLookups, putAll } from "../decide/state.ts";
+import { createJudge } from "../judge/index.ts";
 
 /** A call, from its arrival to its answer. */
 export interface Ticket {
@@ -75,7 +76,11 @@ export class Batch {
   #decide(ticket: Ticket): void {
     let decision: Decision;
     try {
-      decision = decide(this.#state, ticket.call, { now: this.#now, nonce: ticket.nonce });
+      decision = decide(this.#state, ticket.call, {
+        now: this.#now,
+        nonce: ticket.nonce,
+        judge: createJudge(),
+      });
     } catch (fault) {
       // One call's fault must not fail those that share its commit.
       const refusal = { code: "internal-error", detail: "The call could not be decided." } as const;

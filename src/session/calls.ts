@@ -10,8 +10,13 @@ const allButPolicy = (body: object): object => ({ ...body, policy: undefined });
 const contentOf: { [O in Operation]?: (body: BodyOf<O>) => object } = {
   "round-start": ({ origin, inbound, announces }) => ({ origin, inbound, announces }),
   messages: allButPolicy,
-  "end-of-turn": allButPolicy,
+  // Format 1 hashed a `sent` message with its default state, and its stored calls must still replay.
+  "end-of-turn": (body) => ({
+    ...allButPolicy(body),
+    sent: body.sent.map((message) => ({ ...message, state: message.state ?? "delivered" })),
+  }),
   spawn: allButPolicy,
+  cancel: ({ round, runs }) => ({ round, runs: [...new Set(runs)].sort() }),
   "completion-announce": ({ status, findings }) => ({ status, findings }),
 };
 

@@ -1,12 +1,14 @@
 import type { Address, Lookups, RecordMaps, State } from "../../schema/state.ts";
-import { addLookups, blankSession, mustRead, noLookups, putAll } from "../decide/records.ts";
+import { addLookups, blankSession, mustRead, noLookups, putAll } from "../decide/state.ts";
 import { commit } from "../store/commit.ts";
 import { type Database, unavailable } from "../store/database.ts";
 import { load, lookUp } from "../store/load.ts";
 import type { Batch } from "./batch.ts";
 
 /** Each pass follows references one step further, and no chain of them is this long. */
-const PASSES = 12;
+const PASSES = 32;
+/** How often a batch starts over because another writer has moved the session on. */
+const RELOADS = 12;
 
 export async function loadState(db: Database, { key, tenant }: Address): Promise<State> {
   const { session, records } = await load(db, key);
@@ -25,7 +27,8 @@ export async function transact(
   decideOn: (state: State) => Batch,
 ): Promise<{ batch: Batch; state: State }> {
   let known = cached;
-  for (let pass = 0; pass < PASSES; pass++) {
+  let reloads = 0;
+  for (let pass = 0; pass < PASSES && reloads < RELOADS; pass++) {
     const batch = decideOn(known);
     const { lookups } = batch;
     const { changes, state } = batch.finish();
@@ -38,6 +41,7 @@ export async function transact(
     const isStale = (found.session?.version ?? 0) !== known.session.version;
     const isConfirmed = !isStale && Object.keys(found.records).length === 0;
     if (isConfirmed && !changes) return { batch, state };
+    if (isStale) reloads += 1;
     known = isStale ? await loadState(db, address) : withFound(known, lookups, found.records);
   }
   throw unavailable("Another writer keeps changing this session. Repeat the call.");

@@ -7,7 +7,11 @@ import { Writer } from "./writer.ts";
 
 const sessionWriter = new Writer(sessions, ["key"]);
 const writers = Object.fromEntries(
-  tableNames.map((name) => [name, new Writer(tables[name], ["session_key", "id"])]),
+  tableNames.map((name) => {
+    // A session remembers only its latest chats, so it may file itself under an older one twice.
+    const insert = name === "chats" ? "insert or ignore" : "insert";
+    return [name, new Writer(tables[name], ["session_key", "id"], insert)];
+  }),
 ) as Record<TableName, Writer>;
 
 /** Stores what was decided on `known`, in one batch. False where the fence or a key stops it. */

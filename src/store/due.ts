@@ -1,47 +1,74 @@
-// What the outbox may offer. `src/decide/outbox.ts` has the last word on each entry.
-import { and, eq, lte, type SQL, sql } from "drizzle-orm";
+// What the outbox may offer. `src/decide/delivery/outbox.ts` has the last word on each entry.
+import { and, eq, lte, type SQL, type SQLWrapper, sql } from "drizzle-orm";
 import { limits } from "../../schema/constants.ts";
-import { completions, messages, rounds, sessions } from "../../schema/tables/index.ts";
+import type { Poll } from "../../schema/state.ts";
+import { completions, messages, rounds, runs, sessions } from "../../schema/tables/index.ts";
 import { type Database, read } from "./database.ts";
 import { holds, isOwed, isPending } from "./sql.ts";
 
-export function dueRows(tenant: string, before: number): SQL | undefined {
-  return and(eq(messages.tenant, tenant), isPending, lte(messages.offeredAt, before));
+/** How many sessions each index may put forward. One answer's few are drawn from these. */
+const CANDIDATES = 200;
+
+function isRepeat(offeredTo: SQLWrapper, { poll }: Poll): SQL {
+  return sql`coalesce(${offeredTo} = ${poll ?? null}, 0)`;
 }
 
-export function dueCompletions(tenant: string, before: number, now: number): SQL | undefined {
+export function dueRows(tenant: string, poll: Poll): SQL | undefined {
+  const isDue = sql`coalesce(${messages.retryAt} <= ${poll.now},
+    ${messages.offeredAt} <= ${poll.before} or ${isRepeat(messages.offeredTo, poll)})`;
+  return and(eq(messages.tenant, tenant), isPending, isDue);
+}
+
+/** The announces that no round has settled. Ended holds are found by their session's `dueAt`. */
+export function dueAnnounces(tenant: string, poll: Poll): SQL | undefined {
+  const { now, before } = poll;
   const openRound = sql`(select ${sessions.lockRound} from ${sessions}
     where ${sessions.key} = ${completions.sessionKey} and ${sessions.lockUntil} > ${now})`;
   const isListed = sql`exists (select 1 from ${rounds}
     where ${rounds.sessionKey} = ${completions.sessionKey} and ${rounds.id} = ${openRound}
     and ${holds(rounds.announces, completions.run)})`;
-  const holdHasEnded = sql`(${completions.heldBy} = ${openRound}) is not true
-    or ${completions.offeredAt} <= ${now - limits.holdSeconds * 1000}`;
+  const hasParent = sql`exists (select 1 from ${runs} where ${runs.sessionKey} = ${completions.sessionKey}
+    and ${runs.id} = ${completions.run} and ${runs.parent} is not null)`;
+  const mayBeQueued = sql`${openRound} is not null
+    and ${completions.offeredAt} > ${now - limits.holdSeconds * 1000} and not ${hasParent}`;
   return and(
     eq(completions.tenant, tenant),
     isOwed,
-    sql`iif(${completions.state} = 'held', ${holdHasEnded}, ${completions.offeredAt} <= ${before})`,
+    sql`${completions.state} <> 'held'`,
+    sql`(${isRepeat(completions.offeredTo, poll)}
+      or ${completions.offeredAt} <= ${before} and not (${mayBeQueued}))`,
     sql`not ${isListed}`,
   );
 }
 
-/** The names of up to `count` of a tenant's sessions that have something due. */
+/**
+ * The names of up to `count` of a tenant's sessions that have something due. Those that the same
+ * poll has reached before come first. The rest are drawn by lot, so that a session which always
+ * fails cannot keep others waiting.
+ */
 export async function sessionsWithDue(
   db: Database,
   tenant: string,
-  { before, now, count }: { before: number; now: number; count: number },
+  { count, ...poll }: Poll & { count: number },
 ): Promise<string[]> {
-  const keys = sql`
-    select * from (select distinct ${messages.sessionKey} from ${messages}
-      where ${dueRows(tenant, before)} limit ${count})
-    union select * from (select distinct ${completions.sessionKey} from ${completions}
-      where ${dueCompletions(tenant, before, now)} limit ${count})`;
+  const candidates = sql`
+    select * from (
+      select distinct ${messages.sessionKey} as due_key, ${isRepeat(messages.offeredTo, poll)} as again
+      from ${messages} where ${dueRows(tenant, poll)} limit ${CANDIDATES})
+    union all select * from (
+      select distinct ${completions.sessionKey}, ${isRepeat(completions.offeredTo, poll)}
+      from ${completions} where ${dueAnnounces(tenant, poll)} limit ${CANDIDATES})
+    union all select * from (
+      select ${sessions.key}, 0 from ${sessions}
+      where ${and(eq(sessions.tenant, tenant), lte(sessions.dueAt, poll.now))} limit ${CANDIDATES})`;
+  const name = sql<string | null>`(select name from ${sessions} where key = due_key)`;
   const [due] = await read(db, [
     db
-      .select({ name: sessions.name })
-      .from(sessions)
-      .where(sql`${sessions.key} in (${keys})`)
+      .select({ name })
+      .from(sql`(${candidates})`)
+      .groupBy(sql`due_key`)
+      .orderBy(sql`max(again) desc, random()`)
       .limit(count),
   ]);
-  return due.flatMap(({ name }) => name ?? []);
+  return due.flatMap((session) => session.name ?? []);
 }

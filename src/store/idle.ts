@@ -11,7 +11,7 @@ import {
   withheld,
 } from "../../schema/tables/index.ts";
 import { type Database, read, storageFault } from "./database.ts";
-import { isOwed, isPending } from "./sql.ts";
+import { isAbandoned, isOwed, isPending } from "./sql.ts";
 
 export type Place = Omit<typeof sweep.$inferSelect, "id">;
 
@@ -41,10 +41,13 @@ function owesSomething(db: Database, now: number): SQL {
   return sql`${or(
     sql`(${sessions.lockRound} is not null and ${sessions.lockUntil} > ${now})`,
     has(messages, eq(messages.tenant, sessions.tenant), isPending),
-    has(runs, sql`${runs.completed} = 0`),
+    has(runs, sql`${runs.completed} = 0 and ${runs.cancelled} = 0 and ${runs.replacedBy} is null`),
     has(completions, eq(completions.tenant, sessions.tenant), isOwed),
-    has(completions, sql`${completions.state} = 'abandoned'`),
-    has(withheld, isUnreleased, sql`${withheld.reason} = 'undeliverable'`),
+    has(completions, isAbandoned, isNotNull(completions.attentionAt)),
+    has(
+      withheld,
+      sql`${withheld.attentionAt} is not null and ${withheld.reason} in ('undeliverable', 'untold', 'late-findings')`,
+    ),
     // A round forgets its nudged text when it ends, by which time that was replaced or sent.
     has(
       rounds,

@@ -1,6 +1,7 @@
 import { eq, gt, type SQL, sql } from "drizzle-orm";
 import type { Lookups, RecordMaps, SessionRecord } from "../../schema/state.ts";
 import { messages, sessions, tableNames, tables } from "../../schema/tables/index.ts";
+import { liveTables } from "../../schema/tables/sessions.ts";
 import { type Database, read } from "./database.ts";
 import { type Filter, filtersFor } from "./searches.ts";
 import { among, inSession, selectRecords } from "./sql.ts";
@@ -29,7 +30,7 @@ async function find(db: Database, key: string, filters: Filter[]): Promise<Found
 export function load(db: Database, key: string): Promise<Found> {
   const live = (field: string): SQL =>
     sql`(select ${sessions.live} ->> ${field} from ${sessions} where ${sessions.key} = ${key})`;
-  const named = (["rounds", "runs", "completions"] as const).map((table): Filter => {
+  const named = liveTables.map((table): Filter => {
     const isLive = sql`${tables[table].id} in (select value from json_each(${live(table)}))`;
     return [table, inSession(table, key, isLive)];
   });

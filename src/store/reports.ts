@@ -6,7 +6,7 @@ import { messages, sessions, tallies } from "../../schema/tables/index.ts";
 import type { Counts } from "../../schema/tables/sessions.ts";
 import { openRoundId, rowView, timeView } from "../../schema/views.ts";
 import { type Database, read } from "./database.ts";
-import { firstOf, inSession, selectRecords } from "./sql.ts";
+import { firstOf, inSession, rowBytes, selectRecords } from "./sql.ts";
 
 const DAY = 86_400_000;
 
@@ -19,8 +19,8 @@ export async function listMessages(
     where: inSession("messages", key, gt(messages.seq, afterSeq)),
     order: messages.seq,
     limit,
-    long: [messages.text, messages.files, messages.error],
-    length: limits.pageLength,
+    size: rowBytes,
+    budget: limits.pageBytes,
   });
   const [[session], rows] = await read(db, [
     db.select({ lastSeq: sessions.lastSeq }).from(sessions).where(eq(sessions.key, key)),

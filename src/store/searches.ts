@@ -1,52 +1,94 @@
-import { and, eq, gt, gte, inArray, isNull, lte, or, type SQL, sql } from "drizzle-orm";
+import {
+  and,
+  eq,
+  gt,
+  gte,
+  inArray,
+  isNotNull,
+  isNull,
+  lt,
+  lte,
+  or,
+  type SQL,
+  sql,
+} from "drizzle-orm";
 import { limits } from "../../schema/constants.ts";
 import type { Search, SessionRecord, Span } from "../../schema/state.ts";
 import {
   completions,
-  decisions,
   messages,
+  runs,
   type TableName,
   withheld,
 } from "../../schema/tables/index.ts";
-import { dueCompletions, dueRows } from "./due.ts";
-import { firstOf, holds, inSession } from "./sql.ts";
+import { dueAnnounces, dueRows } from "./due.ts";
+import { bytesIn, charactersIn, firstOf, holds, inSession, isAbandoned, rowBytes } from "./sql.ts";
 
 export type Filter = [table: TableName, where: SQL | undefined];
 type Of<K extends Search["kind"]> = Extract<Search, { kind: K }>;
 
 /** The records that answer a search. They may be more than it asked for, since rules filter them. */
 export function filtersFor(session: SessionRecord, search: Search): Filter[] {
+  const { key } = session;
   switch (search.kind) {
     case "replies":
-      return [replies(session.key, search)];
-    case "dependents":
-      return dependents(session.key, search);
+      return replies(key, search);
+    case "parts": {
+      const { firstSeq, count } = search;
+      const range = [gte(messages.seq, firstSeq), lt(messages.seq, firstSeq + count)];
+      return [["messages", inSession("messages", key, ...range)]];
+    }
+    case "withheld-on":
+      return [withheldOn(key, search)];
+    case "completion":
+      return [["completions", inSession("completions", key, eq(completions.entry, search.entry))]];
+    case "abandoned": {
+      const isListed = and(
+        eq(completions.announceId, search.announceId),
+        isNotNull(completions.attentionAt),
+      );
+      return [["completions", inSession("completions", key, isAbandoned, isListed)]];
+    }
+    case "deadlines":
+      return [deadlines(key, search)];
     case "due":
       return due(session, search);
   }
 }
 
-function replies(key: string, search: Of<"replies">): Filter {
+function replies(key: string, search: Of<"replies">): Filter[] {
   const { to, anyThread, states, afterSeq, untilSeq, sentFrom, rounds } = search;
   const thread = sql`${messages.to} ->> 'threadId'`;
-  const where = inSession(
-    "messages",
-    key,
-    gt(messages.seq, afterSeq),
-    lte(messages.seq, untilSeq),
-    sql`${messages.to} ->> 'channelType' = ${to.channelType}`,
-    sql`${messages.to} ->> 'platformId' = ${to.platformId}`,
-    anyThread ? undefined : or(isNull(thread), eq(thread, to.threadId ?? null)),
-    inArray(messages.state, [...states]),
-    isNull(messages.operation),
-    sql`${messages.kind} <> 'system'`,
-    sentFrom === undefined ? undefined : gte(messages.sentAt, sentFrom),
-    rounds && or(...rounds.map(within)),
-  );
-  const page = { order: messages.seq, newestFirst: true, limit: limits.evidenceReplies };
-  // Twice the length, as a stored text is longer by its JSON escapes.
-  const size = { long: [messages.text, messages.files], length: 2 * limits.evidenceLength };
-  return ["messages", firstOf("messages", { where, ...page, ...size })];
+  const reachesRoute =
+    to &&
+    and(
+      sql`${messages.to} ->> 'channelType' = ${to.channelType}`,
+      sql`${messages.to} ->> 'platformId' = ${to.platformId}`,
+      anyThread ? undefined : or(isNull(thread), eq(thread, to.threadId ?? null)),
+    );
+  const newest = (...more: (SQL | undefined)[]): Filter => {
+    const where = inSession(
+      "messages",
+      key,
+      gt(messages.seq, afterSeq),
+      lte(messages.seq, untilSeq),
+      reachesRoute,
+      inArray(messages.state, [...states]),
+      sql`${messages.kind} <> 'system'`,
+      sentFrom === undefined ? undefined : gte(messages.sentAt, sentFrom),
+      rounds && or(...rounds.map(within)),
+      ...more,
+    );
+    const page = { order: messages.seq, newestFirst: true, limit: limits.evidenceReplies };
+    // A stored text is longer by its JSON escapes, so this reads twice what a judgement does.
+    const size = charactersIn(messages.text, messages.files, messages.payload);
+    return [
+      "messages",
+      firstOf("messages", { where, ...page, size, budget: 2 * limits.evidenceLength }),
+    ];
+  };
+  // Edits are counted apart, or one streamed reply would push every other out of the page.
+  return [newest(isNull(messages.operation)), newest(isNotNull(messages.rewrites))];
 }
 
 function within({ round, afterSeq, untilSeq }: Span): SQL | undefined {
@@ -54,37 +96,35 @@ function within({ round, afterSeq, untilSeq }: Span): SQL | undefined {
   return or(eq(messages.round, round), and(isNull(messages.round), inRange));
 }
 
-/** Whatever rests on a row was decided after it, which bounds the scan. */
-function dependents(key: string, { id, entry }: Of<"dependents">): Filter[] {
-  const texts = inSession("withheld", key, gt(withheld.entry, entry), holds(withheld.evidence, id));
-  const cited = inSession(
-    "decisions",
-    key,
-    gt(decisions.entry, entry),
-    holds(decisions.evidence, id),
-  );
-  const listed = { limit: limits.listLength, long: [withheld.text], length: limits.pageLength };
-  const closed = sql`${completions.id} in (select ${decisions.completionId} from ${decisions} where ${cited})`;
-  return [
-    ["withheld", firstOf("withheld", { where: texts, order: withheld.entry, ...listed })],
-    ["completions", inSession("completions", key, closed)],
-  ];
+/** A text that was withheld because of a row came after it, which bounds the scan. */
+function withheldOn(key: string, { id, entry }: Of<"withheld-on">): Filter {
+  const where = inSession("withheld", key, gt(withheld.entry, entry), holds(withheld.evidence, id));
+  const page = { limit: limits.listLength, size: bytesIn(withheld.text), budget: limits.pageBytes };
+  return ["withheld", firstOf("withheld", { where, order: withheld.entry, ...page })];
 }
 
-/** Reads a little more than one answer holds, so that the answer can say whether there is more. */
-function due({ key, tenant }: SessionRecord, { now, before, limit }: Of<"due">): Filter[] {
-  const size = { limit: limit + 1, length: limits.pageLength + 2 * limits.bodyBytes };
+function deadlines(key: string, { limit }: Of<"deadlines">): Filter {
+  const where = inSession("runs", key, sql`${runs.deadlineAt} is not null`);
+  const first = sql`select rowid from ${runs} where ${where} order by ${runs.deadlineAt} limit ${limit}`;
+  return ["runs", sql`rowid in (${first})`];
+}
+
+/** Reads one entry more than the answer holds, so that the answer can say whether there is more. */
+function due({ key, tenant }: SessionRecord, { limit, ...poll }: Of<"due">): Filter[] {
+  const page = { limit: limit + 1, budget: limits.pageBytes };
   const rows = firstOf("messages", {
-    where: and(eq(messages.sessionKey, key), dueRows(tenant, before)),
+    where: and(eq(messages.sessionKey, key), dueRows(tenant, poll)),
     order: messages.seq,
-    long: [messages.text, messages.files],
-    ...size,
+    size: rowBytes,
+    ...page,
   });
   const announces = firstOf("completions", {
-    where: and(eq(completions.sessionKey, key), dueCompletions(tenant, before, now)),
+    where: and(eq(completions.sessionKey, key), dueAnnounces(tenant, poll)),
     order: completions.entry,
-    long: [completions.findings],
-    ...size,
+    size: sql`2 * ${completions.bytes}`,
+    ...page,
+    // A group's members share one announce, and must not crowd the next one out of the count.
+    limit: limit + limits.listLength,
   });
   return [
     ["messages", rows],

@@ -11,6 +11,7 @@ export type RecordSelect<T extends TableName> = RunnableQuery<Records[T][], "sql
 // The states are spelt out, not bound, because SQLite picks a partial index by its literal text.
 export const isPending: SQL = sql`${messages.state} = 'pending'`;
 export const isOwed: SQL = sql`${completions.state} in ('held', 'announced')`;
+export const isAbandoned: SQL = sql`${completions.state} = 'abandoned'`;
 
 /** `column in (…)` with one parameter, however long the list is. */
 export function among(column: SQLWrapper, values: Iterable<string>): SQL {
@@ -48,25 +49,43 @@ interface Page {
   order: SQLWrapper;
   newestFirst?: boolean;
   limit: number;
-  /** The columns that can be long, and how many characters of them fill the page. */
-  long: SQLWrapper[];
-  length: number;
+  /** How large a row is, and how much fills the page. */
+  size: SQL;
+  budget: number;
 }
 
+function sumOf(measure: "length" | "octet_length", columns: SQLWrapper[]): SQL {
+  const sizes = columns.map((column) => sql`coalesce(${sql.raw(measure)}(${column}), 0)`);
+  return sql.join(sizes, sql` + `);
+}
+
+/** A database caps its response in bytes, and a Chinese character takes three. */
+export function bytesIn(...columns: SQLWrapper[]): SQL {
+  return sumOf("octet_length", columns);
+}
+
+export function charactersIn(...columns: SQLWrapper[]): SQL {
+  return sumOf("length", columns);
+}
+
+export const rowBytes: SQL = bytesIn(
+  messages.text,
+  messages.files,
+  messages.payload,
+  messages.whole,
+  messages.error,
+);
+
 /**
- * Matches the first rows in an order, up to a count and a total length, and always the very first.
+ * Matches the first rows in an order, up to a count and a total size, and always the very first.
  * A count alone would let a thousand of the longest texts fill a Worker's memory.
  */
 export function firstOf(table: TableName, page: Page): SQL {
-  const { where, order, limit, long, length } = page;
+  const { where, order, limit, size, budget } = page;
   const byPosition = sql.raw(`order by position ${page.newestFirst ? "desc" : "asc"}`);
-  const size = sql.join(
-    long.map((column) => sql`coalesce(length(${column}), 0)`),
-    sql` + `,
-  );
   const first = sql`select rowid as place, ${order} as position, ${size} as size
     from ${tables[table]} where ${where} ${byPosition} limit ${limit}`;
   return sql`rowid in (select place from (
     select place, sum(size) over (${byPosition}) - size as used from (${first})
-  ) where used < ${length})`;
+  ) where used < ${budget})`;
 }

@@ -20,7 +20,11 @@ export class Writer {
   readonly #insert: string;
   readonly #byKey: string;
 
-  constructor(table: SQLiteTable, keyColumns: string[]) {
+  constructor(
+    table: SQLiteTable,
+    keyColumns: string[],
+    insert: "insert" | "insert or ignore" = "insert",
+  ) {
     this.#table = getTableName(table);
     this.#columns = Object.entries(getTableColumns(table)).map(([field, column]) => ({
       field,
@@ -29,7 +33,7 @@ export class Writer {
     }));
     const names = this.#columns.map(({ name }) => name);
     const values = names.map((_, index) => `value->>${index}`);
-    this.#insert = `insert into ${this.#table} (${names}) select ${values} from json_each(?)`;
+    this.#insert = `${insert} into ${this.#table} (${names}) select ${values} from json_each(?)`;
     this.#byKey = keyColumns.map((name) => `${name}=?`).join(" and ");
   }
 

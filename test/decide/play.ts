@@ -1,7 +1,8 @@
 import { defaultPolicy } from "../../schema/constants.ts";
 import { hooks } from "../../schema/hooks/index.ts";
 import { decide } from "../../src/decide/index.ts";
-import { blankSession, putAll } from "../../src/decide/records.ts";
+import { blankSession, putAll } from "../../src/decide/state.ts";
+import { createJudge } from "../../src/judge/index.ts";
 import { callOf } from "../../src/session/calls.ts";
 import { CHAT, destinations } from "../support/samples.ts";
 
@@ -16,7 +17,11 @@ export function play() {
   function call(hook, input) {
     const body = hooks[hook].request.parse({ session: "s", ...input });
     const made = callOf(hook, body, { policy: defaultPolicy, size: 0 });
-    const { outcome, changes } = decide(state, made, { now, nonce: `n${++calls}-` });
+    const { outcome, changes } = decide(state, made, {
+      now,
+      nonce: `n${++calls}-`,
+      judge: createJudge(),
+    });
     if (changes) {
       state.session = changes.session;
       putAll(state.records, changes.records);

@@ -31,6 +31,8 @@ async function useEveryRoute(service) {
   await end("first", NOTE, { sent: chatter });
   await hook("release", { id: withheld[0].id });
   await hook("receipts", { id: "told", state: "failed" });
+  await spawn("slow", { deadlineSeconds: 0.001, task: "x".repeat(8_000) });
+  for (let n = 0; n < 50; n++) await spawn(n, { task: "x".repeat(8_000) });
   await service.hook("outbox", { olderThanSeconds: 0 });
   await end("last", "", { announces: ["child"] });
 

@@ -27,6 +27,7 @@ export async function decideAnnounce(call: Call, spawned?: Input<"spawn">): Prom
   return {
     id: await localId(call.session, call.run, completion ?? ""),
     run: String(call.run),
+    runs: [String(call.run)],
     completion,
     action: "announce",
     reason,

@@ -15,6 +15,7 @@ export function anchorOf({ entry }: Entry): string {
 function viewsOf(entry: Entry, context: Context): HTMLElement[] {
   switch (entry.type) {
     case "round":
+    case "cancel":
       return [];
     case "message":
       return [messageView(entry)];

@@ -6,9 +6,9 @@ import type { Address, State } from "../../../schema/state.ts";
 import { messages } from "../../../schema/tables/index.ts";
 import type { Entry } from "../../../schema/timeline.ts";
 import { addressOf } from "../../../src/session/hash.ts";
+import { readTimeline } from "../../../src/session/timeline.ts";
 import { loadState } from "../../../src/session/transact.ts";
 import { connect, type Database } from "../../../src/store/database.ts";
-import { readTimeline } from "../../../src/store/timeline.ts";
 import { faultless, type Storage, variables } from "../world/database.ts";
 import type { Place, World } from "../world/world.ts";
 

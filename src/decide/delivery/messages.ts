@@ -1,0 +1,123 @@
+import type { Call } from "../../../schema/call.ts";
+import type { Answer, Body } from "../../../schema/hooks/index.ts";
+import { sameRoute, userAt } from "../../../schema/routes.ts";
+import type { Completion, MessageRecord, Round, WithheldRecord } from "../../../schema/state.ts";
+import { parseText } from "../../text/clean.ts";
+import type { Draft } from "../draft.ts";
+import { conflict, requireReplay } from "../refusals.ts";
+import { announcesOf } from "../runs/announces.ts";
+import { repeatsToldResult } from "../runs/repeats.ts";
+import { joinRound } from "../turns/inbound.ts";
+import { openRound, renewLease } from "../turns/lock.ts";
+import { answeredByTwin } from "../turns/twins.ts";
+import { recordMessage } from "./edits.ts";
+import { clearMadeGood } from "./failures.ts";
+import { type Content, sameAsLatest, sentBeforeFailure } from "./repeats.ts";
+import { keepHidden, withhold } from "./rows.ts";
+import { cleaning, type Grounds } from "./wording.ts";
+
+type Reason = NonNullable<Answer<"messages">["reason"]>;
+type Parsed = ReturnType<typeof parseText>;
+
+export function messages(draft: Draft, call: Call<"messages">): Answer<"messages"> {
+  const earlier = replay(draft, call);
+  if (earlier) return earlier;
+
+  const { body, fingerprint } = call;
+  const round = roundOf(draft, body);
+  const parsed = parse(call);
+  const { id, to, kind, files, payload = null } = body;
+  const common = { text: parsed.text, fingerprint, round: round?.id ?? null };
+  keepHidden(draft, parsed.hidden, { to, round: common.round });
+
+  const objection = objectionTo(draft, call, round, parsed);
+  if (objection) {
+    const { reason, grounds } = objection;
+    const kept = withhold(draft, { ...common, id, to, kind, files, payload, reason }, grounds);
+    return withholding(kept, false);
+  }
+  draft.note("send", "message");
+  const { row, reopened } = recordMessage(draft, body, { ...common, source: "message" });
+  clearMadeGood(draft, row.round);
+  return sending(draft, row, reopened, false);
+}
+
+/** The round that the message names, else the open one. A message shows that its round is alive. */
+function roundOf(draft: Draft, body: Body<"messages">): Round | undefined {
+  const round = body.round === undefined ? openRound(draft) : joinRound(draft, body.round, body);
+  if (round) renewLease(draft, round);
+  return round;
+}
+
+/** Another agent gets a text as it was written. */
+function parse({ body, policy }: Call<"messages">): Parsed {
+  if (!userAt(body.to)) return { text: body.text, hasToken: false, hidden: [] };
+  return parseText(body.text, cleaning(policy));
+}
+
+function objectionTo(
+  draft: Draft,
+  call: Call<"messages">,
+  round: Round | undefined,
+  { text, hasToken }: Parsed,
+): { reason: Reason; grounds?: Grounds } | undefined {
+  const { to, kind, operation, files, payload = null } = call.body;
+  if (round?.cancelled && operation !== "reaction") return { reason: "cancelled" };
+  if (!userAt(to) || kind === "system" || operation !== undefined) return undefined;
+
+  const isOnlyText = kind === "chat" && files.length === 0 && payload === null;
+  if (isOnlyText && text === "") return { reason: "silent" };
+  const isPrivate = hasToken && text !== "" && call.policy.tokenWithText === "withhold";
+  if (isPrivate) return { reason: "private" };
+  const grounds = round && repeatOf(draft, call, round, { to, text, files, payload });
+  return grounds && { reason: "duplicate", grounds };
+}
+
+function repeatOf(
+  draft: Draft,
+  { body, policy }: Call<"messages">,
+  round: Round,
+  message: Content,
+): Grounds | undefined {
+  const context = { draft, policy };
+  const { to, text, files, payload } = message;
+  const twin = answeredByTwin(context, round, to, text);
+  // A card or a question has content that the service cannot see, so equal words prove nothing.
+  if (twin || body.kind !== "chat") return twin;
+  const inRound =
+    sentBeforeFailure(context, round, message) ?? sameAsLatest(context, round, message);
+  if (inRound || files.length > 0 || payload !== null) return inRound;
+  return repeatsToldResult(context, round, to, text);
+}
+
+function replay(draft: Draft, call: Call<"messages">): Answer<"messages"> | undefined {
+  const { id, to, text } = call.body;
+  const kept = draft.find("withheld", id);
+  if (kept) {
+    requireReplay(kept, call, "id");
+    return withholding(kept, true);
+  }
+  const row = draft.find("messages", id);
+  if (!row) return undefined;
+  if (row.source === "message") requireReplay(row, call, "id");
+  const reopened = row.rewrites === null ? [] : draft.recallAll("completions", row.reopened);
+  if (row.source !== "sent") return sending(draft, row, reopened, true);
+  // The host reported this send itself, so its row was never cleaned.
+  if (row.text !== text || !sameRoute(row.to, to)) throw conflict("id");
+  return sending(draft, { ...row, text: parse(call).text }, reopened, true);
+}
+
+function sending(
+  draft: Draft,
+  { seq, text, state }: MessageRecord,
+  reopened: Completion[],
+  replayed: boolean,
+): Answer<"messages"> {
+  const announces = reopened.length > 0 ? announcesOf(draft, reopened, replayed) : undefined;
+  return { action: "send", seq, text, state, announces, evidence: [], replayed };
+}
+
+function withholding({ reason, evidence }: WithheldRecord, replayed: boolean): Answer<"messages"> {
+  // Only this hook stores a withheld text under a fingerprint, so the reason is one of its own.
+  return { action: "withhold", reason: reason as Reason, evidence, replayed };
+}

@@ -1,0 +1,151 @@
+// `src/store/due.ts` asks the database the same questions as the two `is…Due` functions here.
+import type { Call } from "../../../schema/call.ts";
+import { limits } from "../../../schema/constants.ts";
+import type { Answer } from "../../../schema/hooks/index.ts";
+import { bytesOf } from "../../../schema/size.ts";
+import type { Completion, MessageRecord, Poll } from "../../../schema/state.ts";
+import { rowView } from "../../../schema/views.ts";
+import type { Draft } from "../draft.ts";
+import { announcesOf, owedWith } from "../runs/announces.ts";
+import { completeOverdue, hasOverdue } from "../runs/deadlines.ts";
+import { dueBatches, isInHand, noteDueTime } from "../runs/due.ts";
+import { handOut, offerAgain } from "../runs/hand-out.ts";
+import { move } from "../runs/states.ts";
+import { openRound } from "../turns/lock.ts";
+import { isOutdatedEdit } from "./edits.ts";
+import { setState } from "./receipts.ts";
+
+type Outbox = Answer<"outbox">;
+
+export function outbox(draft: Draft, { body, policy }: Call<"outbox">): Outbox {
+  const { limit, olderThanSeconds } = body;
+  const poll: Poll = {
+    now: draft.now,
+    before: draft.now - olderThanSeconds * 1000,
+    poll: body.poll,
+  };
+  draft.search({ kind: "due", limit, ...poll });
+  completeOverdue(draft, policy);
+
+  const answer: Outbox = { deliveries: [], announces: [], more: hasOverdue(draft) };
+  const room = new Room(limit);
+  const session = draft.session.name ?? "";
+  for (const row of draft.rows.filter((one) => isRowDue(one, poll))) {
+    if (!room.take(bytesOf([row.text, row.files, row.payload, row.whole, row.error]))) break;
+    const offered = offerRow(draft, row, poll);
+    if (!offered) continue;
+    const editsPlatformMessageId =
+      draft.recall("messages", row.rewrites)?.platformMessageId ?? undefined;
+    answer.deliveries.push({ ...rowView(offered), editsPlatformMessageId, session });
+  }
+
+  for (const batch of dueAnnounces(draft, poll)) {
+    if (batch.length === 0 || isInHand(draft, batch)) continue;
+    // A stored announce holds its findings twice: as they are, and in its prompt.
+    if (!room.take(batch.reduce((sum, { bytes }) => sum + 2 * bytes, 0))) break;
+    const wasHeld = batch.some(({ state }) => state === "held");
+    const announces = announcesOf(draft, offerAnnounce(draft, batch, poll), !wasHeld);
+    answer.announces.push(...announces.map((announce) => ({ ...announce, session })));
+  }
+  // A tenant's outbox finds this session by that time, so it is put right even where nothing was due.
+  noteDueTime(draft);
+  return { ...answer, more: answer.more || room.mayHaveLeftSome || dueBatches(draft).length > 0 };
+}
+
+/** The same call is being repeated, so its first answer may never have reached the host. */
+function isRepeatOf({ offeredTo }: { offeredTo: string | null }, { poll }: Poll): boolean {
+  return offeredTo !== null && offeredTo === poll;
+}
+
+function isRowDue(row: MessageRecord, poll: Poll): boolean {
+  if (row.state !== "pending") return false;
+  if (row.retryAt !== null) return row.retryAt <= poll.now;
+  return row.offeredAt <= poll.before || isRepeatOf(row, poll);
+}
+
+/** Undefined where the row is given up on instead. */
+function offerRow(draft: Draft, row: MessageRecord, poll: Poll): MessageRecord | undefined {
+  if (isOutdatedEdit(draft, row)) {
+    setState(draft, row, "unknown", { attentionAt: null });
+    return undefined;
+  }
+  const offers = row.offers + (isRepeatOf(row, poll) ? 0 : 1);
+  if (offers > limits.offers) {
+    setState(draft, row, "unknown");
+    draft.note("abandon", "unconfirmed");
+    return undefined;
+  }
+  if (offers > row.offers) draft.note("deliver", "offered-again");
+  const offer = { offers, offeredAt: draft.now, offeredTo: poll.poll ?? null, retryAt: null };
+  return draft.change("messages", row, offer);
+}
+
+function isAnnounceDue(draft: Draft, completion: Completion, poll: Poll): boolean {
+  if (completion.state !== "announced") return false;
+  if (isRepeatOf(completion, poll)) return true;
+  if (completion.offeredAt > poll.before) return false;
+  // The host may be waiting for the open round to end before it runs this announce.
+  const mayBeQueued =
+    openRound(draft) !== undefined &&
+    completion.offeredAt > draft.now - limits.holdSeconds * 1000 &&
+    !draft.recall("runs", completion.run)?.parent;
+  return !mayBeQueued;
+}
+
+/** The results of each announce that is due, oldest first: ended holds, and unsettled announces. */
+function* dueAnnounces(draft: Draft, poll: Poll): Generator<Completion[]> {
+  const unsettled = draft.all("completions").filter((one) => isAnnounceDue(draft, one, poll));
+  const oneOfEach = new Map(unsettled.map((completion) => [completion.announceId, [completion]]));
+  const batches = [...oneOfEach.values(), ...dueBatches(draft)];
+  for (const batch of batches.sort((a, b) => (a[0]?.entry ?? 0) - (b[0]?.entry ?? 0))) {
+    const [first] = batch;
+    // A group's other members are read only once its turn comes, since the answer may be full by then.
+    yield first?.state === "announced" ? owedWith(draft, first) : batch;
+  }
+}
+
+function offerAnnounce(draft: Draft, batch: Completion[], poll: Poll): Completion[] {
+  const isRepeat = batch.some((completion) => isRepeatOf(completion, poll));
+  const offers = Math.max(0, ...batch.map((one) => one.offers)) + (isRepeat ? 0 : 1);
+  if (offers > limits.offers) {
+    abandon(draft, batch);
+    return [];
+  }
+  if (isRepeat)
+    return batch.map((one) => draft.change("completions", one, { offeredAt: draft.now }));
+  const offer = { offers, offeredTo: poll.poll ?? null };
+  const isHeld = batch.some(({ state }) => state === "held");
+  return (isHeld ? handOut : offerAgain)(draft, batch, offer);
+}
+
+function abandon(draft: Draft, batch: Completion[]): void {
+  for (const [index, completion] of batch.entries()) {
+    // One announce is one item on the attention list, however many results it has.
+    const attentionAt = index === 0 ? draft.now : null;
+    move(draft, completion, { action: "abandon", reason: "abandoned" }, { attentionAt });
+  }
+}
+
+/** Counts entries against one answer's limits. The first always fits. */
+class Room {
+  #entriesLeft: number;
+  #bytesLeft: number = limits.pageBytes;
+  #hasRefused = false;
+
+  constructor(limit: number) {
+    this.#entriesLeft = limit;
+  }
+
+  take(bytes: number): boolean {
+    this.#hasRefused ||= this.#entriesLeft === 0 || this.#bytesLeft <= 0;
+    if (this.#hasRefused) return false;
+    this.#entriesLeft -= 1;
+    this.#bytesLeft -= bytes;
+    return true;
+  }
+
+  /** The database stops reading once the bytes are spent, so there may be entries that we never saw. */
+  get mayHaveLeftSome(): boolean {
+    return this.#hasRefused || this.#bytesLeft <= 0;
+  }
+}

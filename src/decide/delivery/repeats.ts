@@ -1,0 +1,104 @@
+// The ways in which a text can repeat what its own round has already sent.
+import type { Route } from "../../../schema/message.ts";
+import { sameRoute } from "../../../schema/routes.ts";
+import type { MessageRecord, Round } from "../../../schema/state.ts";
+import type { Draft } from "../draft.ts";
+import {
+  type Context,
+  failedRowsOfRound,
+  repliesOfRound,
+  standingRowsOfRound,
+} from "./evidence.ts";
+import { asReply } from "./replies.ts";
+import { coveredBy, type Grounds } from "./wording.ts";
+
+export type Content = Pick<MessageRecord, "to" | "text" | "files" | "payload">;
+
+/**
+ * The round's replies cover a text. The latest reply that the user may have read must be among
+ * them, so that "up", "down", "up" all go out, even where the arrival of "down" is in doubt.
+ */
+export function coveredInRound(
+  context: Context,
+  round: Round,
+  to: Route,
+  text: string,
+): Grounds | undefined {
+  const grounds = coveredBy(context.draft, text, repliesOfRound(context, round, to));
+  if (!grounds) return undefined;
+  const said = repliesOfRound(context, round, to, { doubtful: true });
+  const latest = said.findLast((reply) => reply.text.trim() !== "");
+  return grounds.replies.some(({ seq }) => seq === latest?.seq) ? grounds : undefined;
+}
+
+/** A message is the round's latest reply to that route all over again. */
+export function sameAsLatest(
+  context: Context,
+  round: Round,
+  message: Content,
+): Grounds | undefined {
+  const [latest] = repliesOfRound(context, round, message.to, { count: 1 });
+  if (!latest || !sameContent(context.draft, latest, message)) return undefined;
+  // A later send whose arrival is in doubt may have said something else.
+  const [lastSaid] = repliesOfRound(context, round, message.to, { count: 1, doubtful: true });
+  return lastSaid?.seq === latest.seq ? { rule: "same-as-latest", replies: [latest] } : undefined;
+}
+
+/**
+ * After a failed send, an agent often starts again from its first message. Say that parts 1 and 2
+ * arrived and part 3 failed: the new parts 1 and 2 are repeats, and the new part 3 goes out. They
+ * must come in their first order, and the rule ends with the first message that is sent.
+ */
+export function sentBeforeFailure(
+  context: Context,
+  known: Round,
+  message: Content,
+): Grounds | undefined {
+  const { draft, policy } = context;
+  const round = draft.recall("rounds", known.id) ?? known;
+  const failed = latestFailure(draft, round, message.to);
+  if (!failed || sameContent(draft, failed, message)) return undefined;
+  const rows = standingRowsOfRound(draft, round, message.to);
+  if (rows.some((row) => row.seq > (failed.failedAfterSeq ?? failed.seq))) return undefined;
+
+  const afterSeq = round.retried?.failed === failed.id ? round.retried.untilSeq : 0;
+  const hasArrived = (row: MessageRecord): boolean =>
+    row.state === "delivered" || policy.evidence === "recorded";
+  const isUnedited = (row: MessageRecord): boolean =>
+    row.rewrites === null && row.editedBy.length === 0;
+  const first = rows
+    .filter((row) => row.seq > afterSeq && hasArrived(row) && isUnedited(row))
+    .find((row) => sameContent(draft, row, message));
+  if (!first) return undefined;
+  draft.change("rounds", round, { retried: { failed: failed.id, untilSeq: first.seq } });
+  return { rule: "sent-before-failure", replies: [asReply(first)] };
+}
+
+function latestFailure(draft: Draft, round: Round, to: Route): MessageRecord | undefined {
+  // Nearly every round has no failure, and must not pay for a search of the database to learn that.
+  const mayHaveOne = round.earlier.length > 0 || draft.rows.some((row) => row.failedAfterSeq);
+  if (!mayHaveOne) return undefined;
+  const latest = failedRowsOfRound(draft, round, to)
+    .filter((row) => sameRoute(row.to, to))
+    .sort((a, b) => Number(a.failedAfterSeq) - Number(b.failedAfterSeq))
+    .at(-1);
+  // A send in doubt may have arrived, and then an earlier text is news again: "up", "down", "up".
+  return latest?.state === "failed" ? latest : undefined;
+}
+
+export function sameContent(draft: Draft, a: Content, b: Content): boolean {
+  return sameAttachments(a, b) && draft.judge.sameWording(a.text, b.text);
+}
+
+export function sameAttachments(a: Content, b: Content): boolean {
+  return sameJson(a.files.toSorted(), b.files.toSorted()) && sameJson(a.payload, b.payload);
+}
+
+/** Equal as JSON values, whatever the order of their keys. */
+function sameJson(a: unknown, b: unknown): boolean {
+  if (typeof a !== "object" || typeof b !== "object" || a === null || b === null) return a === b;
+  const theirs = new Map(Object.entries(b));
+  const ours = Object.entries(a);
+  const isSameShape = Array.isArray(a) === Array.isArray(b) && ours.length === theirs.size;
+  return isSameShape && ours.every(([key, value]) => sameJson(value, theirs.get(key)));
+}

@@ -1,0 +1,84 @@
+// A reply is what a user can read of one message. It is mostly one row, but an edit changes an
+// earlier row's text, and `maxLength` makes several rows of one text.
+import type { MessageRecord } from "../../../schema/state.ts";
+import type { Draft } from "../draft.ts";
+
+export interface Reply extends MessageRecord {
+  /** Every row that it is made of, the first being the message as it was first sent. */
+  rows: [MessageRecord, ...MessageRecord[]];
+}
+
+type State = MessageRecord["state"];
+
+/** A reply has arrived only as surely as the least sure of its rows. */
+const LEAST_SURE_FIRST: State[] = ["failed", "unknown", "pending", "delivered"];
+
+export function saysSomething(row: MessageRecord): boolean {
+  if (row.operation !== null || row.kind === "system") return false;
+  const hasContent = row.files.length > 0 || row.payload !== null || row.text.trim() !== "";
+  return row.kind !== "chat" || hasContent;
+}
+
+export function asReply(row: MessageRecord): Reply {
+  return { ...row, rows: [row] };
+}
+
+/**
+ * The reply that the row at this index of `draft.rows` completes, if any. So an edited message
+ * stands where its latest edit does, and a split text where its last part does. Only edits in one
+ * of `editStates` count.
+ */
+export function replyEndingAt(
+  draft: Draft,
+  index: number,
+  editStates: readonly State[],
+): Reply | undefined {
+  const row = draft.rows[index];
+  if (!row) return undefined;
+  if (row.parts) return joinedAt(draft, index, row, editStates);
+  const original = row.rewrites === null ? row : draft.recall("messages", row.rewrites);
+  if (!original || original.parts) return undefined;
+  const reply = withLatestEdit(draft, original, editStates);
+  return reply.seq === row.seq ? reply : undefined;
+}
+
+/** A row as the user now sees it: with the text, role and time of its latest edit. */
+export function withLatestEdit(
+  draft: Draft,
+  row: MessageRecord,
+  editStates: readonly State[],
+): Reply {
+  const counts = ({ state }: MessageRecord): boolean => editStates.includes(state);
+  // The very latest edit nearly always counts, so the others are not read for nothing.
+  const latest = draft.recall("messages", row.editedBy.at(-1));
+  const edit =
+    !latest || counts(latest) ? latest : draft.recallAll("messages", row.editedBy).findLast(counts);
+  if (!edit) return asReply(row);
+  const { text, role, payload, sentAt, at, seq, entry } = edit;
+  const state = leastSure([row, edit]);
+  return { ...row, text, role, payload, sentAt, at, seq, entry, state, rows: [row, edit] };
+}
+
+function joinedAt(
+  draft: Draft,
+  index: number,
+  last: MessageRecord,
+  editStates: readonly State[],
+): Reply | undefined {
+  const { firstSeq, count } = last.parts ?? { firstSeq: last.seq, count: 1 };
+  if (last.seq !== firstSeq + count - 1) return undefined;
+  const [first, ...others] = draft.rows.slice(Math.max(0, index + 1 - count), index + 1);
+  if (first?.seq !== firstSeq) {
+    draft.search({ kind: "parts", firstSeq, count });
+    return undefined;
+  }
+  const parts = [first, ...others].map((part) => withLatestEdit(draft, part, editStates));
+  const rows: Reply["rows"] = [first, ...parts.flatMap((part) => part.rows).slice(1)];
+  const isEdited = rows.length > count;
+  const text = isEdited || !first.whole ? parts.map((part) => part.text).join("\n") : first.whole;
+  return { ...first, text, seq: last.seq, entry: last.entry, state: leastSure(rows), rows };
+}
+
+function leastSure(rows: MessageRecord[]): State {
+  return LEAST_SURE_FIRST.find((state) => rows.some((row) => row.state === state)) ?? "delivered";
+}

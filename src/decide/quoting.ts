@@ -1,0 +1,28 @@
+// How the service puts other people's text into a prompt, so that it stays data.
+import { shorten } from "../text/shorten.ts";
+
+export const NAME_LENGTH = 200;
+export const EXCERPT_LENGTH = 8_000;
+export const NAMES_LISTED = 20;
+
+export function named(name: string): string {
+  return JSON.stringify(shorten(name, NAME_LENGTH));
+}
+
+/** A form of a tag's name, such as "findings-2", that the texts do not use and so cannot close. */
+export function freeTag(tag: string, texts: readonly string[]): string {
+  const uses = new RegExp(`(?<=[</])${tag}(-\\d+)?`, "g");
+  const taken = new Set(texts.flatMap((text) => text.toLowerCase().match(uses) ?? []));
+  let free = tag;
+  for (let n = 1; taken.has(free); n++) free = `${tag}-${n}`;
+  return free;
+}
+
+export function between(tag: string, text: string): string {
+  return `<${tag}>\n${text}\n</${tag}>`;
+}
+
+/** Quotes a text, unchanged, between tags that neither it nor the prompt's other texts use. */
+export function quote(tag: string, text: string, others: readonly string[] = []): string {
+  return between(freeTag(tag, [text, ...others]), text);
+}

@@ -1,0 +1,81 @@
+// Where the words cannot show that a result was told, asking the parent beats guessing.
+import { sameRoute, userAt } from "../../../schema/routes.ts";
+import type { ParsedTurn } from "../../text/blocks.ts";
+import { repliesOfRound } from "../delivery/evidence.ts";
+import type { Reply } from "../delivery/replies.ts";
+import { type Grounds, isAnswer } from "../delivery/wording.ts";
+import type { Draft } from "../draft.ts";
+import type { TurnEnd } from "../turns/turn-end.ts";
+import { resultNudge } from "./prompts.ts";
+import { type Result, subjectOf } from "./runs.ts";
+import type { Verified } from "./silence.ts";
+import { orderOf, repliesSinceStart } from "./telling.ts";
+
+/** The prompt for a second attempt, where the policy wants one before any findings go out. */
+export function askForUntold(turn: TurnEnd, verified: Verified[]): string | undefined {
+  const { draft, policy, round } = turn;
+  const untold = verified.filter(({ run, owed }) => owed !== undefined && userAt(run.origin));
+  const isHere = ({ run }: Result): boolean =>
+    run.origin !== null && round.origin !== null && sameRoute(run.origin, round.origin);
+  const here = policy.fallback === "ask" ? untold.filter(isHere) : [];
+  // A host that sends by itself cannot take a fallback, so its model is asked for all of them.
+  const asked = policy.sender === "host" && policy.fallback !== "off" ? untold : here;
+  if (asked.length === 0) return undefined;
+  if (here.length === 0) return resultNudge(asked, round.origin);
+
+  const completions = here.map(({ completion }) => completion.id);
+  draft.change("rounds", round, { asked: { completions, afterSeq: draft.session.lastSeq } });
+  return resultNudge(asked, round.origin, policy.silentTokens[0]);
+}
+
+/** Whether a reply could report a result. A promise or a sign-off, such as "Done.", could not. */
+export function isOfSubstance(draft: Draft, reply: Reply, { run }: Result): boolean {
+  const showsMore = reply.kind !== "chat" || reply.files.length > 0;
+  return (
+    isAnswer(draft, reply) && (showsMore || draft.judge.hasSubstance(reply.text, subjectOf(run)))
+  );
+}
+
+/** Reads the second attempt as the parent's answer to what it was asked. */
+export function afterAsking(turn: TurnEnd, parsed: ParsedTurn, results: Verified[]): Verified[] {
+  const { draft, round, body } = turn;
+  const { asked, origin } = round;
+  if (!asked || !origin || body.interrupted) return results;
+  const isAsked = ({ completion }: Result): boolean => asked.completions.includes(completion.id);
+  // An answer that plainly tells one of the results, and shows no sign of another, left that one out.
+  const spent = new Set(
+    results.filter(isAsked).flatMap(({ told }) => told?.replies.map(({ seq }) => seq) ?? []),
+  );
+  const answers = repliesOfRound(turn, round, origin).filter(
+    ({ seq }) => seq > asked.afterSeq && !spent.has(seq),
+  );
+  const isSilent = parsed.hasToken && parsed.bare === "" && parsed.blocks.length === 0;
+  return results.map((result) => {
+    if (result.told || !isAsked(result)) return result;
+    const replies = answers.filter((reply) => isOfSubstance(draft, reply, result));
+    if (replies.length > 0) return { ...result, told: { rule: "answered-when-asked", replies } };
+    return isSilent ? { ...result, declined: mayHaveTold(turn, result) } : result;
+  });
+}
+
+/** The replies since the run ended that had nothing else to be about. */
+function mayHaveTold(turn: TurnEnd, result: Result): Grounds | undefined {
+  const { draft } = turn;
+  const replies = repliesSinceStart(turn, result).filter(
+    (reply) =>
+      orderOf(reply, result.completion) === "after" &&
+      !answersAnother(draft, reply, result) &&
+      isOfSubstance(draft, reply, result),
+  );
+  return replies.length > 0 ? { rule: "declined-when-asked", replies } : undefined;
+}
+
+function answersAnother(draft: Draft, reply: Reply, { run, completion }: Result): boolean {
+  if (reply.source === "fallback" || reply.source === "release") return true;
+  if (reply.rows.some(({ tells }) => tells.some(({ id }) => id !== completion.id))) return true;
+  const round = draft.recall("rounds", reply.round);
+  if (!round) return false;
+  // The message of the round that spawned the run is the very one that its result answers.
+  const hasOtherMessage = round.inbound.length > 0 && round.id !== run.round;
+  return hasOtherMessage || round.announces.some((id) => id !== run.id);
+}

@@ -1,0 +1,27 @@
+import type { Draft } from "../draft.ts";
+import { dropUnwanted } from "./completions.ts";
+import { clearDeadline } from "./deadlines.ts";
+import { leaveGroup } from "./groups.ts";
+
+/** Cancels runs with all of their descendants. A run that is not known yet is cancelled in advance. */
+export function cancelRuns(draft: Draft, ids: readonly string[]): void {
+  // A set goes on to whatever is added while it is walked, so this visits each descendant once.
+  const family = new Set(ids);
+  for (const id of family) {
+    for (const child of cancelRun(draft, id)) family.add(child);
+  }
+}
+
+/** Returns the run's children. */
+function cancelRun(draft: Draft, id: string): string[] {
+  const known = draft.recall("runs", id);
+  if (!known) {
+    const children = draft.find("expectedRuns", id)?.children ?? [];
+    return draft.put("expectedRuns", { id, cancelled: true, children }).children;
+  }
+  const run = draft.change("runs", known, { cancelled: true });
+  clearDeadline(draft, run);
+  leaveGroup(draft, run);
+  dropUnwanted(draft, run);
+  return run.children;
+}

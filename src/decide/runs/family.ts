@@ -1,0 +1,75 @@
+// Runs that spawn runs. A child reports to its parent, and no user hears from it.
+import { limits } from "../../../schema/constants.ts";
+import type { Completion, Run } from "../../../schema/state.ts";
+import type { Draft } from "../draft.ts";
+import { invalidField } from "../refusals.ts";
+import { dropResult } from "./completions.ts";
+import { heldCompletions } from "./holds.ts";
+import { isAwaited, unsettledOf } from "./runs.ts";
+import { move } from "./states.ts";
+import { isAtOrAfter } from "./telling.ts";
+
+/** Lists a run on its parent, whose own spawn may still be on its way. */
+export function adopt(draft: Draft, parentId: string, child: Run): void {
+  requireSoundChain(draft, parentId, child);
+  const parent = draft.recall("runs", parentId);
+  if (parent) {
+    draft.change("runs", parent, { children: [...parent.children, child.id] });
+    return;
+  }
+  const { cancelled = false, children = [] } = draft.find("expectedRuns", parentId) ?? {};
+  draft.put("expectedRuns", { id: parentId, cancelled, children: [...children, child.id] });
+}
+
+function requireSoundChain(draft: Draft, parentId: string, child: Run): void {
+  let length = 1;
+  for (let id: string | null | undefined = parentId; id; id = draft.recall("runs", id)?.parent) {
+    if (id === child.id) throw invalidField("/parent", "would make this run its own ancestor");
+    if (++length > limits.runDepth) throw tooDeep();
+  }
+  for (let ids = child.children; ids.length > 0; ids = childrenOf(draft, ids)) {
+    if (++length > limits.runDepth) throw tooDeep();
+  }
+}
+
+function tooDeep(): Error {
+  return invalidField("/parent", `would make a chain of more than ${limits.runDepth} runs`);
+}
+
+function childrenOf(draft: Draft, ids: string[]): string[] {
+  return draft.recallAll("runs", ids).flatMap(({ children }) => children);
+}
+
+export function isCancelled(draft: Draft, id: string): boolean {
+  return (draft.recall("runs", id) ?? draft.find("expectedRuns", id))?.cancelled ?? false;
+}
+
+/** A child that has only paused for children of its own has not finished either. */
+export function hasUnfinishedChildren(draft: Draft, run: Run): boolean {
+  if (run.children.length === 0) return false;
+  const paused = new Set(heldCompletions(draft).flatMap((one) => (one.isPause ? [one.run] : [])));
+  return draft.recallAll("runs", run.children).some((one) => isAwaited(one) || paused.has(one.id));
+}
+
+/** A run's next result replaces its pause note. Where it brings none, the note may have been it. */
+export function endPauses(draft: Draft, run: Run, next: Completion): void {
+  const bringsResult = next.status === "ok" && next.findings !== "";
+  for (const pause of unsettledOf(draft, run)) {
+    if (!pause.isPause || pause.id === next.id) continue;
+    if (bringsResult) dropResult(draft, pause, "superseded");
+    else draft.change("completions", pause, { isPause: false });
+  }
+}
+
+/** A parent that succeeds after it was handed a child's result has had that result. */
+export function settleChildren(draft: Draft, parent: Run, { endedAt }: Completion): void {
+  const reported = draft
+    .recallAll("runs", parent.children)
+    .flatMap((run) => unsettledOf(draft, run));
+  for (const completion of reported) {
+    const { state, announcedAt } = completion;
+    if (state === "held" || announcedAt === null) continue;
+    if (endedAt !== null && !isAtOrAfter(endedAt, announcedAt)) continue;
+    move(draft, completion, { action: "settle", reason: "parent-completed" });
+  }
+}

@@ -1,0 +1,58 @@
+// A result is owed again when the reply that told it fails, or is edited into something else.
+import { reaches } from "../../../schema/routes.ts";
+import type { Completion, MessageRecord, Round } from "../../../schema/state.ts";
+import { asRecorded, STANDING } from "../delivery/evidence.ts";
+import { saysSomething, withLatestEdit } from "../delivery/replies.ts";
+import type { Draft } from "../draft.ts";
+import { announceAnew } from "./hand-out.ts";
+import { namesRun } from "./repeats.ts";
+import { type Result, resultsOf } from "./runs.ts";
+import { isClosed } from "./states.ts";
+import { repliesSinceStart, tellingOf } from "./telling.ts";
+
+function restingOn(draft: Draft, row: MessageRecord): Completion[] {
+  const ids = row.tells.map(({ id }) => id);
+  return draft.recallAll("completions", ids).filter(({ restsOn }) => restsOn.includes(row.id));
+}
+
+/** Decides again the results that rested on a row which has failed. */
+export function reopenRestingOn(draft: Draft, row: MessageRecord): Completion[] {
+  const round = draft.recall("rounds", row.round);
+  const advised = round && followsAdvice(row, round) ? round.advised : [];
+  const closed = [...restingOn(draft, row), ...draft.recallAll("completions", advised)];
+  const reopened = [...new Set(closed.filter(isClosed))].map((completion) =>
+    draft.change("completions", completion, { failedRows: [...completion.failedRows, row.id] }),
+  );
+  return announceAnew(draft, reopened);
+}
+
+/** A host reports the text that it was advised to send after the round has ended. */
+function followsAdvice(row: MessageRecord, { origin, endSeq }: Round): boolean {
+  const isLate = endSeq !== null && row.seq > endSeq;
+  return isLate && origin !== null && reaches(row.to, origin) && saysSomething(row);
+}
+
+/** Decides again the results that a row told before its latest edit, and tells no longer. */
+export function reopenEditedAway(
+  draft: Draft,
+  row: MessageRecord,
+  textBefore: string,
+): Completion[] {
+  const results = resultsOf(draft, restingOn(draft, row));
+  if (results.length === 0) return [];
+  const { text } = withLatestEdit(draft, row, STANDING);
+  if (text === textBefore || draft.judge.covers(textBefore, [text])) return [];
+  const lost = results.filter((result) => !isStillTold(draft, result, text));
+  return announceAnew(
+    draft,
+    lost.map(({ completion }) => completion),
+  );
+}
+
+/** It takes as much evidence to keep a result closed as it took to close it. */
+function isStillTold(draft: Draft, result: Result, text: string): boolean {
+  const { status, state } = result.completion;
+  if (status !== "ok") return namesRun(draft, text, result);
+  const { verdict } = tellingOf(draft, result, repliesSinceStart(asRecorded(draft), result));
+  return verdict === "related" ? state === "settled" : verdict !== "unrelated";
+}

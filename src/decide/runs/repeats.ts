@@ -1,0 +1,84 @@
+// How a text in a round stands to the results that the round lists.
+import type { Route } from "../../../schema/message.ts";
+import { reaches } from "../../../schema/routes.ts";
+import type { Round } from "../../../schema/state.ts";
+import { type Context, repliesIn } from "../delivery/evidence.ts";
+import type { Reply } from "../delivery/replies.ts";
+import { coveredBy, type Grounds } from "../delivery/wording.ts";
+import type { Draft } from "../draft.ts";
+import { isOwn } from "../turns/rounds.ts";
+import { latestResults, listedResults } from "./listed.ts";
+import type { Result } from "./runs.ts";
+import { findingsOf, repliesSinceStart, tellingOf } from "./telling.ts";
+import { whyUnwanted } from "./verdict.ts";
+
+/** The replies that told a result: those that it rests on, or else those that the judge finds. */
+function repliesThatTold(draft: Draft, result: Result, replies: Reply[]): Reply[] {
+  const { restsOn, status } = result.completion;
+  const restedOn = replies.filter(({ id }) => restsOn.includes(id));
+  if (restedOn.length > 0) return restedOn;
+  if (status !== "ok") return replies.filter(({ text }) => namesRun(draft, text, result));
+  const told = tellingOf(draft, result, replies);
+  return told.verdict === "unrelated" ? [] : told.replies;
+}
+
+export function namesRun(draft: Draft, text: string, { run }: Result): boolean {
+  return run.label !== null && draft.judge.mentions(text, run.label);
+}
+
+/** The text repeats what this route was told of a listed result, and nothing newer is against it. */
+export function repeatsToldResult(
+  context: Context,
+  round: Round,
+  to: Route,
+  text: string,
+): Grounds | undefined {
+  const { draft } = context;
+  const told = new Map<number, Reply>();
+  for (const result of latestResults(draft, round)) {
+    if (!result.run.origin || !reaches(to, result.run.origin)) continue;
+    const replies = repliesSinceStart(context, result).filter((reply) => reaches(reply.to, to));
+    for (const reply of repliesThatTold(draft, result, replies)) told.set(reply.seq, reply);
+  }
+  const grounds = coveredBy(
+    draft,
+    text,
+    [...told.values()].sort((a, b) => a.seq - b.seq),
+  );
+  const afterSeq = grounds?.replies.at(-1)?.seq;
+  if (!grounds || afterSeq === undefined) return undefined;
+  const newer = repliesIn(context, { to, afterSeq, doubtful: true });
+  const isTakenBack = newer.some(
+    (one) => one.seq > afterSeq && draft.judge.isAgainst(one.text, text),
+  );
+  return isTakenBack ? undefined : { ...grounds, rule: "repeats-told-result" };
+}
+
+/** Whether a text that is about to be sent would tell a result that the round still owes. */
+export function tellsListedResult({ draft }: Context, round: Round, text: string): boolean {
+  const results = listedResults(draft, round);
+  const among = results.length > 1 ? results.map(findingsOf) : undefined;
+  const reply = { text, order: "after", followsCompletion: true } as const;
+  return results.some((result) =>
+    result.completion.status === "ok"
+      ? draft.judge.told(findingsOf(result), [reply], among).verdict !== "unrelated"
+      : namesRun(draft, text, result),
+  );
+}
+
+/** The replies that told every listed result before this round. Undefined where one was not told. */
+export function toldBeforeRound(context: Context, round: Round): Reply[] | undefined {
+  const { draft } = context;
+  const tellings = latestResults(draft, round)
+    .filter((result) => !whyUnwanted(result))
+    .map((result) => {
+      const earlier = repliesSinceStart(context, result).filter((one) => !isOwn(draft, one, round));
+      const isFailure = result.completion.status !== "ok";
+      const since = isFailure
+        ? earlier.filter(({ entry }) => entry > result.completion.entry)
+        : earlier;
+      return repliesThatTold(draft, result, since);
+    });
+  const isAllTold = tellings.length > 0 && tellings.every((replies) => replies.length > 0);
+  return isAllTold ? tellings.flat() : undefined;
+}

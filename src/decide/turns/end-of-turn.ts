@@ -1,0 +1,60 @@
+import type { Call } from "../../../schema/call.ts";
+import type { Answer } from "../../../schema/hooks/index.ts";
+import { parseTurn } from "../../text/blocks.ts";
+import { keepHidden } from "../delivery/rows.ts";
+import { cleaning } from "../delivery/wording.ts";
+import type { Draft } from "../draft.ts";
+import { askForUntold } from "../runs/ask.ts";
+import { settle } from "../runs/settle.ts";
+import { verifySilence } from "../runs/silence.ts";
+import { deliverBare, owedUnlessWithheld, setAside } from "./bare.ts";
+import { dispatchBlocks } from "./blocks.ts";
+import { returnResults } from "./cancel.ts";
+import { closeRound } from "./close.ts";
+import { beginTurnEnd, conclude, replayOf } from "./endings.ts";
+import { wrapNudge } from "./prompts.ts";
+import { recordSent } from "./sent.ts";
+
+export function endOfTurn(draft: Draft, call: Call<"end-of-turn">): Answer<"end-of-turn"> {
+  const earlier = replayOf(draft, call);
+  if (earlier) return earlier;
+  const turn = beginTurnEnd(draft, call);
+  const { body, policy, round } = turn;
+  const mayNudge = body.attempt === 1 && !body.interrupted && !round.cancelled;
+
+  // 1. Record what the host already sent by itself.
+  recordSent(turn);
+
+  // 2. Clean the text, and dispatch its blocks, less those that repeat a reply.
+  const parsed = parseTurn(body.text, cleaning(policy));
+  keepHidden(draft, parsed.hidden, { to: round.origin, round: round.id });
+  const carriers = dispatchBlocks(turn, parsed.blocks);
+
+  // 3. Withhold the bare text where there is a reason to.
+  const bare = owedUnlessWithheld(turn, parsed, carriers);
+
+  // 4. Otherwise deliver it once, unless the host wants its model asked for a block first.
+  if (bare && mayNudge && policy.bareText === "nudge" && policy.replyRule !== "never") {
+    setAside(turn, bare);
+    return conclude(turn, call, wrapNudge(body.destinations, bare.to, policy));
+  }
+  if (bare) deliverBare(turn, bare);
+
+  // 5. See that the user has each listed result, by asking the model again or by a fallback.
+  if (round.cancelled) {
+    turn.handedOut.push(...returnResults(draft, round));
+  } else {
+    const verified = verifySilence(turn, parsed);
+    const nudge = mayNudge ? askForUntold(turn, verified) : undefined;
+    if (nudge) {
+      // A host that sends by itself may drop this text when it runs the model again.
+      if (bare && policy.sender === "host") setAside(turn, bare);
+      return conclude(turn, call, nudge);
+    }
+    settle(turn, verified);
+  }
+
+  // 6. Close the round, and announce what was waiting for it.
+  closeRound(turn, parsed);
+  return conclude(turn, call);
+}

@@ -1,0 +1,76 @@
+// Links the rounds that answer the same inbound messages.
+import type { Route } from "../../../schema/message.ts";
+import { sameChat } from "../../../schema/routes.ts";
+import type { Round } from "../../../schema/state.ts";
+import type { Intake } from "../../../schema/tables/rounds.ts";
+import type { Draft } from "../draft.ts";
+import { roundNamed } from "./rounds.ts";
+import { isHandled } from "./standing.ts";
+
+/** How many rounds are remembered for one message. */
+const ROUNDS_A_MESSAGE = 20;
+/** The same for one id, which many chats of a session may each use for a message of their own. */
+const ROUNDS_AN_ID = 500;
+
+interface Inbound {
+  inbound?: string[];
+  origin?: Route;
+}
+
+/** The round that a call names. Where it was never started, the call may say what it answers. */
+export function joinRound(draft: Draft, id: string, { inbound = [], origin }: Inbound): Round {
+  const round = roundNamed(draft, id);
+  if (inbound.length === 0 || round.inbound.length > 0) return round;
+  return takeInbound(draft, round, inbound, origin ?? round.origin);
+}
+
+/** Files a round under its inbound messages, and links it with the rounds that had them before. */
+export function takeInbound(
+  draft: Draft,
+  round: Round,
+  inbound: string[],
+  origin: Route | null,
+): Round {
+  const ids = new Set(inbound.flatMap((id) => fileUnder(draft, id, { round: round.id, origin })));
+  const ours = new Set(inbound);
+  const shared = (other: Round): number => other.inbound.filter((id) => ours.has(id)).length;
+  const others = draft.recallAll("rounds", [...ids].slice(0, ROUNDS_AN_ID));
+
+  const earlier = others.filter((other) => shared(other) === inbound.length);
+  const reruns = others.filter((other) => shared(other) === other.inbound.length);
+  for (const other of reruns) {
+    draft.change("rounds", other, { later: withRoom(draft, other.later).concat(round.id) });
+  }
+  return draft.change("rounds", round, {
+    origin,
+    inbound,
+    earlier: earlier.map(({ id }) => id),
+    reruns: reruns.map(({ id }) => id),
+  });
+}
+
+/** Returns the rounds that took in the same message before. */
+function fileUnder(draft: Draft, id: string, intake: Intake): string[] {
+  const all = draft.find("inbounds", id)?.rounds ?? [];
+  const same = all.filter((other) => isSameMessage(other, intake)).map(({ round }) => round);
+  const kept = withRoom(draft, same);
+  const others = all.filter(({ round }) => kept.includes(round) || !same.includes(round));
+  draft.put("inbounds", { id, rounds: [...others, intake].slice(-ROUNDS_AN_ID) });
+  return kept;
+}
+
+/** Platforms number messages by chat, so message 5 of two chats is two messages. */
+function isSameMessage(a: Intake, b: Intake): boolean {
+  return !a.origin || !b.origin || sameChat(a.origin, b.origin);
+}
+
+/**
+ * Makes room for one more round in a list. The oldest rounds go first, but the first that handled
+ * the message stays, or enough redeliveries would make it look unanswered again.
+ */
+function withRoom(draft: Draft, ids: string[]): string[] {
+  if (ids.length < ROUNDS_A_MESSAGE) return ids;
+  const handled = draft.recallAll("rounds", ids).find((round) => isHandled(draft, round));
+  const newest = ids.slice(2 - ROUNDS_A_MESSAGE);
+  return ids.filter((id) => id === handled?.id || newest.includes(id));
+}

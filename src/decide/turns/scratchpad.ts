@@ -1,0 +1,51 @@
+// Whether a turn's bare text is the agent's note to itself.
+import type { Route } from "../../../schema/message.ts";
+import { repliesOfRound } from "../delivery/evidence.ts";
+import type { Reply } from "../delivery/replies.ts";
+import { asSentText, type Grounds, groundsOf } from "../delivery/wording.ts";
+import { toldBeforeRound } from "../runs/repeats.ts";
+import type { TurnEnd } from "./turn-end.ts";
+
+/** The grounds name the deciding rule either way, where any rule had a say. */
+export interface Reading {
+  isScratchpad: boolean;
+  grounds?: Grounds;
+}
+
+export function readBareText(turn: TurnEnd, origin: Route, text: string): Reading {
+  const { draft, policy, round } = turn;
+  if (policy.replyRule === "never") return { isScratchpad: false };
+  const reading = afterReplies(turn, origin, text);
+  if (reading.isScratchpad || round.inbound.length > 0 || round.announces.length === 0) {
+    return reading;
+  }
+  const told = draft.judge.saysNothingIsNew(text) ? toldBeforeRound(turn, round) : undefined;
+  return told ? scratchpad("nothing-new", told) : reading;
+}
+
+function afterReplies(turn: TurnEnd, origin: Route, text: string): Reading {
+  if (turn.policy.replyRule === "any-reply") {
+    const chats = repliesBefore(turn, origin, text, true).filter(({ kind }) => kind === "chat");
+    return chats.length > 0 ? scratchpad("any-reply", chats) : { isScratchpad: false };
+  }
+  const replies = repliesBefore(turn, origin, text, false);
+  const finals = replies.filter(({ role }) => role === "final");
+  if (finals.length > 0) return scratchpad("declared-final", finals);
+  const undeclared = replies.filter(({ role }) => role === null);
+  if (undeclared.length === 0) return { isScratchpad: false };
+  const ending = turn.draft.judge.ending(text, undeclared.map(asSentText));
+  return { isScratchpad: ending.isScratchpad, grounds: groundsOf(ending, undeclared) };
+}
+
+/** The round's replies that may have given the answer already. */
+function repliesBefore(turn: TurnEnd, origin: Route, text: string, anyThread: boolean): Reply[] {
+  const { draft, round } = turn;
+  const replies = repliesOfRound(turn, round, origin, { anyThread });
+  // Under `fallback: "ask"` the model was asked for more, so its first attempt did not say it all.
+  const afterSeq = round.asked && draft.judge.hasSubstance(text, "") ? round.asked.afterSeq : 0;
+  return replies.filter(({ seq }) => seq > afterSeq);
+}
+
+function scratchpad(rule: string, replies: Reply[]): Reading {
+  return { isScratchpad: true, grounds: { rule, replies } };
+}
