@@ -75,6 +75,7 @@ describe("a run that was never spawned", () => {
     for (const run of announces) complete(run, "", { origin: CHAT });
     spawn("c");
     end("r", FINDINGS);
+    complete("c", FINDINGS);
     expect(end("next", FINDINGS, { announces: [...announces, "c"] }).withheld).toMatchObject([
       { reason: "duplicate" },
     ]);

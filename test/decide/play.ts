@@ -41,6 +41,8 @@ export function play() {
       call("end-of-turn", { round, text, origin: CHAT, destinations, ...more }),
     spawn: (run, more = {}) => call("spawn", { run, origin: CHAT, ...more }),
     complete: (run, findings, more = {}) => call("completion-announce", { run, findings, ...more }),
-    receipt: (id, state) => call("receipts", { id, state }),
+    receipt: (id, state, more = {}) => call("receipts", { id, state, ...more }),
+    cancel: (what) => call("cancel", what),
+    outbox: (more = {}) => call("outbox", { olderThanSeconds: 0, ...more }),
   };
 }

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { limits } from "../../schema/constants.ts";
+import { bytesOf } from "../../schema/size.ts";
 import { migrate } from "../../src/local/migrate.ts";
 import { databaseForTest } from "../support/database.ts";
 import { block, CHAT, times } from "../support/samples.ts";
@@ -42,8 +43,8 @@ describe("under a heap of 128 MB", { timeout: 180_000 }, () => {
     for (const seed of [1, 2, 3]) await send(seed, longest(seed));
     expect((await complete("c", longest(3))).reason).toBe("already-delivered");
     expect((await complete("c", longest(4), { completion: 2 })).action).toBe("announce");
-    const { withheld, deliveries } = await end("r", longest(2));
-    expect(withheld.map(({ evidence }) => evidence)).toEqual([["2"]]);
+    const { withheld, deliveries } = await end("r", longest(3));
+    expect(withheld.map(({ evidence }) => evidence)).toEqual([["3"]]);
     expect(deliveries.map(({ source }) => source)).toEqual(["fallback"]);
   });
 
@@ -66,8 +67,9 @@ describe("under a heap of 128 MB", { timeout: 180_000 }, () => {
     const runs = await times(200, (n) => n);
     const text = longest(0).slice(10);
     for (const run of runs) await complete(run, `${run} ${text}`, { origin: CHAT, task: text });
-    expect((await end("r", "", { announces: runs })).deliveries).toHaveLength(10);
-    expect((await end("next", "", { announces: runs })).deliveries).toHaveLength(10);
+    const fitting = Math.floor(limits.pageBytes / bytesOf(text));
+    expect((await end("r", "", { announces: runs })).deliveries).toHaveLength(fitting);
+    expect((await end("next", "", { announces: runs })).deliveries).toHaveLength(fitting);
     expect((await hook("outbox", { olderThanSeconds: 0 })).more).toBe(true);
   });
 });

@@ -40,6 +40,8 @@ test("every answer has the shape that the API documents", async () => {
     ["receipts", { id: "m1", state: "failed" }],
     ["release", { id: "m2" }],
     ["outbox", { olderThanSeconds: 0 }],
+    ["cancel", { runs: ["c"] }],
+    ["dismiss", { id: "m1" }],
   ];
   for (const [name, body] of calls) {
     const answer = await hook(name, body);

@@ -1,0 +1,20 @@
+// The rules that decide from facts, each in a sentence for the timeline. The rules that read
+// wording are in src/judge/rule-names.ts.
+export const factRules: Record<string, string> = {
+  "answered-when-asked": "The parent was asked for this result again, and gave a real answer.",
+  "any-reply": "The policy takes any reply of the round for its answer.",
+  "beside-block": "The turn addressed its reply in a block, so the text around it is a note.",
+  "beside-token": "The text came with a silent token, and the policy keeps such text private.",
+  "declared-final": "The agent had marked an earlier message of the round as its final answer.",
+  "declined-when-asked": "The parent was asked again, and held that it had already told this.",
+  fallback: "The parent did not tell the result, so replyonce sent it.",
+  "names-the-run": "A reply that was sent after the run failed names that run.",
+  "nothing-new": "Every result of the round was told before it, and the text only says so.",
+  "only-result-of-round": "The round had nothing else to answer, and it gave a real answer.",
+  released: "An operator released the findings.",
+  "repeats-told-result": "The text repeats what this chat was already told of the result.",
+  "same-as-latest": "The message is the same as the round's latest reply to this chat.",
+  "sent-before-failure": "The agent started over after a failed send, and this part had arrived.",
+  twin: "Another round has already answered the same message.",
+  window: "The latest reply shares 60 characters with the findings.",
+};

@@ -1,0 +1,86 @@
+import { describe, expect, test } from "vitest";
+import { ANSWER, FINDINGS, OPS, OTHER_FINDINGS, textsOf } from "../support/samples.ts";
+import { play, START } from "./play.ts";
+
+const announces = ["c"];
+const IN_WELSH = "Mae'r gwaith wedi gorffen, ac fe lwythwyd bron pob anfoneb heb drafferth o gwbl.";
+
+describe("a failure is told", () => {
+  const said = "The import broke off, so nothing was loaded.";
+  test.each([
+    ["by a reply after the end", START + 5_000, START + 4_000, 0],
+    ["by a reply in the end's own whole second", START + 4_500, START + 5_200, 0],
+    ["not by a reply before the end", START + 3_000, START + 4_000, 1],
+  ])("%s", (_name, sentAt, endedAt, fallbacks) => {
+    const { spawn, start, send, complete, end } = play();
+    spawn("c", { label: "import" });
+    start("r", { inbound: 1, announces });
+    send("m", said, { sentAt });
+    complete("c", "", { status: "error", endedAt });
+    expect(end("r", "NO_REPLY").deliveries).toHaveLength(fallbacks);
+  });
+});
+
+test("`failureText` takes a label as plain text", () => {
+  const { spawn, complete, end } = play();
+  spawn("c", { label: "$& {status}" });
+  complete("c", "", { status: "timeout" });
+  const policy = { failureText: "{label}: {status}" };
+  expect(textsOf(end("r", "", { announces, policy }))).toEqual(["$& {status}: timeout"]);
+});
+
+test("late findings are kept once, and can be released", () => {
+  const { spawn, complete, end, call, state } = play();
+  spawn("c");
+  complete("c", FINDINGS);
+  end("r", FINDINGS, { announces });
+  for (const findings of [FINDINGS, OTHER_FINDINGS, OTHER_FINDINGS]) complete("c", findings);
+  const kept = [...state.records.withheld.values()];
+  expect(kept).toMatchObject([{ reason: "late-findings", text: OTHER_FINDINGS }]);
+  expect(call("release", { id: kept[0].id }).delivery.text).toBe(OTHER_FINDINGS);
+});
+
+describe('under `fallback: "ask"`', () => {
+  const first = { announces, policy: { fallback: "ask" } };
+  const second = { ...first, attempt: 2 };
+
+  function asked(before = (_session) => {}) {
+    const session = play();
+    session.start("spawning", { inbound: 1 });
+    session.spawn("c");
+    session.complete("c", FINDINGS, { canHold: false });
+    before(session);
+    session.end("spawning", "");
+    expect(session.end("r", "NO_REPLY", first).action).toBe("nudge");
+    return session;
+  }
+
+  test("a real answer tells the result, in any words", () => {
+    expect(textsOf(asked().end("r", IN_WELSH, second))).toEqual([IN_WELSH]);
+  });
+
+  test.each(["", "NO_REPLY"])("%j from a parent that never spoke sends the findings", (text) => {
+    expect(textsOf(asked().end("r", text, second))).toEqual([FINDINGS]);
+  });
+
+  test("a parent that spoke after the end may decline, but not by an empty text", () => {
+    const spoke = ({ send }) => send("m", IN_WELSH);
+    expect(asked(spoke).end("r", "NO_REPLY", second)).toMatchObject({
+      deliveries: [],
+      withheld: [{ reason: "declined", text: FINDINGS, evidence: ["m"] }],
+    });
+    expect(textsOf(asked(spoke).end("r", "", second))).toEqual([FINDINGS]);
+  });
+
+  test("an answer to another message is no ground to decline", () => {
+    const { end } = asked((session) => session.end("other", ANSWER, { inbound: 2 }));
+    expect(textsOf(end("r", "NO_REPLY", second))).toEqual([FINDINGS]);
+  });
+
+  test("a result of another chat goes there at once", () => {
+    const { spawn, complete, end } = play();
+    spawn("c", { origin: OPS });
+    complete("c", FINDINGS);
+    expect(end("r", "NO_REPLY", first).deliveries).toMatchObject([{ to: OPS, text: FINDINGS }]);
+  });
+});
