@@ -26,6 +26,11 @@ async function buildClient() {
     chunkNames: "shared-[hash]",
     platform: "neutral",
     splitting: true,
+    // The rules and their word lists would otherwise double its size. Stack traces keep their names.
+    minify: true,
+    keepNames: true,
+    lineLimit: 200,
+    charset: "utf8",
     metafile: true,
   });
   // An earlier build's chunks have other names, and would be packed too.

@@ -1,5 +1,5 @@
 import type { Hook } from "../../schema/hooks/index.ts";
-import { isRefusal, type ReplyonceError } from "./error.ts";
+import type { ReplyonceError } from "./error.ts";
 import type { Warning } from "./types.ts";
 
 const FAILURES_TO_OPEN = 2;
@@ -29,12 +29,6 @@ export class Breaker {
   }
 
   failed(hook: Hook, error: ReplyonceError): void {
-    // One session's bad or busy call must not cut off the others.
-    if (isRefusal(error) || error.code === "session-busy") {
-      this.succeeded();
-      this.#refused(hook, error);
-      return;
-    }
     this.#pausedUntil = Date.now() + PAUSE_MS;
     if (this.#failures++ > 0) return;
     this.#warn(
@@ -43,9 +37,12 @@ export class Breaker {
     );
   }
 
-  #refused(hook: Hook, error: ReplyonceError): void {
+  /** Warns once for each kind of refusal. */
+  refused(hook: Hook, error: ReplyonceError): void {
     // Hosts send receipts for messages that the service never recorded, such as a withheld one.
     if (hook === "receipts" && error.code === "not-found") return;
+    // A platform that delivers a message twice is nothing to warn of.
+    if (error.inboundState === "running" || error.inboundState === "handled") return;
     const kind = `${hook} was refused (${error.code})`;
     if (this.#warnedRefusals.has(kind)) return;
     this.#warnedRefusals.add(kind);

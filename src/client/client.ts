@@ -4,36 +4,57 @@ import type { QueryInput, ReadAnswer } from "../../schema/reads.ts";
 import type { SessionKeyAnswer, SessionKeyInput } from "../../schema/session-keys.ts";
 import { Aliases } from "./aliases.ts";
 import { Connection } from "./connection.ts";
-import { Courier } from "./courier.ts";
-import { mergePolicies } from "./degraded/rules.ts";
-import { type DrainOptions, type DrainResult, drainOutbox } from "./drain.ts";
-import { failOpenHooks } from "./fail-open.ts";
+import type { Parts } from "./context.ts";
+import { mergePolicies } from "./degraded/bodies.ts";
+import { failOpenHooks } from "./fail-open/index.ts";
 import { Journal } from "./journal.ts";
 import { observingHooks } from "./observe.ts";
 import { callRoute, createReads, type Reads } from "./reads.ts";
-import { Round, type RoundOptions, type RoundResult } from "./round.ts";
-import { Running } from "./running.ts";
+import { openRound, runRound } from "./round/index.ts";
+import { OpenRounds } from "./round/open-rounds.ts";
+import type { OpenRound, OpenRoundOptions, RoundOptions, RoundResult } from "./round/types.ts";
+import { Announces } from "./sending/announces.ts";
+import { Courier } from "./sending/courier.ts";
+import { type DrainOptions, type DrainResult, drainOutbox } from "./sending/drain.ts";
+import { Lines } from "./sending/lines.ts";
 import { Transport, toJson } from "./transport.ts";
 import type { ClientOptions, OpenHooks, Warning } from "./types.ts";
 
+/**
+ * The hooks, which decide locally where the service gives no answer, and the helpers built on them.
+ *
+ * @example
+ * await client.runRound({ session, origin, inbound: message.id, send, runModel });
+ */
 export interface Client extends OpenHooks {
   readonly mode: "enforce" | "observe";
+  /** Runs one turn: takes the lock, runs the model, sends what is due and reports the receipts. */
+  runRound(options: RoundOptions): Promise<RoundResult>;
+  /** The same in two calls, for a framework with hooks before and after its model. */
+  openRound(options: OpenRoundOptions): Promise<OpenRound>;
+  /** Sends what a crash or a rate limit left behind, and returns the announces that are due. */
+  drainOutbox(options: DrainOptions): Promise<DrainResult>;
   /** The same hooks as plain calls in either mode, which throw a `ReplyonceError` on failure. */
   readonly strict: OpenHooks;
   /** Throws a `ReplyonceError` on failure, since only the service has the withheld text. */
   release(input: Input<"release">): Promise<Answer<"release">>;
+  /** Takes an item off the attention list. Throws a `ReplyonceError` on failure. */
+  dismiss(input: Input<"dismiss">): Promise<Answer<"dismiss">>;
   readonly read: Reads;
   /** Throws a `ReplyonceError` on failure. */
   erase(query: QueryInput<"erase">): Promise<ReadAnswer<"erase">>;
   /** Makes a bearer key for one session alone. Throws a `ReplyonceError` on failure. */
   sessionKey(input: SessionKeyInput): Promise<SessionKeyAnswer>;
-  runRound(options: RoundOptions): Promise<RoundResult>;
-  drainOutbox(options: DrainOptions): Promise<DrainResult>;
   /** Tells the service what it missed in an outage, and says whether nothing is left to tell. */
   flush(): Promise<boolean>;
 }
 
-/** Make one for a process and keep it: it remembers outages, and what it has sent. */
+/**
+ * Make one for a process and keep it: it remembers outages, and what it has sent.
+ *
+ * @example
+ * const client = createClient({ url: process.env.REPLYONCE_URL, key: process.env.REPLYONCE_KEY });
+ */
 export function createClient(options: ClientOptions): Client {
   const mode = readMode(options.mode);
   const transport = new Transport(options);
@@ -42,14 +63,31 @@ export function createClient(options: ClientOptions): Client {
   const failOpen = failOpenHooks(context);
   const chosen = mode === "observe" ? observingHooks(failOpen, context) : failOpen;
   const hooks = withPolicy(chosen, options.policy);
-  const courier = new Courier(hooks);
-  const running = new Running();
+  const rounds = new OpenRounds();
+  const parts: Parts = {
+    context,
+    hooks,
+    mode,
+    rateLimitWaitSeconds: readWait(options.rateLimitWaitSeconds),
+    courier: new Courier(),
+    lines: new Lines(),
+    announces: new Announces(),
+    rounds,
+  };
   return {
     ...hooks,
-    spawn: (input) => hooks.spawn(running.withOrigin(input)),
+    spawn: (input) => hooks.spawn(rounds.withOrigin(input)),
+    cancel: (input) => {
+      rounds.cancel(input);
+      return hooks.cancel(input);
+    },
     mode,
+    runRound: (round) => runRound(parts, round),
+    openRound: (round) => openRound(parts, round),
+    drainOutbox: (query) => drainOutbox(parts, query),
     strict: withPolicy(strictHooks(transport), options.policy),
     release: (input) => transport.post("release", input),
+    dismiss: (input) => transport.post("dismiss", input),
     read: createReads(transport),
     erase: (query) => {
       connection.forget(query.session);
@@ -62,10 +100,14 @@ export function createClient(options: ClientOptions): Client {
         body: toJson(input),
         expected: "key",
       }),
-    runRound: (round) => new Round(hooks, courier, running.watch(round)).run(),
-    drainOutbox: (query) => drainOutbox(hooks, courier, query),
     flush: () => connection.flush(),
   };
+}
+
+/** After 60 seconds the outbox offers a message again, so a longer wait could send it twice. */
+function readWait(seconds = 10): number {
+  if (seconds >= 0 && seconds < 60) return Number(seconds);
+  throw new TypeError("replyonce: rateLimitWaitSeconds must be at least 0 and under 60");
 }
 
 /** A misspelt "observe" must not start enforcing. */
@@ -86,6 +128,7 @@ function strictHooks(transport: Transport): OpenHooks {
     endOfTurn: (input) => transport.post("end-of-turn", input),
     spawn: (input) => transport.post("spawn", input),
     completionAnnounce: (input) => transport.post("completion-announce", input),
+    cancel: (input) => transport.post("cancel", input),
     receipts: (input) => transport.post("receipts", input),
     outbox: (input = {}) => transport.post("outbox", input),
   };

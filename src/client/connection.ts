@@ -1,21 +1,21 @@
-import type { Answer, Input } from "../../schema/hooks/index.ts";
+import type { Answer, Hook, Input } from "../../schema/hooks/index.ts";
 import { Backlog } from "./backlog.ts";
 import { Breaker } from "./breaker.ts";
-import { type ErrorCode, expectReplyonceError, isRefusal } from "./error.ts";
+import { type ErrorCode, expectReplyonceError, isRefusal, type ReplyonceError } from "./error.ts";
 import { callRoute } from "./reads.ts";
 import { type Transport, toJson } from "./transport.ts";
-import type { Decision, Id, OpenHook, Warning } from "./types.ts";
+import type { Decision, Id, Warning } from "./types.ts";
 
 const TRIES_BEFORE_DOUBT = 2;
 const CALL_MAY_CAUSE: readonly ErrorCode[] = ["timeout", "internal-error", "bad-response"];
 
 /** How one call is made, and what stands in for it when it fails. */
-export interface Plan<H extends OpenHook> {
+export interface Plan<H extends Hook> {
   hook: H;
   call: Input<H> & { session?: Id | null };
   ask(deadline: number): Promise<Answer<H>>;
-  /** The answer where the service gives none. */
-  decide(): Answer<H> | Promise<Answer<H>>;
+  /** The answer where the service gives none. There is no error where it was not even asked. */
+  decide(error?: ReplyonceError): Answer<H> | Promise<Answer<H>>;
   /** Tells the service later, given what the host was told. */
   catchUp?(told: Answer<H>, deadline: number): Promise<unknown>;
   /** Tidies up after a call that the service will never take. */
@@ -33,25 +33,35 @@ export class Connection {
     this.#breaker = new Breaker(onWarning);
   }
 
-  async call<H extends OpenHook>(plan: Plan<H>): Promise<Decision<H>> {
-    let refused = false;
-    if (this.#breaker.allows()) {
-      try {
-        const deadline = this.#transport.deadline(plan.call);
-        // The service judges by order, so what it missed of this session goes first.
-        await this.#backlog.replay(plan.call.session?.toString(), deadline);
-        const answer = await plan.ask(deadline);
-        this.#breaker.succeeded();
-        return answer as Decision<H>;
-      } catch (thrown) {
-        const error = expectReplyonceError(thrown);
-        refused = isRefusal(error);
-        this.#breaker.failed(plan.hook, error);
-      }
-    }
-    const told = await plan.decide();
-    this.#owe(plan, told, refused);
+  async call<H extends Hook>(plan: Plan<H>): Promise<Decision<H>> {
+    const { answer, error } = await this.attempt(plan.hook, plan.call, plan.ask);
+    if (answer) return answer as Decision<H>;
+    if (error && concernsOneCall(error)) this.#breaker.refused(plan.hook, error);
+    const told = await plan.decide(error);
+    this.#owe(plan, told, error !== undefined && isRefusal(error));
     return { ...told, degraded: true };
+  }
+
+  /** Asks once, and leaves it at that. It gives neither answer nor error while calls are paused. */
+  async attempt<T>(
+    hook: Hook,
+    call: { session?: Id | null },
+    ask: (deadline: number) => Promise<T>,
+  ): Promise<{ answer?: T; error?: ReplyonceError }> {
+    if (!this.#breaker.allows()) return {};
+    try {
+      const deadline = this.#transport.deadline(call);
+      // The service judges by order, so what it missed of this session goes first.
+      await this.#backlog.replay(call.session?.toString(), deadline);
+      const answer = await ask(deadline);
+      this.#breaker.succeeded();
+      return { answer };
+    } catch (thrown) {
+      const error = expectReplyonceError(thrown);
+      if (concernsOneCall(error)) this.#breaker.succeeded();
+      else this.#breaker.failed(hook, error);
+      return { error };
+    }
   }
 
   /** Tells the service all that it missed, even during a pause. Says whether nothing is left. */
@@ -65,7 +75,7 @@ export class Connection {
     this.#backlog.drop(String(session));
   }
 
-  #owe<H extends OpenHook>(plan: Plan<H>, told: Answer<H>, refused: boolean): void {
+  #owe<H extends Hook>(plan: Plan<H>, told: Answer<H>, refused: boolean): void {
     const steps = [refused ? undefined : plan.catchUp, plan.afterRefusal].flatMap(
       (step) => step ?? [],
     );
@@ -87,6 +97,11 @@ export class Connection {
     const characters = toJson(plan.call).length;
     this.#backlog.add({ session: String(plan.call.session), characters, replay });
   }
+}
+
+/** The service is well. One session's bad or busy call must not cut off the others. */
+function concernsOneCall(error: ReplyonceError): boolean {
+  return isRefusal(error) || error.code === "session-busy";
 }
 
 /** False where the service refuses the call, which is as final as taking it. */

@@ -7,15 +7,24 @@ interface Details {
   status?: number;
   errors?: Problem["errors"];
   retryAfterSeconds?: number;
+  inboundState?: Problem["inboundState"];
   cause?: unknown;
 }
 
+/**
+ * What a strict call, a read, `release`, `dismiss` or `erase` throws.
+ *
+ * @example
+ * if (error instanceof ReplyonceError && error.code === "not-found") return;
+ */
 export class ReplyonceError extends Error {
   override readonly name = "ReplyonceError";
   readonly code: ErrorCode;
   readonly status: number | undefined;
   readonly errors: NonNullable<Problem["errors"]>;
   readonly retryAfterSeconds: number | undefined;
+  /** With `round-in-progress`: where the refused round's `inbound` stands. */
+  readonly inboundState: Problem["inboundState"];
 
   constructor(code: ErrorCode, message: string, details: Details = {}) {
     super(message, { cause: details.cause });
@@ -23,6 +32,7 @@ export class ReplyonceError extends Error {
     this.status = details.status;
     this.errors = details.errors ?? [];
     this.retryAfterSeconds = details.retryAfterSeconds;
+    this.inboundState = details.inboundState;
   }
 }
 

@@ -1,3 +1,4 @@
+export type { Announce } from "../../schema/announce.ts";
 export type { AttentionItem } from "../../schema/attention.ts";
 export type { PushedEvent } from "../../schema/events.ts";
 export type { Answer, Hook, Input } from "../../schema/hooks/index.ts";
@@ -5,9 +6,18 @@ export type { Route, RouteInput } from "../../schema/message.ts";
 export type { PolicyInput } from "../../schema/policy.ts";
 export type { QueryInput, ReadAnswer } from "../../schema/reads.ts";
 export { type Client, createClient } from "./client.ts";
-export type { Outgoing, Send, SendResult, Sent } from "./courier.ts";
-export type { DrainOptions, DrainResult } from "./drain.ts";
 export { type ErrorCode, ReplyonceError } from "./error.ts";
 export { type ReceivedEvent, verifyEvent } from "./events.ts";
-export type { RoundOptions, RoundResult, ToolResult, Turn } from "./round.ts";
-export type { ClientOptions, Decision, Warning } from "./types.ts";
+export type {
+  OpenRound,
+  OpenRoundOptions,
+  RecordedMessage,
+  RoundActions,
+  RoundOptions,
+  RoundResult,
+  ToolResult,
+  Turn,
+} from "./round/types.ts";
+export type { DrainOptions, DrainResult } from "./sending/drain.ts";
+export type { Outgoing, Send, SendResult, Sent } from "./sending/types.ts";
+export type { ClientOptions, Decision, Id, Warning } from "./types.ts";

@@ -1,6 +1,9 @@
 import type { Answer, Input } from "../../schema/hooks/index.ts";
+import type { Context } from "./context.ts";
 import { decideTurn } from "./degraded/end-of-turn.ts";
-import { afterNudge, type Context } from "./fail-open.ts";
+import { exactJudge } from "./degraded/judge.ts";
+import { dismissRow } from "./fail-open/delivery.ts";
+import { afterNudge } from "./fail-open/turns.ts";
 import type { Decision, OpenHook, OpenHooks } from "./types.ts";
 
 /** Makes the same calls, then answers so that nothing is suppressed, held, nudged or added. */
@@ -8,7 +11,9 @@ export function observingHooks(hooks: OpenHooks, context: Context): OpenHooks {
   return {
     roundStart: async (call) => {
       const decision = await hooks.roundStart({ ...call, waitSeconds: 0 });
-      return overrule<"round-start">(decision, { ...decision, alreadyAnswered: false });
+      const { snapshotSeq, replayed } = decision;
+      const start = { snapshotSeq, alreadyAnswered: false, inboundState: "new", replayed } as const;
+      return overrule<"round-start">(decision, start);
     },
     messages: async (call) => {
       const decision = await hooks.messages(call);
@@ -20,13 +25,17 @@ export function observingHooks(hooks: OpenHooks, context: Context): OpenHooks {
     spawn: hooks.spawn,
     completionAnnounce: async (call) => {
       const decision = await hooks.completionAnnounce({ ...call, canHold: false });
-      const { id, run, completion, replayed } = decision;
-      const announce = { id, run, runs: [run], completion, evidence: [], replayed };
+      const { id, run, completion, origin, parent, replayed } = decision;
+      const announce = { id, run, runs: [run], completion, origin, parent, evidence: [], replayed };
       return overrule<"completion-announce">(decision, {
         ...announce,
         action: "announce",
         reason: "not-delivered",
       });
+    },
+    cancel: async (call) => {
+      const decision = await hooks.cancel(call);
+      return overrule<"cancel">(decision, { announces: [], replayed: decision.replayed });
     },
     receipts: async (call) => {
       const decision = await hooks.receipts(call);
@@ -40,17 +49,21 @@ export function observingHooks(hooks: OpenHooks, context: Context): OpenHooks {
 
 async function endOfTurn(
   hooks: OpenHooks,
-  { journal, aliases }: Context,
+  context: Context,
   call: Input<"end-of-turn">,
 ): Promise<Decision<"end-of-turn">> {
+  const { journal, aliases } = context;
   const { session } = call;
   const { origin } = journal.round(session, call.round);
-  const unjudged = await decideTurn(call, { origin, replies: [] }, false);
+  const seesNoRepeat = { ...exactJudge(), covers: () => undefined };
+  const unjudged = await decideTurn({ ...call, sent: [] }, { origin, messages: [] }, seesNoRepeat);
   const decision = await hooks.endOfTurn(call);
-  const closing = decision.action === "nudge" ? await hooks.endOfTurn(afterNudge(call)) : decision;
+  const closing = decision.action === "nudge" ? await hooks.endOfTurn(afterNudge(call)) : undefined;
+  const rows = [...decision.deliveries, ...(closing?.deliveries ?? [])];
   // A row that the host is not shown must not wait in the outbox for the day it starts enforcing.
-  for (const { id } of aliases.linkDeliveries(session, unjudged.deliveries, closing.deliveries)) {
+  for (const { id } of aliases.linkDeliveries(session, unjudged.deliveries, rows)) {
     await hooks.receipts({ session, id, state: "unknown", error: "Not sent: observe mode" });
+    await dismissRow(context, session, id);
   }
   return overrule<"end-of-turn">(decision, { ...unjudged, notice: undefined });
 }

@@ -12,7 +12,8 @@ export function readResponse(response: Response, text: string, expected: string)
   if (body && isProblem(body)) {
     const fields = (body.errors ?? []).map(({ pointer, detail }) => `${pointer}: ${detail}`);
     const message = [body.detail, ...fields].join("\n");
-    throw new ReplyonceError(body.code, message, { ...details, errors: body.errors });
+    const { errors, inboundState } = body;
+    throw new ReplyonceError(body.code, message, { ...details, errors, inboundState });
   }
   // A proxy in front of the service may have a lower limit, and a page of its own.
   if (status === 413) throw new ReplyonceError("too-large", "The body is too large.", details);

@@ -2,6 +2,10 @@ import type { Answer, Hook, Input } from "../../schema/hooks/index.ts";
 import type { PolicyInput } from "../../schema/policy.ts";
 import type { ErrorCode } from "./error.ts";
 
+/**
+ * @example
+ * const options: ClientOptions = { url, key, policy: { maxLength: 4096 } };
+ */
 export interface ClientOptions {
   /** Where the service is, without `/v1`. */
   url: string;
@@ -15,18 +19,30 @@ export interface ClientOptions {
   timeoutMs?: number;
   /** Further tries within that deadline. Default: 2. */
   retries?: number;
+  /** How long one reply waits out rate limits before the outbox takes it over. Default: 10. */
+  rateLimitWaitSeconds?: number;
   /** Default: `console.warn`. */
   onWarning?: (warning: Warning) => void;
   fetch?: (url: string, init: RequestInit) => Promise<Response>;
 }
 
-/** Holds no message text and no key, so it is safe to log. */
+/**
+ * Holds no message text and no key, so it is safe to log.
+ *
+ * @example
+ * const onWarning = ({ code, message }: Warning) => logger.warn({ code }, message);
+ */
 export interface Warning {
   code: ErrorCode;
   message: string;
 }
 
-/** An answer to act on. */
+/**
+ * An answer to act on.
+ *
+ * @example
+ * const { action, degraded }: Decision<"messages"> = await client.messages(call);
+ */
 export type Decision<H extends Hook> = Answer<H> & {
   /** The service gave no answer, so the client made this one. */
   degraded?: true;
@@ -34,8 +50,8 @@ export type Decision<H extends Hook> = Answer<H> & {
   observed?: Answer<H>;
 };
 
-/** The hooks that the client can answer by itself. A release needs the stored text. */
-export type OpenHook = Exclude<Hook, "release" | "cancel" | "dismiss">;
+/** The hooks that the client can answer by itself. The other two act on what is stored. */
+export type OpenHook = Exclude<Hook, "release" | "dismiss">;
 
 /** The hooks that fail open, by their method names. */
 export interface OpenHooks {
@@ -44,6 +60,7 @@ export interface OpenHooks {
   endOfTurn(input: Input<"end-of-turn">): Promise<Decision<"end-of-turn">>;
   spawn(input: Input<"spawn">): Promise<Decision<"spawn">>;
   completionAnnounce(input: Input<"completion-announce">): Promise<Decision<"completion-announce">>;
+  cancel(input: Input<"cancel">): Promise<Decision<"cancel">>;
   receipts(input: Input<"receipts">): Promise<Decision<"receipts">>;
   outbox(input?: Input<"outbox">): Promise<Decision<"outbox">>;
 }

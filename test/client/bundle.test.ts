@@ -1,33 +1,18 @@
-import { execFile } from "node:child_process";
 import { readFile } from "node:fs/promises";
-import { promisify } from "node:util";
-import { build } from "esbuild";
+import { text } from "node:stream/consumers";
 import { Miniflare } from "miniflare";
 import { expect, onTestFinished, test } from "vitest";
+import { bundle, runHost } from "./bundled.ts";
 import { ANSWER, origin, useService } from "./setup.ts";
 
 const newHost = useService();
 
-async function bundle(contents) {
-  const { outputFiles, metafile } = await build({
-    stdin: { contents, loader: "ts", resolveDir: process.cwd() },
-    alias: { "replyonce/client": "./src/client/index.ts" },
-    bundle: true,
-    format: "esm",
-    platform: "neutral",
-    metafile: true,
-    write: false,
-  });
-  return { code: outputFiles[0].text, inputs: Object.keys(metafile.inputs) };
-}
-
 test.each(["src/client", "src/hosts/nanoclaw"])(
-  "%s loads no server code or package",
+  "%s loads no package and none of the service's I/O",
   async (folder) => {
     const { inputs } = await bundle(`export * from "./${folder}/index.ts"`);
-    const allowed =
-      /^(<stdin>|schema\/(constants|routes)\.ts|src\/(client|hosts\/nanoclaw)\/.+|src\/text\/[^/]+)$/;
-    expect(inputs).toContain("src/text/clean.ts");
+    const allowed = /^(<stdin>|schema\/[^/]+|src\/(client|hosts\/nanoclaw|decide|judge|text)\/.+)$/;
+    expect(inputs).toContain("src/decide/turns/end-of-turn.ts");
     expect(inputs.filter((input) => !allowed.test(input))).toEqual([]);
   },
 );
@@ -66,9 +51,9 @@ test("the client runs on workerd, signed, and fails open there", async () => {
   });
 });
 
-test("the adapter in docs/adapters.md answers once, though the message and the answer come twice", async () => {
+test("the adapter in docs/client.md answers once, though the message and the answer come twice", async () => {
   const { service, session, rows } = await newHost();
-  const [, example] = /```ts\n(.*?)```/s.exec(await readFile("docs/adapters.md", "utf8"));
+  const [, example] = /```ts\n(.*?)```/s.exec(await readFile("docs/client.md", "utf8"));
   const { code } = await bundle(`
     const chat = { async post(chatId, text) { console.log(chatId, text); return { id: 1 }; } };
     const agent = { async run(prompt, tools) { await tools.sendMessage("${ANSWER}"); return "${ANSWER}"; } };
@@ -76,10 +61,8 @@ test("the adapter in docs/adapters.md answers once, though the message and the a
     const message = { id: 1, chatId: "${session}", text: "How did the backup go?" };
     await Promise.all([onMessage(message), onMessage(message)]);
     await recover();`);
-  const env = { REPLYONCE_URL: service.url, REPLYONCE_KEY: service.keys.bearer };
-  const output = await promisify(execFile)(process.execPath, ["--input-type=module", "-e", code], {
-    env,
-  });
-  expect(output).toEqual({ stdout: `${session} ${ANSWER}\n`, stderr: "" });
+  const host = runHost(code, service);
+  const output = await Promise.all([text(host.stdout), text(host.stderr)]);
+  expect(output).toEqual([`${session} ${ANSWER}\n`, ""]);
   expect(await rows()).toMatchObject([{ state: "delivered", platformMessageId: "1" }]);
 });

@@ -1,19 +1,44 @@
 import { defaultPolicy } from "../../../schema/constants.ts";
 import type { Answer, Input } from "../../../schema/hooks/index.ts";
+import { cleaning } from "../../decide/delivery/wording.ts";
 import { clean } from "../../text/clean.ts";
+import { toPolicy, toText, toWord } from "./bodies.ts";
 import { localId } from "./id.ts";
 import { announcePrompt } from "./prompts.ts";
-import { toRules } from "./rules.ts";
+import { exactRoute } from "./routes.ts";
 
 type Call = Input<"completion-announce">;
 type Announce = Answer<"completion-announce">;
 
-/** `completion-announce` without the service: always announce, and let the prompt guard. */
-export async function decideAnnounce(call: Call, spawned?: Input<"spawn">): Promise<Announce> {
-  const run = { ...call, ...spawned };
-  const rules = toRules(call.policy);
-  const status = call.status?.toLowerCase() ?? "ok";
-  const findings = clean(String(call.findings ?? ""), rules);
+/** What the client knows of a run, apart from its completion. */
+export interface KnownRun {
+  spawned?: Input<"spawn">;
+  cancelled: boolean;
+}
+
+/**
+ * `completion-announce` without the service. The client cannot know what the user has been told
+ * since the spawn, so it always announces, with a prompt of its own that allows silence.
+ */
+export async function decideAnnounce(call: Call, known: KnownRun): Promise<Announce> {
+  const completion = call.completion?.toString();
+  const parent = known.spawned?.parent?.toString();
+  const run = { ...call, ...known.spawned, ...(parent && { requesterIsSubagent: true }) };
+  const common = {
+    id: await localId(call.session, call.run, completion ?? ""),
+    run: String(call.run),
+    runs: [String(call.run)],
+    completion,
+    origin: exactRoute(run.origin ?? call.origin),
+    parent,
+    evidence: [],
+    replayed: false,
+  };
+  if (known.cancelled) return { ...common, action: "skip", reason: "cancelled" };
+
+  const policy = toPolicy(call.policy);
+  const status = toWord(call.status) ?? "ok";
+  const findings = clean(toText(call.findings), cleaning(policy));
   const reason = reasonFor(run, status, findings);
   const branch = branchFor(run, reason);
   const report = {
@@ -22,20 +47,9 @@ export async function decideAnnounce(call: Call, spawned?: Input<"spawn">): Prom
     status,
     findings,
   };
-  const [token = ""] = [...rules.silentTokens, ...defaultPolicy.silentTokens];
-  const completion = call.completion?.toString();
-  return {
-    id: await localId(call.session, call.run, completion ?? ""),
-    run: String(call.run),
-    runs: [String(call.run)],
-    completion,
-    action: "announce",
-    reason,
-    branch,
-    prompt: announcePrompt(branch, report, token),
-    evidence: [],
-    replayed: false,
-  };
+  const [token = ""] = [...policy.silentTokens, ...defaultPolicy.silentTokens];
+  const prompt = announcePrompt(branch, report, token);
+  return { ...common, action: "announce", reason, branch, prompt };
 }
 
 function reasonFor(run: Call, status: string, findings: string): Announce["reason"] {

@@ -1,32 +1,19 @@
 import type { Answer, Input } from "../../../schema/hooks/index.ts";
-import { clean } from "../../text/clean.ts";
-import { findRepeated, type Reply } from "./replies.ts";
-import { isAgent, toRoute } from "./routes.ts";
-import { toRules } from "./rules.ts";
+import { messages } from "../../decide/delivery/messages.ts";
+import { toMessage, toPolicy } from "./bodies.ts";
+import { exactJudge } from "./judge.ts";
+import { type KnownRound, SCRATCH_ROUND, scratchDraft } from "./scratch.ts";
 
-/** `messages` without the service. `known` holds the replies of the call's round. */
-export function decideMessage(
-  call: Input<"messages">,
-  known: readonly Reply[],
-): Answer<"messages"> {
-  const rules = toRules(call.policy);
-  const to = toRoute(call.to);
-  const files = call.files ?? [];
-  const written = String(call.text ?? "");
-  const text = isAgent(to) ? written : clean(written, rules);
-  const send: Answer<"messages"> = { action: "send", text, evidence: [], replayed: false };
-
-  const isChat = (call.kind?.toLowerCase() ?? "chat") === "chat";
-  if (!isChat || call.operation || isAgent(to)) return send;
-  const earlier = known.find((reply) => reply.id === String(call.id) && reply.text === text);
-  if (earlier) return { ...send, state: earlier.state, replayed: true };
-  if (text === "" && files.length === 0) return withhold("silent", []);
-
-  const repeated = findRepeated(known, to, text, rules);
-  const isDuplicate = repeated && JSON.stringify(repeated.files) === JSON.stringify(files);
-  return isDuplicate ? withhold("duplicate", [repeated.id]) : send;
-}
-
-function withhold(reason: "silent" | "duplicate", evidence: string[]): Answer<"messages"> {
-  return { action: "withhold", reason, evidence, replayed: false };
+/** `messages` without the service. */
+export function decideMessage(call: Input<"messages">, known: KnownRound): Answer<"messages"> {
+  const policy = toPolicy(call.policy);
+  const message = toMessage(call);
+  // The journal keeps a message as it was cleaned, so a repeated call is cleaned to compare it.
+  const earlier = known.messages.find(({ id }) => id === message.id);
+  const draft = scratchDraft(earlier ? { ...known, messages: [] } : known, policy, exactJudge());
+  const body = { ...message, session: "", round: SCRATCH_ROUND };
+  const scratchCall = { hook: "messages", body, policy, fingerprint: "", size: 0 } as const;
+  const { seq, state, ...answer } = messages(draft, scratchCall);
+  const isReplay = earlier !== undefined && earlier.text === answer.text;
+  return isReplay ? { ...answer, state: earlier.state, replayed: true } : answer;
 }

@@ -24,7 +24,3 @@ export function announcePrompt(
     `If the user already has the substance, answer with only ${silentToken}.`,
   ].join("\n");
 }
-
-export function unknownDestinationNotice(names: readonly string[]): string {
-  return `A <message> block was not sent, because its destination does not exist. The names that exist: ${JSON.stringify(names)}.`;
-}

@@ -23,7 +23,3 @@ export function toRoutes(
   });
   return Object.fromEntries(entries);
 }
-
-export function isAgent(route: Route): boolean {
-  return route.channelType === "agent";
-}

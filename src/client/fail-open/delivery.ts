@@ -1,0 +1,86 @@
+import type { Answer, Input } from "../../../schema/hooks/index.ts";
+import type { Context } from "../context.ts";
+import { decideMessage } from "../degraded/messages.ts";
+import type { Decision, Id } from "../types.ts";
+
+export async function messages(
+  { transport, connection, journal }: Context,
+  input: Input<"messages">,
+): Promise<Decision<"messages">> {
+  const { session, round } = input;
+  // A round that the service never started can find its twins only by what it answers.
+  const { inbound, origin } = journal.round(session, round).missedStart ?? {};
+  const call = inbound === undefined ? input : { inbound, origin, ...input };
+  const decision = await connection.call({
+    hook: "messages",
+    call,
+    ask: (deadline) => transport.post("messages", call, deadline),
+    decide: () => decideMessage(call, journal.round(session, round)),
+    // A withheld message gets no receipt, so recording it late could leave a row for the outbox.
+    catchUp: async (told, deadline) =>
+      told.action === "send" && transport.post("messages", call, deadline),
+  });
+  if (decision.action === "send") journal.sent({ ...call, text: decision.text });
+  return decision;
+}
+
+export function receipts(
+  { transport, connection, journal, aliases }: Context,
+  call: Input<"receipts">,
+): Promise<Decision<"receipts">> {
+  const { session, id, state, afterSeconds } = call;
+  const rowState = journal.receipted(call);
+  // The service's id is known only once the backlog has been replayed, so look it up late.
+  const post = (receipt: typeof call, deadline: number): Promise<Answer<"receipts">> =>
+    transport.post("receipts", { ...receipt, id: aliases.forService(session, id) }, deadline);
+  return connection.call({
+    hook: "receipts",
+    call,
+    ask: (deadline) => post(call, deadline),
+    decide: () => ({ state: rowState, withheld: [], announces: [], replayed: false }),
+    catchUp: (_, deadline) => post(call, deadline),
+    // A platform's id that the service will not take must not leave the row for the outbox.
+    afterRefusal: call.platformMessageId
+      ? (_, deadline) => post({ session, id, state, afterSeconds }, deadline)
+      : undefined,
+  });
+}
+
+/** Takes a row that was left unsent on purpose off the attention list. */
+export async function dismissRow(
+  { transport, connection, aliases }: Context,
+  session: Id,
+  id: Id,
+): Promise<void> {
+  const post = (deadline: number): Promise<Answer<"dismiss">> =>
+    transport.post("dismiss", { session, id: aliases.forService(session, id) }, deadline);
+  await connection.call({
+    hook: "dismiss",
+    call: { session, id },
+    ask: post,
+    decide: () => ({ dismissed: false }),
+    catchUp: (_, deadline) => post(deadline),
+  });
+}
+
+/** A call that got no answer is repeated under the same `poll` id, and so spends no second offer. */
+export async function outbox(
+  { transport, connection, journal, aliases }: Context,
+  input: Input<"outbox">,
+): Promise<Decision<"outbox">> {
+  const poll = input.poll ?? journal.takeUnansweredPoll(input.session) ?? crypto.randomUUID();
+  const call = { ...input, poll };
+  const decision = await connection.call({
+    hook: "outbox",
+    call,
+    ask: async (deadline) => {
+      const answer = await transport.post("outbox", call, deadline);
+      const deliveries = answer.deliveries.map((one) => aliases.forHost(one.session, one));
+      const announces = answer.announces.map((one) => aliases.forHost(one.session, one));
+      return { ...answer, deliveries, announces };
+    },
+    decide: () => ({ deliveries: [], announces: [], more: false }),
+  });
+  if (decision.degraded && poll !== input.poll) journal.pollUnanswered(input.session, poll);
+  return decision;
+}

@@ -1,0 +1,50 @@
+import type { Input } from "../../../schema/hooks/index.ts";
+import type { Context } from "../context.ts";
+import { decideAnnounce } from "../degraded/completion-announce.ts";
+import type { Decision } from "../types.ts";
+
+export function spawn(
+  { transport, connection, journal }: Context,
+  call: Input<"spawn">,
+): Promise<Decision<"spawn">> {
+  journal.spawned(call);
+  return connection.call({
+    hook: "spawn",
+    call,
+    ask: (deadline) => transport.post("spawn", call, deadline),
+    decide: () => ({ snapshotSeq: 0, replayed: false }),
+    catchUp: (_, deadline) => transport.post("spawn", call, deadline),
+  });
+}
+
+export function completionAnnounce(
+  { transport, connection, journal, aliases }: Context,
+  call: Input<"completion-announce">,
+): Promise<Decision<"completion-announce">> {
+  const hook = "completion-announce";
+  return connection.call({
+    hook,
+    call,
+    ask: async (deadline) =>
+      aliases.forHost(call.session, await transport.post(hook, call, deadline)),
+    decide: () => decideAnnounce(call, journal.run(call.session, call.run)),
+    catchUp: async (told, deadline) => {
+      const answer = await transport.post(hook, { ...call, canHold: false }, deadline);
+      aliases.link(call.session, told.id, answer.id);
+    },
+  });
+}
+
+export function cancel(
+  { transport, connection, journal }: Context,
+  call: Input<"cancel">,
+): Promise<Decision<"cancel">> {
+  journal.cancelled(call);
+  return connection.call({
+    hook: "cancel",
+    call,
+    ask: (deadline) => transport.post("cancel", call, deadline),
+    decide: () => ({ announces: [], replayed: false }),
+    catchUp: (_, deadline) => transport.post("cancel", call, deadline),
+  });
+}

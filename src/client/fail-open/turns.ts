@@ -1,0 +1,87 @@
+import type { Input } from "../../../schema/hooks/index.ts";
+import type { Context } from "../context.ts";
+import { decideTurn } from "../degraded/end-of-turn.ts";
+import { isRefusal, type ReplyonceError } from "../error.ts";
+import type { Decision } from "../types.ts";
+
+export async function roundStart(
+  { transport, connection, journal }: Context,
+  call: Input<"round-start">,
+): Promise<Decision<"round-start">> {
+  let failure: ReplyonceError | undefined;
+  const decision = await connection.call({
+    hook: "round-start",
+    call,
+    ask: (deadline) => transport.post("round-start", call, deadline),
+    decide: (error) => {
+      failure = error;
+      const inboundState = error?.inboundState ?? "new";
+      const cancelled = journal.isCancelled(call.session, call.round) || undefined;
+      return { snapshotSeq: 0, alreadyAnswered: false, inboundState, cancelled, replayed: false };
+    },
+    catchUp: (_, deadline) => transport.post("round-start", { ...call, waitSeconds: 0 }, deadline),
+  });
+  const wasRefused = failure !== undefined && isRefusal(failure);
+  journal.started(call, { wasMissed: decision.degraded ?? false, wasRefused });
+  return decision;
+}
+
+export async function endOfTurn(
+  { transport, connection, journal, aliases }: Context,
+  input: Input<"end-of-turn">,
+): Promise<Decision<"end-of-turn">> {
+  const { session, round } = input;
+  const { missedStart, ended } = journal.round(session, round);
+  const call = missedStart ? withStart(input, missedStart) : input;
+  const isRepeat = ended?.attempt === (call.attempt ?? 1) && ended.text === (call.text ?? "");
+
+  const decision = await connection.call({
+    hook: "end-of-turn",
+    call,
+    ask: async (deadline) => {
+      const answer = await transport.post("end-of-turn", call, deadline);
+      const deliveries = answer.deliveries.map((one) => aliases.forHost(session, one));
+      const announces = answer.announces.map((one) => aliases.forHost(session, one));
+      return { ...answer, deliveries, announces };
+    },
+    decide: () =>
+      isRepeat
+        ? { ...ended.answer, replayed: true }
+        : decideTurn(call, journal.round(session, round)),
+    catchUp: async (told, deadline) => {
+      let answer = await transport.post("end-of-turn", call, deadline);
+      const { deliveries } = answer;
+      if (answer.action === "nudge" && told.action !== "nudge") {
+        answer = await transport.post("end-of-turn", afterNudge(call), deadline);
+        deliveries.push(...answer.deliveries);
+      }
+      aliases.linkDeliveries(session, told.deliveries, deliveries);
+    },
+    // The round would otherwise keep its lock. Its text is unknown there, so silence proves nothing.
+    afterRefusal: (told, deadline) => {
+      const policy = told.action === "deliver" ? ({ silence: "trust" } as const) : undefined;
+      return transport.post(
+        "end-of-turn",
+        { session, round, attempt: call.attempt, interrupted: call.interrupted, policy },
+        deadline,
+      );
+    },
+  });
+  journal.ended(call, decision);
+  return decision;
+}
+
+/**
+ * Adds what the round's start would have told the service. Without the origin, the reply would be
+ * withheld as `no-origin`. Without `inbound`, each redelivery would be answered afresh.
+ */
+function withStart(call: Input<"end-of-turn">, start: Input<"round-start">): Input<"end-of-turn"> {
+  const announces = [...new Set([...(start.announces ?? []), ...(call.announces ?? [])])];
+  const inbound = call.inbound ?? start.inbound;
+  return { ...call, origin: call.origin ?? start.origin, inbound, announces };
+}
+
+/** Closes a round whose nudge no model will see. */
+export function afterNudge(call: Input<"end-of-turn">): Input<"end-of-turn"> {
+  return { ...call, text: "", attempt: 2 };
+}

@@ -1,0 +1,90 @@
+import { limits } from "../../../schema/constants.ts";
+import type { Input } from "../../../schema/hooks/index.ts";
+import type { Context } from "../context.ts";
+import { isRefusal } from "../error.ts";
+import type { Decision, OpenHooks } from "../types.ts";
+
+const DEFAULT_LEASE_SECONDS = 30;
+/** Two renewals in a row may fail before the lease lapses. */
+const RENEWALS_A_LEASE = 3;
+const SHORTEST_INTERVAL_MS = 50;
+/** A model that hangs, or a round that is never ended, must not keep the lock for ever. */
+const LONGEST_SILENCE_MS = 900_000;
+
+type Start = Input<"round-start">;
+export type Stop = "cancelled" | "displaced";
+
+/** A round's hold on its session's lock. It is short, and renewed for as long as the host lives. */
+export class Lease {
+  readonly #context: Context;
+  readonly #start: Start;
+  readonly #milliseconds: number;
+  readonly #onStop: (reason: Stop) => void;
+  #heldUntil = 0;
+  #activeAt = 0;
+  #timer: ReturnType<typeof setInterval> | undefined;
+
+  constructor(context: Context, start: Start, onStop: (reason: Stop) => void) {
+    const leaseSeconds = start.leaseSeconds ?? DEFAULT_LEASE_SECONDS;
+    this.#context = context;
+    this.#start = { ...start, leaseSeconds };
+    this.#milliseconds = leaseSeconds * 1000;
+    this.#onStop = onStop;
+  }
+
+  get isHeld(): boolean {
+    return Date.now() < this.#heldUntil;
+  }
+
+  /** Starts the round. Another round that is running the same message is waited for to its end. */
+  async take(hooks: OpenHooks, signal: AbortSignal): Promise<Decision<"round-start">> {
+    let decision = await hooks.roundStart(this.#start);
+    while (decision.inboundState === "running" && !signal.aborted) {
+      decision = await hooks.roundStart({ ...this.#start, waitSeconds: limits.waitSeconds });
+    }
+    if (!decision.degraded) this.#heldUntil = Date.now() + this.#milliseconds;
+    // A refused round stays without the lock. If it started late, the service would take its host
+    // to know of an answer that a twin gave meanwhile, and would let a second answer through.
+    const { session, round } = this.#start;
+    if (!this.#context.journal.round(session, round).wasRefused) this.#keepRenewing();
+    return decision;
+  }
+
+  noteActivity(): void {
+    this.#activeAt = Date.now();
+  }
+
+  stopRenewing(): void {
+    clearInterval(this.#timer);
+    this.#timer = undefined;
+  }
+
+  #keepRenewing(): void {
+    this.noteActivity();
+    const interval = Math.max(SHORTEST_INTERVAL_MS, this.#milliseconds / RENEWALS_A_LEASE);
+    this.#timer = setInterval(() => {
+      if (Date.now() - this.#activeAt > LONGEST_SILENCE_MS) this.stopRenewing();
+      else void this.#renew();
+    }, interval);
+    // Node's timers keep a process alive, and a Worker's are plain numbers.
+    (this.#timer as { unref?(): void }).unref?.();
+  }
+
+  /** A repeated `round-start` renews the lease, and tells of a cancel by another process. */
+  async #renew(): Promise<void> {
+    const { connection, transport } = this.#context;
+    const call = { ...this.#start, waitSeconds: 0, takeover: false };
+    const askedAt = Date.now();
+    const { answer, error } = await connection.attempt("round-start", call, (deadline) =>
+      transport.post("round-start", call, deadline),
+    );
+    if (this.#timer === undefined) return;
+    if (answer) this.#heldUntil = askedAt + this.#milliseconds;
+    if (answer?.cancelled) this.#onStop("cancelled");
+    if (!error || !isRefusal(error)) return;
+    // Where the lease had lapsed in an outage, nobody meant to displace this round, so it goes on.
+    if (error.code === "round-in-progress" && this.isHeld) this.#onStop("displaced");
+    this.#heldUntil = 0;
+    this.stopRenewing();
+  }
+}

@@ -1,0 +1,135 @@
+import type { Announce } from "../../../schema/announce.ts";
+import type { Answer, Input } from "../../../schema/hooks/index.ts";
+import type { MessageInput, Withheld } from "../../../schema/message.ts";
+import type { Send, Sent } from "../sending/types.ts";
+import type { Decision, Id } from "../types.ts";
+
+/**
+ * The fields of `round-start`, and how the round's messages are sent.
+ *
+ * @example
+ * const options: OpenRoundOptions = { session: chatId, origin, inbound: message.id, send };
+ */
+export interface OpenRoundOptions
+  extends Omit<Input<"round-start">, "round" | "leaseSeconds">,
+    Pick<Input<"end-of-turn">, "destinations" | "policy"> {
+  /** Default: a new id. A retry of a turn is a new round with the same `inbound`. */
+  round?: Id;
+  /** How long a dead host can block the session. A live one renews it. Default: 30. */
+  leaseSeconds?: number | null;
+  send: Send;
+}
+
+/**
+ * @example
+ * await client.runRound({ session, origin, send, runModel: (turn) => ask(turn.nudge ?? text) });
+ */
+export interface RoundOptions extends OpenRoundOptions {
+  /** Runs the model and returns its final text. It is called again only for a nudge. */
+  runModel(turn: Turn): Promise<string | null | undefined>;
+}
+
+/**
+ * What a model's tools may do in a round. Messages go out one at a time, in the order of the calls.
+ *
+ * @example
+ * const { id } = await turn.send({ text: "Looking…", role: "progress" });
+ * if (id) await turn.edit(id, { text: "Your parcel arrives on Friday.", role: "final" });
+ */
+export interface RoundActions {
+  readonly session: string;
+  /** The round's id. */
+  readonly id: string;
+  /** Aborted once the round is cancelled, or displaced by a `takeover`. Give it to the model call. */
+  readonly signal: AbortSignal;
+  /** Sends a message, unless it is withheld. `to` defaults to the origin. */
+  send(message: Partial<MessageInput>): Promise<ToolResult>;
+  /** Rewrites the message that has this `id`, in the chat that it was sent to. */
+  edit(id: Id, message: Partial<MessageInput>): Promise<ToolResult>;
+  /** Records a message that the host has already sent by itself, so that nothing repeats it. */
+  record(message: RecordedMessage): Promise<ToolResult>;
+  /** Reports a subagent, whose result is owed to this round's origin. */
+  spawn(run: Omit<Input<"spawn">, "session">): Promise<Decision<"spawn">>;
+}
+
+/**
+ * @example
+ * await round.record({ text: streamed, role: "final", platformMessageId: posted.id });
+ */
+export type RecordedMessage = Partial<MessageInput> & {
+  /** Default: `delivered`. */
+  state?: "delivered" | "failed" | "unknown";
+  platformMessageId?: Id;
+};
+
+/**
+ * One run of the model.
+ *
+ * @example
+ * const runModel = (turn: Turn) => agent.run(turn.nudge ?? text, { signal: turn.signal });
+ */
+export interface Turn extends RoundActions {
+  /** On the second run, the prompt to give the model. */
+  nudge?: string;
+}
+
+/**
+ * A round that its host ends. Call one of `end`, `interrupt` and `cancel` on every path.
+ *
+ * @example
+ * const round = await client.openRound({ session, origin, inbound, send });
+ * const result = await round.end(round.skip ? "" : await agent.run(text));
+ */
+export interface OpenRound extends RoundActions {
+  /** Why the model must not be run. Such a round is closed already, and `end` gives its result. */
+  readonly skip: "handled" | "cancelled" | undefined;
+  /** Where `inbound` stood at the start. After `retry`, an earlier round may have sent a part. */
+  readonly inboundState: Answer<"round-start">["inboundState"];
+  /** Sends what is due. Where the result has a `nudge`, run the model on it and call `end` again. */
+  end(text?: string | null): Promise<RoundResult>;
+  /** Ends a round whose model failed, so that its message and its announces are run again. */
+  interrupt(): Promise<RoundResult>;
+  /** Sends nothing more. Unless `keepRuns` is set, the runs from this round's `spawn` go too. */
+  cancel(options?: { keepRuns?: boolean }): Promise<RoundResult>;
+}
+
+/**
+ * What became of a tool's message. As JSON it has only `state` and `reason`, to show to the model.
+ *
+ * @example
+ * const execute = async ({ text }) => JSON.stringify(await turn.send({ text }));
+ */
+export interface ToolResult {
+  /** After `retry` the outbox sends the message, so the model must not. */
+  state: Sent["state"] | "withheld";
+  /** Why it was withheld, or the platform's error. */
+  reason?: string;
+  /** The message's id, for `edit`. A withheld message has none. */
+  readonly id?: string;
+  readonly platformMessageId?: Id;
+}
+
+/**
+ * @example
+ * for (const { runs, origin, prompt } of result.announces) {
+ *   await client.runRound({ session, origin, announces: runs, send, runModel: () => ask(prompt) });
+ * }
+ */
+export interface RoundResult {
+  sent: Sent[];
+  withheld: Withheld[];
+  /** Prompts for the agent's next turn, about a failed send or an unknown destination. */
+  notices: string[];
+  /** Completions that are due. Run a round for each, with its `prompt`, `origin` and `runs`. */
+  announces: Announce[];
+  /** The model was not run, because an earlier round handled this `inbound`. */
+  alreadyAnswered: boolean;
+  /** The client decided some of this round without the service, or without the lock. */
+  degraded: boolean;
+  /** From `OpenRound.end`: the round is still open, and this is the model's next prompt. */
+  nudge?: string;
+  /** Why the round's `signal` was aborted. */
+  stopped?: "cancelled" | "displaced";
+  /** A rate limit left messages in the outbox. Drain it after this long. */
+  retryAfterSeconds?: number;
+}
