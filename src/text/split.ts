@@ -17,8 +17,7 @@ const LEAST_CODE_SHARE = 1 / 4;
  * split("One. Two. Three.", 10); // ["One. Two.", "Three."]
  */
 export function split(untrimmed: string, maxLength: number): string[] {
-  if (!(maxLength >= 2))
-    throw new RangeError("maxLength must be 2 or more, to hold any character.");
+  if (!(maxLength >= 2)) throw new RangeError("maxLength must be 2 or more, to hold an emoji.");
   const text = untrimmed.trimEnd();
   const fences = findFences(text).filter((fence) => canCarryOver(fence, maxLength));
   const fenceAt: FenceAt = (position) => {

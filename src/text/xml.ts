@@ -89,7 +89,8 @@ function readElements(text: string, formOf: Lookup): Element[] {
     const isMarkup = slash ? unclosed === 0 : !form?.onlyIf || holdsAt(form.onlyIf, text, start);
     if (!isMarkup && role !== "lone") ordinary.set(spelling, unclosed + (slash ? -1 : 1));
     const tag = form && isMarkup ? toTag(form, spelling, place, rest) : undefined;
-    elements.push({ ...place, spelling, tag, isEveryday: form?.isEveryday === true && !tag?.to });
+    const isEveryday = form?.isEveryday === true && !tag?.to;
+    elements.push({ role, start, end: place.end, spelling, tag, isEveryday });
   }
   return elements;
 }
