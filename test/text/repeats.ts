@@ -11,8 +11,12 @@ const PIECES = [
   ...["NO_REPLY", "NO_", "[SILENT]", "Context", "Sender ⟦openclaw:ctx⟧", "[Tool Call: ", '{"name"'],
 ];
 
+/** These make the scan look ahead, so they come up more often. */
+const STRUCTURE = ["` ", "a <think> b ", "</think>", '<message to="a">', "</message>", "\n```\n"];
+
+const piece = fc.oneof(fc.constantFrom(...PIECES), fc.constantFrom(...STRUCTURE));
 const pieces = (minLength, maxLength) =>
-  fc.array(fc.constantFrom(...PIECES), { minLength, maxLength }).map((all) => all.join(""));
+  fc.array(piece, { minLength, maxLength }).map((all) => all.join(""));
 
 /** The five parts of a text. The second and the fourth are repeated. */
 export const shapes = fc.tuple(
@@ -24,7 +28,7 @@ export const shapes = fc.tuple(
 );
 
 export function textOf([start, first, middle, second, end], length) {
-  const half = (piece) => piece.repeat(Math.ceil(length / 2 / piece.length));
+  const half = (unit) => unit.repeat(Math.ceil(length / 2 / unit.length));
   return start + half(first) + middle + half(second) + end;
 }
 
