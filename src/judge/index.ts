@@ -1,7 +1,8 @@
-import { read as readForEnding } from "../text/coverage/index.ts";
-import { isInterim, type Sent, scratchpadEvidence } from "../text/ending/index.ts";
 import { covers } from "./covers/covers.ts";
-import type { Judge, Result, SentText } from "./judge.ts";
+import { isAnswer } from "./ending/answer.ts";
+import { ending } from "./ending/ending.ts";
+import { hasSubstance, saysNothingIsNew } from "./ending/substance.ts";
+import type { Judge, Result } from "./judge.ts";
 import { createReader } from "./reader.ts";
 import { isAgainst } from "./told/against.ts";
 import { countOwners } from "./told/marks.ts";
@@ -19,9 +20,9 @@ export function createJudge(): Judge {
       passageOf,
     ),
   );
-  const sentOf = (reply: SentText): Sent => ({ ...reply, passage: readForEnding(reply.text) });
+  const coveredBy: Judge["covers"] = (text, replies) => covers(passageOf(text), repliesOf(replies));
   return {
-    covers: (text, replies) => covers(passageOf(text), repliesOf(replies)),
+    covers: coveredBy,
     told({ findings, subject }, replies, among = []) {
       const passages = repliesOf(replies.map(({ text }) => text));
       const said = replies.map((reply, at) => ({
@@ -31,14 +32,10 @@ export function createJudge(): Judge {
       const owners = among.length > 1 ? ownersOf(among) : undefined;
       return told(passageOf(findings), passageOf(subject), said, owners);
     },
-    ending(bare, replies) {
-      const evidence = scratchpadEvidence(readForEnding(bare), replies.map(sentOf));
-      if (!evidence) return { isScratchpad: false, rule: "no-sign-of-a-note", evidence: [] };
-      return { isScratchpad: true, rule: "note", evidence };
-    },
-    isAnswer: (reply) => !isInterim(sentOf(reply)),
-    hasSubstance: (text) => !isInterim(sentOf({ text, kind: "chat", hasFiles: false })),
-    saysNothingIsNew: () => false,
+    ending: (bare, replies) => ending(bare, replies, { read: passageOf, covers: coveredBy }),
+    isAnswer: (reply) => isAnswer(reply, passageOf),
+    hasSubstance: (text, subject) => hasSubstance(text, subject, passageOf),
+    saysNothingIsNew: (text) => saysNothingIsNew(text, passageOf),
     isAgainst: (later, text) => isAgainst(passageOf(later), passageOf(text)),
     mentions: (reply, label) =>
       wordsOf(label).trim() !== "" && wordsOf(reply).includes(wordsOf(label)),

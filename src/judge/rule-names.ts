@@ -1,4 +1,5 @@
 // Each rule's name is stored with the decision that it made. The timeline shows its sentence.
+import { ENDING_RULES } from "./ending/rule-names.ts";
 
 const RESULT_RULES = {
   "every-sentence-found": "The replies hold every sentence, and nothing around them changes it.",
@@ -16,4 +17,7 @@ const RESULT_RULES = {
 export type RuleName = keyof typeof RESULT_RULES;
 
 /** One plain sentence for each rule of the judge, by its name. */
-export const RULE_SENTENCES: Readonly<Record<string, string>> = { ...RESULT_RULES };
+export const RULE_SENTENCES: Readonly<Record<string, string>> = {
+  ...RESULT_RULES,
+  ...ENDING_RULES,
+};

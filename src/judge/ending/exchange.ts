@@ -1,0 +1,61 @@
+import { type ChatSentence, type ChatWord, contentOf, wordsOf } from "./reading.ts";
+
+/** What the user already has from this round. */
+export interface Answers {
+  /** The indexes of the replies that are answers. */
+  readonly indexes: number[];
+  readonly sentences: readonly ChatSentence[];
+  /** The sentences of the newest answer that has any. It overrules the earlier ones. */
+  readonly latest: readonly ChatSentence[];
+  readonly hasFiles: boolean;
+  readonly hasCard: boolean;
+  /** A promise or a progress note came after them, so its outcome is still owed. */
+  readonly areOvertaken: boolean;
+  /** The indexes of the answers that hold all of the bare text, the latest answer among them. */
+  readonly repeated: number[] | undefined;
+}
+
+/** A turn's bare text, set against the answers that came before it. */
+export class Exchange {
+  /** The bare text's length in characters. Only the start of a long one is in `sentences`. */
+  readonly length: number;
+  readonly sentences: readonly ChatSentence[];
+  readonly answers: Answers;
+  readonly words: readonly ChatWord[];
+  /** The words of the answers. */
+  readonly said: readonly ChatWord[];
+  private readonly stems: ReadonlySet<string>;
+
+  constructor(length: number, sentences: readonly ChatSentence[], answers: Answers) {
+    this.length = length;
+    this.sentences = sentences;
+    this.answers = answers;
+    this.words = wordsOf(sentences);
+    this.said = wordsOf(answers.sentences);
+    this.stems = new Set(this.said.map(({ stem }) => stem));
+  }
+
+  isNew(word: ChatWord): boolean {
+    return !this.stems.has(word.stem);
+  }
+
+  /** The words that no answer had. */
+  fresh(words = this.words): ChatWord[] {
+    return words.filter((word) => this.isNew(word));
+  }
+
+  /** How much the words say that is neither in the answers nor about the conversation. */
+  added(words = this.words): number {
+    return contentOf(this.fresh(words));
+  }
+
+  /** Whether the text shares a word of content with the answers. */
+  isOnTopic(): boolean {
+    return this.added() < contentOf(this.words);
+  }
+
+  /** Whether the words of any one sentence pass a test. */
+  anySentence(test: (words: readonly ChatWord[]) => boolean): boolean {
+    return this.sentences.some(({ words }) => test(words));
+  }
+}

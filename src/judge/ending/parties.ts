@@ -1,0 +1,51 @@
+// Who a sentence speaks of. "Told the user" is a note, and "Told the landlord" is news.
+import type { Exchange } from "./exchange.ts";
+import { ACTS, type ChatWord, contentOf, isName, means, says, TALK } from "./reading.ts";
+
+type Words = readonly ChatWord[];
+
+/** Whether a sentence speaks of someone who is neither the agent nor its user. */
+export function speaksOfThirdParty(words: Words, exchange: Exchange): boolean {
+  // "The user asked about the hotel" has the hotel only as a topic, not as the verb's object.
+  if (says(words, "user", "memo")) {
+    return words.some(
+      (word, at) => means(word, ...ACTS) && means(objectOf(words, at), "thirdParty"),
+    );
+  }
+  if (!says(words, ...TALK)) return says(exchange.fresh(words), "thirdParty");
+  if (says(words, "thirdParty")) return true;
+  // No list has every kind of person, so grammar has to show the rest.
+  if (hasRecipient(words)) return true;
+  if (!says(words, ...ACTS)) return false;
+  // After an answer about the landlord, "Messaged him" means the landlord.
+  const pointsAtOne = says(words, "them") && says(exchange.said, "thirdParty");
+  const hasNewName = exchange.fresh(words).some(isName) && !says(words, "capitalisedNouns");
+  return pointsAtOne || hasNewName || hasSpeaker(words, exchange);
+}
+
+/** "Sent it to the lab", "Waiting for a reply from the lab". */
+export function hasRecipient(words: Words): boolean {
+  const verb = words.findIndex((word) => means(word, ...TALK));
+  return words.some((word, at) => {
+    // The recipient follows the verb, except in Chinese.
+    const isInPlace = at > verb || word.kind === "character";
+    return isInPlace && means(word, "toward") && isContent(objectOf(words, at));
+  });
+}
+
+/** "The lab replied that it is negative" has a speaker. "Forecast explained" has none. */
+function hasSpeaker(words: Words, exchange: Exchange): boolean {
+  const verb = words.findIndex((word) => means(word, "told", "answered", "self"));
+  const word = words[verb];
+  if (!word || word.opensClause || word.kind === "character" || means(word, "self")) return false;
+  return isContent(words[verb - 1]) && exchange.added(words.slice(verb)) > 0;
+}
+
+/** The next word after this one that says anything. */
+function objectOf(words: Words, at: number): ChatWord | undefined {
+  return words.find((word, index) => index > at && !means(word, "common", "toward", "them"));
+}
+
+function isContent(word: ChatWord | undefined): boolean {
+  return word !== undefined && contentOf([word]) > 0;
+}

@@ -1,0 +1,68 @@
+// Marks the reader's words with what they say of a chat: who is spoken of, and what was done.
+import type { ChatCue } from "../languages/chat.ts";
+import { type Passage, perPassage, type Sentence } from "../read/passage.ts";
+import { indexPhrases } from "../read/phrases.ts";
+import { sizeOf, type Word } from "../read/words.ts";
+import { CHAT_LISTS } from "./words/index.ts";
+
+export interface ChatWord extends Word {
+  /** The lists that have the longest phrase that this word is part of. */
+  readonly chat: readonly ChatCue[];
+}
+
+export interface ChatSentence extends Sentence {
+  readonly words: readonly ChatWord[];
+}
+
+/** No note is longer, in characters. A longer reply is an answer, and longer bare text is owed. */
+export const LONGEST_NOTE = 1500;
+
+/** The lists that name something done in a conversation. */
+export const ACTS: readonly ChatCue[] = ["answered", "told", "sent", "waiting"];
+/** The lists that speak of a conversation in any way. */
+export const TALK: readonly ChatCue[] = [...ACTS, "answer", "message", "closing", "oldNews"];
+/** The lists whose words state something about the world, as unlisted words do. */
+const CONTENT: readonly ChatCue[] = ["thirdParty", "correction", "aside", "failure", "figure"];
+
+const chatCuesOf = indexPhrases<ChatCue>(CHAT_LISTS, () => true);
+
+export const sentencesOf = perPassage(({ sentences }: Passage): ChatSentence[] =>
+  sentences.map((sentence) => {
+    const cues = chatCuesOf(sentence.words);
+    const words = sentence.words.map((word, at) => {
+      const chat = cues[at] ?? [];
+      return { ...word, chat: chat.includes("lookalike") ? [] : chat };
+    });
+    return { ...sentence, words };
+  }),
+);
+
+export function wordsOf(sentences: readonly ChatSentence[]): ChatWord[] {
+  return sentences.flatMap(({ words }) => words);
+}
+
+/** Whether a word is from any of these lists. */
+export function means(word: ChatWord | undefined, ...cues: ChatCue[]): boolean {
+  return word?.chat.some((cue) => cues.includes(cue)) ?? false;
+}
+
+/** Whether any of the words is from any of these lists. */
+export function says(words: readonly ChatWord[], ...cues: ChatCue[]): boolean {
+  return words.some((word) => means(word, ...cues));
+}
+
+/** How many of the words speak of something other than the conversation. */
+export function contentOf(words: readonly ChatWord[]): number {
+  return sizeOf(words.filter(({ chat }) => chat.every((cue) => CONTENT.includes(cue))));
+}
+
+/** A number, a day, an address or a name from code. "One" and "two" are too common to count. */
+export function isFigure({ chat, kind, written }: ChatWord): boolean {
+  if (chat.length > 0) return chat.includes("figure");
+  if (kind === "number") return !/^[a-z]/i.test(written);
+  return kind === "identifier" || /^[\p{Sc}%]/u.test(written);
+}
+
+export function isName({ chat, opensClause, written }: ChatWord): boolean {
+  return chat.length === 0 && !opensClause && /^\p{Lu}\p{Ll}\D*$/u.test(written);
+}

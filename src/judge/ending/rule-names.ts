@@ -1,0 +1,25 @@
+/** What each rule for a turn's bare text found, as the timeline shows it. */
+export const ENDING_RULES = {
+  "no-answer-yet": "The replies so far were only acknowledgements, promises or progress notes.",
+  "repeats-answer": "The answer already holds all that the text says.",
+  "too-long-for-a-note": "The text is longer than any note.",
+  correction: "The text takes something back.",
+  question: "The text asks the user something.",
+  "third-party": "The text speaks of someone outside this chat.",
+  "speaks-to-user": "The text tells the user something new, and calls them “you”.",
+  failure: "The text reports a failure that the answer did not.",
+  "new-figure": "The text has a number, a date or an address that the answer did not.",
+  "note-to-self": "The agent is talking to itself about its turn.",
+  "other-subject": "A sentence is about neither the conversation nor what the answer said.",
+  "speaks-of-user": "The text speaks of the user, and not to them.",
+  aside: "The text brings in something more.",
+  "outcome-owed": "The last reply said that work was under way, so this may be its outcome.",
+  "not-sent": "The text says that something was not sent or not told.",
+  "waits-for-other": "The agent is waiting for something that it did not ask of the user.",
+  "bare-note": "The text says only that the agent has replied, is waiting or has finished.",
+  "speaks-of-reply": "The text says that the agent has replied, and what about.",
+  restatement: "The text says the answer again in other words.",
+  "no-sign-of-a-note": "No rule found the text to be a note, so it is delivered.",
+} as const;
+
+export type EndingRuleName = keyof typeof ENDING_RULES;

@@ -1,0 +1,145 @@
+// The rules for a turn's bare text, in order. The first that applies decides.
+//
+// Scratchpad speaks of this chat and this user. Anything else may be news, so each rule that
+// withholds a text stands below the signs of news that are strong enough to overrule it.
+import type { Exchange } from "./exchange.ts";
+import { asksUser, isBareNote, isMessageNumber, speaksOfReply, speaksOfUser } from "./notes.ts";
+import { speaksOfThirdParty } from "./parties.ts";
+import {
+  ACTS,
+  type ChatSentence,
+  type ChatWord,
+  contentOf,
+  isFigure,
+  LONGEST_NOTE,
+  says,
+  TALK,
+} from "./reading.ts";
+import { restates } from "./restatement.ts";
+import type { EndingRuleName } from "./rule-names.ts";
+
+export interface Rule {
+  readonly name: EndingRuleName;
+  readonly isScratchpad: boolean;
+  readonly applies: (exchange: Exchange) => boolean;
+}
+
+type SentenceTest = (words: readonly ChatWord[], exchange: Exchange) => boolean;
+
+export const RULES: readonly Rule[] = [
+  // After "On it.", even "Done." is the answer.
+  deliver("no-answer-yet", ({ answers }) => answers.indexes.length === 0),
+
+  // The same answer once more, perhaps in other markup.
+  withhold("repeats-answer", ({ answers }) => answers.repeated !== undefined),
+
+  // A full report. This rule also bounds the cost of those below it.
+  deliver("too-long-for-a-note", ({ length }) => length > LONGEST_NOTE),
+
+  // "Sorry, I meant the other branch."
+  deliver("correction", (exchange) => says(exchange.fresh(), "correction")),
+
+  // "Should I send it?", but not "Anything else?"
+  deliver("question", ({ sentences }) =>
+    sentences.some(({ isQuestion, words }) => isQuestion && !says(words, "closing")),
+  ),
+
+  // "Told the landlord about the leak.", "Sent a copy to Maria.", "The lab replied that it is."
+  deliver("third-party", inAnySentence(speaksOfThirdParty)),
+
+  // "Confirmation sent. Please show it at the door."
+  deliver(
+    "speaks-to-user",
+    inAnySentence((words, exchange) => says(words, "you") && exchange.added(words) > 1),
+  ),
+
+  // "Sent it, but it bounced."
+  deliver(
+    "failure",
+    (exchange) =>
+      !says(exchange.said, "failure") &&
+      exchange.anySentence((words) => says(words, "failure") && !recountsChat(words, exchange)),
+  ),
+
+  // "Reply sent. The table is now at 9.", but not "Sent (message 4412)."
+  deliver("new-figure", inAnySentence(hasNewFigure)),
+
+  // "Nothing more to do this turn." If the answer spoke of turns too, they are its subject.
+  withhold("note-to-self", ({ words, said }) => says(words, "memo") && !says(said, "memo")),
+
+  // "Replied to the user. Dress code is formal."
+  deliver("other-subject", (exchange) =>
+    exchange.sentences.some((one) => isOnOtherSubject(one, exchange)),
+  ),
+
+  // "The user asked for the time, and I gave it."
+  withhold("speaks-of-user", speaksOfUser),
+
+  // "Answered. By the way, the lift is slow."
+  deliver("aside", (exchange) => says(exchange.fresh(), "aside")),
+
+  // "Done.", after an answer and then "Booking it now."
+  deliver("outcome-owed", ({ answers }) => answers.areOvertaken),
+
+  // "I haven't sent it."
+  deliver(
+    "not-sent",
+    inAnySentence(
+      (words) => says(words, "negation") && says(words, ...ACTS) && !says(words, "closing"),
+    ),
+  ),
+
+  // "Waiting for a reply on the permit.", after an answer that asked the user nothing.
+  deliver(
+    "waits-for-other",
+    inAnySentence(
+      (words, exchange) =>
+        says(words, "waiting") && exchange.added(words) > 0 && !asksUser(exchange),
+    ),
+  ),
+
+  // "Sent.", "Done, nothing further.", "Waiting for their choice."
+  withhold("bare-note", isBareNote),
+
+  // "Explained the difference between the two plans."
+  withhold("speaks-of-reply", speaksOfReply),
+
+  // "So everyone owes $48.38, with the tip."
+  withhold("restatement", restates),
+];
+
+function deliver(name: EndingRuleName, applies: Rule["applies"]): Rule {
+  return { name, isScratchpad: false, applies };
+}
+
+function withhold(name: EndingRuleName, applies: Rule["applies"]): Rule {
+  return { name, isScratchpad: true, applies };
+}
+
+function inAnySentence(test: SentenceTest): Rule["applies"] {
+  return (exchange) => exchange.anySentence((words) => test(words, exchange));
+}
+
+/** A list's items are left out, since an account of the turn often lists its steps. */
+function isOnOtherSubject({ words, line }: ChatSentence, exchange: Exchange): boolean {
+  if (line.kind !== "prose" || says(words, ...TALK, "self", "user", "recap")) return false;
+  const added = exchange.added(words);
+  return added > 1 && added > contentOf(words) - added;
+}
+
+function hasNewFigure(words: readonly ChatWord[], exchange: Exchange): boolean {
+  if (recountsChat(words, exchange)) return false;
+  const namesFile = exchange.answers.hasFiles && says(words, "sent");
+  return words.some((word, at) => {
+    const isLabel = isMessageNumber(words, at) || (namesFile && word.kind === "identifier");
+    return isFigure(word) && exchange.isNew(word) && !isLabel;
+  });
+}
+
+/** An account of the chat may give particulars: "The user asked why PR 418 failed." */
+function recountsChat(words: readonly ChatWord[], exchange: Exchange): boolean {
+  if (says(words, "aside")) return false;
+  return (
+    says(words, "memo") || (says(words, "user") && says(words, ...ACTS) && exchange.isOnTopic())
+  );
+}

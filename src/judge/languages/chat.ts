@@ -1,0 +1,45 @@
+import type { Lists } from "./language.ts";
+
+/**
+ * The words that tell a note from news. They are written as the other lists are, but only the
+ * longest phrase counts, so "let me know" is not also "let me".
+ */
+export type ChatLists = Lists<ChatCue>;
+
+export type ChatCue =
+  // Who is spoken of.
+  | "self" // The speaker: "I".
+  | "you" // The reader, spoken to: "your".
+  | "user" // The reader, spoken of: "the user".
+  | "them" // A pronoun that may stand for the reader or for someone else.
+  | "thirdParty" // Someone outside this chat, or a way to reach them: "landlord", "phoned".
+  | "toward" // Stands before the other end of a message: "to", "from".
+  // What was done in a conversation.
+  | "answered" // What one does for the person who asked: "replied", "explained".
+  | "told" // What one may do to anyone: "notified", "asked".
+  | "sent" // Something was handed over: "sent", "attached".
+  | "waiting" // "Waiting for".
+  | "answer" // The agent's own reply, or its place: "answer", "summary", "above".
+  | "message" // Anything else that is said: "request", "confirmation".
+  | "messageId" // Stands before a message's number: "message", "id".
+  // Where the work stands.
+  | "acknowledgement" // The request was heard: "got it".
+  | "promise" // The speaker will do something: "I'll".
+  | "working" // Work is under way: "one moment", "so far".
+  | "request" // The next move is the reader's: "tell me".
+  | "done" // Work is over: "finished".
+  | "closing" // There is no more to say: "nothing further".
+  | "memo" // What an agent says only to itself: "note to self", "ending my turn".
+  // Whether something is old or new.
+  | "earlier" // Points back: "already".
+  | "recap" // Announces a repeat: "in short".
+  | "oldNews" // A result adds nothing, or is a helper's late notice: "nothing new", "same result".
+  | "correction" // Takes something back: "actually", "sorry".
+  | "aside" // Brings in something more: "but", "by the way".
+  | "failure" // Something went wrong: "failed", "sold out".
+  | "figure" // Days, months and numbers in words.
+  // Grammar.
+  | "negation"
+  | "common" // Words that say nothing by themselves: "of", "this".
+  | "lookalike" // Ordinary phrases that hold a listed one without meaning it: "waiting list".
+  | "capitalisedNouns"; // Shows that a sentence is German, where a capital does not mark a name.

@@ -1,0 +1,74 @@
+import { expect, test } from "vitest";
+import { ENDING_RULES } from "../../../src/judge/ending/rule-names.ts";
+import { RULES } from "../../../src/judge/ending/rules.ts";
+import { createJudge } from "../../../src/judge/index.ts";
+
+const ORDER = "Your order arrives on Thursday between 9 and 12.";
+const LEAK = "The leak under the sink is urgent, so the landlord has to repair it.";
+
+const ending = (bare, ...replies) =>
+  createJudge().ending(
+    bare,
+    replies.map((text) => ({ text, kind: "chat", hasFiles: false })),
+  );
+
+// Each text that is delivered here would be withheld by a later rule, were its own rule missing.
+const EXAMPLES = [
+  ["no-answer-yet", "Done.", "On it."],
+  ["repeats-answer", "Your order arrives on **Thursday** between 9 and 12.", ORDER],
+  ["too-long-for-a-note", `${"Reply sent. ".repeat(130)}The parcel is lost.`, ORDER],
+  ["correction", "Told the user the window, which was wrong.", ORDER],
+  ["question", "Replied to the user. Should I send it again?", ORDER],
+  ["third-party", "Told the courier, and let the user know.", ORDER],
+  ["speaks-to-user", "Replied; please keep your passport ready.", ORDER],
+  ["failure", "Reply sent, payment declined.", ORDER],
+  ["new-figure", "Reply sent. The order arrives on Friday.", ORDER],
+  ["note-to-self", "Ending my turn here.", ORDER],
+  ["other-subject", "Replied to the user. Stairs cost extra.", ORDER],
+  ["speaks-of-user", "Replied to the user with the delivery window.", ORDER],
+  ["aside", "Answered, but the lift is slow.", ORDER],
+  ["outcome-owed", "Done.", ORDER, "Changing the address now."],
+  ["not-sent", "It was not sent.", ORDER],
+  ["waits-for-other", "Waiting for a reply on the permit.", ORDER],
+  ["bare-note", "Sent (message 4412).", ORDER],
+  ["speaks-of-reply", "Explained the delivery window.", ORDER],
+  ["restatement", "So the order comes on Thursday.", ORDER],
+  ["no-sign-of-a-note", "I flagged the payment as suspicious.", ORDER],
+];
+
+test.each(EXAMPLES)("%s decides: %s", (rule, bare, ...replies) => {
+  expect(ending(bare, ...replies).rule).toBe(rule);
+});
+
+test("every rule has a sentence and an example, in the order in which the rules apply", () => {
+  const names = [...RULES.map(({ name }) => name), "no-sign-of-a-note"];
+  expect(Object.keys(ENDING_RULES)).toEqual(names);
+  expect(EXAMPLES.map(([name]) => name)).toEqual(names);
+});
+
+test.each([
+  [LEAK, "Told the landlord about the leak."],
+  [LEAK, "Reported the leak."],
+  [LEAK, "Messaged him about it."],
+  [LEAK, "Waiting for his reply."],
+  [LEAK, "Sent a message to the super."],
+  [LEAK, "The super replied that it can wait."],
+  [LEAK, "Told Marek about the leak."],
+  [ORDER, "Sent the refund to the old card."],
+  [ORDER, "They asked for a signature."],
+  [ORDER, "Waiting for customs clearance on the other parcel."],
+  [ORDER, "Replied to the user. Sent a copy to Maria."],
+  [ORDER, "Habe den Verkäufer wegen der falschen Farbe angeschrieben."],
+  [ORDER, "Message envoyé à la concierge."],
+  [ORDER, "Esperando la respuesta de la aduana."],
+  [ORDER, "Отправил сообщение Ирине."],
+  [ORDER, "已给小王发送消息。"],
+  [ORDER, "税関からの返事を待っています。"],
+])("what concerns a third party is news: $1", (answer, bare) => {
+  expect(ending(bare, answer).isScratchpad).toBe(false);
+});
+
+test("however long the replies are, only their starts are read for signs", () => {
+  const long = `${"The order is packed and ready. ".repeat(2000)}The code is 7731.`;
+  expect(ending("Reply sent with code 7731.", long).rule).toBe("new-figure");
+});
