@@ -1,7 +1,7 @@
 import { reads } from "../schema/reads.ts";
 import { endpoint } from "../src/http/endpoint.ts";
 import { connect } from "../src/store/database.ts";
-import { readStats } from "../src/store/reports.ts";
+import { readStats } from "../src/store/stats.ts";
 
 export const stats = endpoint({
   method: "get",

@@ -23,6 +23,8 @@ export const limits = {
   evidenceLength: 400_000,
   /** The text in one page of rows, in one outbox answer, or in the findings that one round handles. */
   pageBytes: 2_000_000,
+  /** How long a row or an announce waits before the outbox offers it, unless the call says. */
+  olderThanSeconds: 60,
   outboxSessions: 20,
   /** How long a tenant's outbox goes on to further sessions. A client waits for five seconds. */
   outboxMilliseconds: 2_000,

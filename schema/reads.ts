@@ -57,11 +57,8 @@ export const reads = {
           entries: z.int(),
           openRound: z.string().optional(),
           counts,
-          chats: z
-            .array(answeredRoute.omit({ threadId: true }))
-            .describe("Its latest 20")
-            .optional(),
-          attention: attentionCounts.optional(),
+          chats: z.array(answeredRoute.omit({ threadId: true })).describe("Its latest 20"),
+          attention: attentionCounts,
         }),
       ),
       next,
@@ -70,8 +67,11 @@ export const reads = {
   stats: {
     query: z.strictObject({
       days: whole(1, 366).default(30).describe("How far back `hours` goes"),
-      utcOffset: whole(-720, 840)
-        .multipleOf(15, { error: "must be minutes east of UTC, in steps of 15" })
+      utcOffset: z.coerce
+        .number<number>({ error: "must be minutes east of UTC, in steps of 15" })
+        .min(-720)
+        .max(840)
+        .multipleOf(15)
         .default(0)
         .describe(
           "Minutes east of UTC, such as 330 for India. `hours` start on that clock's hours",
@@ -82,7 +82,7 @@ export const reads = {
       scope: z.enum(["full", "read", "session"]).describe("Of the key that asked"),
       sessions: z.int(),
       counts,
-      attention: attentionCounts.optional(),
+      attention: attentionCounts,
       hours: z.array(z.object({ hour: z.iso.datetime(), counts })),
     }),
   },

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { defaultPolicy, SIGNING_PREFIX } from "./constants.ts";
+import { type EventType, eventTypes } from "./events.ts";
 import { jsonFault } from "./json.ts";
 import { type Policy, policyChoices, resolvePolicy } from "./policy.ts";
 import { choice, name, withDefault } from "./values.ts";
@@ -8,6 +9,7 @@ const variableNames = [
   "REPLYONCE_KEYS",
   "REPLYONCE_POLICY",
   "REPLYONCE_RETENTION_DAYS",
+  "REPLYONCE_WEBHOOKS",
   "LIBSQL_URL",
   "LIBSQL_AUTH_TOKEN",
 ] as const;
@@ -111,4 +113,49 @@ export function readRetentionDays(variables: Variables): number | undefined {
   if (/^\d+$/.test(days) && Number(days) > 0) return Number(days);
   const fault = 'it must be a whole number of days, from 1, or "off"';
   throw new SettingError("REPLYONCE_RETENTION_DAYS", fault);
+}
+
+export interface Webhook {
+  url: string;
+  secret: string;
+  events: EventType[];
+}
+
+/** `fetch` refuses a URL that has a user name or a password. */
+function isReceiverUrl(written: string): boolean {
+  if (!URL.canParse(written)) return false;
+  const { protocol, username, password } = new URL(written);
+  return /^https?:$/.test(protocol) && !username && !password;
+}
+
+const URL_FORM = "must be an https:// or http:// URL, with no user name or password";
+const SECRET_FORM = "must be whsec_ and 24 or more of base64, as `replyonce keys --signing` makes";
+
+const webhook = z.strictObject(
+  {
+    url: z.string({ error: URL_FORM }).trim().refine(isReceiverUrl, { error: URL_FORM }),
+    secret: z
+      .string({ error: SECRET_FORM })
+      .trim()
+      .refine((given) => given.startsWith(SIGNING_PREFIX) && isUsable(given), {
+        error: SECRET_FORM,
+      }),
+    events: withDefault(z.array(choice(eventTypes)), [...eventTypes]),
+  },
+  { error: 'a tenant has one {"url": "…", "secret": "whsec_…"}, and perhaps "events"' },
+);
+
+const webhooks = z.record(name, webhook, {
+  error: 'must look like {"tenant": {"url": "…", "secret": "whsec_…"}}',
+});
+
+/** Each tenant's receiver. It is read apart, so a mistake in it stops no hook. */
+export function readWebhooks(variables: Variables): Record<string, Webhook> {
+  const byTenant = parse("REPLYONCE_WEBHOOKS", variables.REPLYONCE_WEBHOOKS, webhooks);
+  const tenants = Object.keys(readSettings(variables).keys);
+  // A misspelt tenant would get no events, and nobody would be told.
+  const stranger = Object.keys(byTenant).find((tenant) => !tenants.includes(tenant));
+  if (stranger === undefined) return byTenant;
+  const fault = `${JSON.stringify(stranger)} is not among the tenants, ${JSON.stringify(tenants)}`;
+  throw new SettingError("REPLYONCE_WEBHOOKS", fault);
 }

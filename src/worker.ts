@@ -1,3 +1,4 @@
+import { attention } from "../functions/attention.ts";
 import { cancel } from "../functions/cancel.ts";
 import { claudeCode } from "../functions/claude-code.ts";
 import { completionAnnounce } from "../functions/completion-announce.ts";
@@ -8,6 +9,7 @@ import { health } from "../functions/health.ts";
 import { inspector } from "../functions/inspector.ts";
 import { messageList } from "../functions/message-list.ts";
 import { messages } from "../functions/messages.ts";
+import { metrics } from "../functions/metrics.ts";
 import { outbox } from "../functions/outbox.ts";
 import { receipts } from "../functions/receipts.ts";
 import { release } from "../functions/release.ts";
@@ -18,7 +20,9 @@ import { spawn } from "../functions/spawn.ts";
 import { stats } from "../functions/stats.ts";
 import { timeline } from "../functions/timeline.ts";
 import type { Env } from "../schema/caller.ts";
+import { crons } from "../schema/jobs.ts";
 import { createApp } from "./http/app.ts";
+import { runPush } from "./push/run.ts";
 import { consoleLog } from "./session/log.ts";
 import { runRetention } from "./session/retention.ts";
 import { connect } from "./store/database.ts";
@@ -43,6 +47,8 @@ const app = createApp({
     timeline,
     sessions,
     stats,
+    attention,
+    metrics,
     erase,
     sessionKeys,
   ],
@@ -60,6 +66,9 @@ app.get("/", inspector);
 
 export default {
   fetch: app.fetch,
-  scheduled: ({ scheduledTime }: { scheduledTime: number }, env: Env): Promise<void> =>
-    runRetention(env, scheduledTime),
+  scheduled: (
+    { cron, scheduledTime }: { cron: string; scheduledTime: number },
+    env: Env,
+  ): Promise<void> =>
+    cron === crons.push ? runPush(env, scheduledTime) : runRetention(env, scheduledTime),
 };

@@ -1,11 +1,15 @@
 import * as z from "zod";
 import { announce } from "../announce.ts";
+import { limits } from "../constants.ts";
 import { row } from "../message.ts";
 import { id, optional, withDefault } from "../values.ts";
 
 export const request = z.strictObject({
   session: optional(id),
-  olderThanSeconds: withDefault(z.number().min(0).max(Number.MAX_SAFE_INTEGER), 60),
+  olderThanSeconds: withDefault(
+    z.number().min(0).max(Number.MAX_SAFE_INTEGER),
+    limits.olderThanSeconds,
+  ),
   limit: withDefault(z.int().min(1).max(1_000), 100),
   poll: optional(id).describe(
     "Names this call. A repeat gets its entries again and spends no offer",

@@ -1,5 +1,6 @@
 import { messages, withheld } from "./messages.ts";
 import { probe } from "./probe.ts";
+import { pushCursors, pushes } from "./pushes.ts";
 import { cancels, endings, inbounds, rounds } from "./rounds.ts";
 import { completions, decisions, expectedRuns, groupAnnounces, groups, runs } from "./runs.ts";
 import { chats, sessions, tallies } from "./sessions.ts";
@@ -18,6 +19,8 @@ export {
   inbounds,
   messages,
   probe,
+  pushCursors,
+  pushes,
   rounds,
   runs,
   sessions,
@@ -43,6 +46,7 @@ export const tables = {
   cancels,
   chats,
   tallies,
+  pushes,
 };
 
 export type TableName = keyof typeof tables;

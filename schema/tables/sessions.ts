@@ -49,9 +49,9 @@ export const sessions = sqliteTable(
     leaseSeconds: real().notNull(),
     live: json<Live>().notNull(),
     counts: json<Counts>().notNull(),
-    /** The latest hour's counts ride on this row, and move to `tallies` when the next begins. */
-    hour: integer().notNull(),
-    hourCounts: json<Counts>().notNull(),
+    /** The latest quarter hour's counts ride on this row, and move to `tallies` when the next begins. */
+    period: integer("hour").notNull(),
+    periodCounts: text("hour_counts", { mode: "json" }).$type<Counts>().notNull(),
     deadlines: json<Deadlines>(),
     /** When its first deadline passes or its first hold ends, if it has either. */
     dueAt: integer(),
@@ -75,11 +75,12 @@ export const tallies = sqliteTable(
   {
     ...keyed(),
     tenant: text().notNull(),
-    hour: integer().notNull(),
+    /** When its quarter hour began. Format 1 counted by whole hours, and named the column so. */
+    period: integer("hour").notNull(),
     counts: json<Counts>().notNull(),
   },
   (t) => [
     primaryKey({ columns: [t.sessionKey, t.id] }),
-    index("tallies_by_hour").on(t.tenant, t.hour),
+    index("tallies_by_hour").on(t.tenant, t.period),
   ],
 );

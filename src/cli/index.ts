@@ -3,8 +3,10 @@
 import { readFileSync } from "node:fs";
 import { Command } from "commander";
 import { packagePath } from "../local/paths.ts";
+import { attention } from "./attention.ts";
 import { connect } from "./connect.ts";
 import { demo } from "./demo.ts";
+import { dismiss } from "./dismiss.ts";
 import { doctor } from "./doctor.ts";
 import { keys } from "./keys.ts";
 import { migrate } from "./migrate.ts";
@@ -24,7 +26,20 @@ const program = new Command("replyonce")
   .enablePositionalOptions()
   .configureOutput({ outputError: (message) => printFailure(message.replace(/^error: /, "")) });
 
-const commands = [serve, connect, demo, keys, migrate, sessions, timeline, stats, release, doctor];
+const commands = [
+  serve,
+  connect,
+  demo,
+  keys,
+  migrate,
+  attention,
+  sessions,
+  timeline,
+  stats,
+  release,
+  dismiss,
+  doctor,
+];
 for (const command of commands) program.addCommand(command.copyInheritedSettings(program));
 
 await program.parseAsync().catch(printFailure);

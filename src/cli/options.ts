@@ -9,6 +9,21 @@ export function jsonOption(): Option {
   return new Option("--json", "print JSON");
 }
 
+export interface PageOptions {
+  limit: number;
+  after?: string;
+}
+
+export function limitOption(): Option {
+  return new Option("--limit <count>", "how many to list")
+    .argParser(wholeNumber(1, 1_000))
+    .default(50);
+}
+
+export function afterOption(): Option {
+  return new Option("--after <next>", "go on from where the page before ended");
+}
+
 export function wholeNumber(least: number, most: number): (value: string) => number {
   return (value) => {
     const number = /^\d+$/.test(value.trim()) ? Number(value) : Number.NaN;

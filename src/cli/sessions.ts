@@ -1,31 +1,57 @@
+import type { ReadAnswer } from "../client/index.ts";
 import { headlines } from "../inspector/reasons.ts";
-import { wholeNumber } from "./options.ts";
+import { afterOption, limitOption, type PageOptions } from "./options.ts";
+import { routeName } from "./story.ts";
 import { clientOf, remoteCommand, type TargetOptions } from "./target.ts";
 import { printJson, printLines, shortTime, table } from "./terminal.ts";
 
-interface Options extends TargetOptions {
-  limit: number;
-  after?: string;
+type Session = ReadAnswer<"sessions">["sessions"][number];
+
+interface Options extends TargetOptions, PageOptions {
+  chat?: string;
+  name?: string;
+}
+
+/** The chat that was searched for, else the latest, and how many others there are. */
+function chatsCell({ chats }: Session, wanted: string | undefined): string {
+  const shown = chats.find(({ platformId }) => platformId === wanted) ?? chats.at(-1);
+  if (!shown) return "-";
+  return chats.length > 1 ? `${routeName(shown)} +${chats.length - 1}` : routeName(shown);
 }
 
 export const sessions = remoteCommand("sessions")
   .description("List the sessions, the most recently active first")
-  .option("--limit <count>", "how many to list", wholeNumber(1, 1_000), 50)
-  .option("--after <next>", "go on from where the page before ended")
+  .option("--chat <id>", "only those that have used this chat, by its platform's id")
+  .option("--name <text>", "only those whose name holds this text")
+  .addOption(limitOption())
+  .addOption(afterOption())
   .action(async (options: Options) => {
-    const { limit, after } = options;
-    const page = await clientOf(options).read.sessions({ limit, after });
+    const { chat, name, limit, after } = options;
+    const page = await clientOf(options).read.sessions({ chat, q: name, limit, after });
     if (options.json) return printJson(page);
-    if (page.sessions.length === 0) return printLines(["There are no sessions."]);
+    if (page.sessions.length === 0) {
+      return printLines([chat || name ? "No session matches." : "There are no sessions."]);
+    }
 
     const counted = headlines({}).map(({ id }) => id.toUpperCase());
-    const rows = page.sessions.map(({ session, activeAt, messages, counts, openRound }) => [
-      shortTime(activeAt),
-      messages,
-      ...headlines(counts).map(({ count }) => count),
-      openRound === undefined ? "-" : "open",
-      session,
+    const headings = [
+      "ACTIVE (UTC)",
+      "MESSAGES",
+      ...counted,
+      "ATTENTION",
+      "ROUND",
+      "CHATS",
+      "SESSION",
+    ];
+    const rows = page.sessions.map((one) => [
+      shortTime(one.activeAt),
+      one.messages,
+      ...headlines(one.counts).map(({ count }) => count),
+      Object.values(one.attention).reduce((sum, count) => sum + count, 0),
+      one.openRound === undefined ? "-" : "open",
+      chatsCell(one, chat),
+      one.session,
     ]);
-    printLines(table([["ACTIVE (UTC)", "MESSAGES", ...counted, "ROUND", "SESSION"], ...rows]));
+    printLines(table([headings, ...rows]));
     if (page.next) printLines(["", `For more, add --after ${page.next}`]);
   });

@@ -1,21 +1,23 @@
 import type { Draft } from "./draft.ts";
 
-const HOUR = 3_600_000;
+/** Counts are kept by the quarter of an hour, since every time zone's day begins on one. */
+const PERIOD = 15 * 60_000;
 
 /** Adds the call's decisions to the session's counts. */
 export function count(draft: Draft): void {
   if (draft.notes.length === 0) return;
   const { session } = draft;
-  const hour = Math.max(session.hour, draft.now - (draft.now % HOUR));
-  const isNewHour = hour > session.hour;
-  if (isNewHour && session.hour > 0) {
-    draft.add("tallies", { id: `${session.hour}`, hour: session.hour, counts: session.hourCounts });
+  const period = Math.max(session.period, draft.now - (draft.now % PERIOD));
+  const isNewPeriod = period > session.period;
+  if (isNewPeriod && session.period > 0) {
+    const ended = { period: session.period, counts: session.periodCounts };
+    draft.add("tallies", { id: `${session.period}`, ...ended });
   }
   const counts = { ...session.counts };
-  const hourCounts = isNewHour ? {} : { ...session.hourCounts };
+  const periodCounts = isNewPeriod ? {} : { ...session.periodCounts };
   for (const { reason } of draft.notes) {
     counts[reason] = (counts[reason] ?? 0) + 1;
-    hourCounts[reason] = (hourCounts[reason] ?? 0) + 1;
+    periodCounts[reason] = (periodCounts[reason] ?? 0) + 1;
   }
-  draft.update({ counts, hour, hourCounts });
+  draft.update({ counts, period, periodCounts });
 }

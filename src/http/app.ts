@@ -49,7 +49,9 @@ export function createApp({ keyed, open, rememberSignature, onFault }: Routes): 
     app.on(route.method, route.path, limitBody, async ({ req, env }) => {
       const bytes = new Uint8Array(await req.arrayBuffer());
       const caller = await admissionOf(env).admit(req.raw, bytes, env);
-      return Response.json(await answerCall(route, caller, req.raw, bytes));
+      const answer = await answerCall(route, caller, req.raw, bytes);
+      if (!route.textType) return Response.json(answer);
+      return new Response(String(answer), { headers: { "content-type": route.textType } });
     });
   }
   // A client signs every call, even where no key is needed, and those signatures can be captured too.

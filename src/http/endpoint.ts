@@ -9,6 +9,8 @@ interface Description<Query, Body, Answer> {
   query?: z.ZodType<Query>;
   body?: z.ZodType<Body>;
   answer: z.ZodType<Answer>;
+  /** The media type of an answer that is a text. Without this, the answer is JSON. */
+  textType?: string;
   /** The body is a host's own, whose unknown fields may hold lists of any length. */
   foreign?: boolean;
 }

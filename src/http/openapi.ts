@@ -26,7 +26,7 @@ function parametersOf(query: z.ZodType): object[] {
 }
 
 function operationOf(route: Endpoint | OpenEndpoint): object {
-  const { method, path, summary, query, body, answer } = route;
+  const { method, path, summary, query, body, answer, textType = "application/json" } = route;
   const json = (schema: object): object => ({ "application/json": { schema } });
   return {
     operationId: `${method}${path.replace("/v1", "").replace(/\W(\w)/g, (_, c) => c.toUpperCase())}`,
@@ -35,7 +35,10 @@ function operationOf(route: Endpoint | OpenEndpoint): object {
     parameters: query && parametersOf(query),
     requestBody: body && { required: true, content: json(jsonSchema(body, "input")) },
     responses: {
-      200: { description: "The answer", content: json(jsonSchema(answer, "output")) },
+      200: {
+        description: "The answer",
+        content: { [textType]: { schema: jsonSchema(answer, "output") } },
+      },
       default: { $ref: "#/components/responses/Problem" },
     },
   };

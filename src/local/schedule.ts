@@ -1,32 +1,39 @@
 import type { Miniflare } from "miniflare";
+import { crons, type Job } from "../../schema/jobs.ts";
 
 /** Miniflare types this with a package that it does not install. */
 interface Schedulable {
-  scheduled(): Promise<{ outcome: string }>;
+  scheduled(options: { cron: string }): Promise<{ outcome: string }>;
 }
 
-/** The interval of the cron trigger in `wrangler.toml`. */
-export const SCHEDULE_MINUTES = 15;
+/** The pause between two runs. A cron cannot fire more than once a minute, but a timer can. */
+const PAUSE_MS: Record<Job, number> = { push: 2_000, retention: 15 * 60_000 };
 
 /**
- * Miniflare fires no cron by itself. This runs the Worker's scheduled job now, since a laptop's
- * service may never last a whole interval, and then at intervals. The returned function stops it.
+ * Miniflare fires no cron by itself. This runs one of the Worker's scheduled jobs now, since a
+ * laptop's service may never last a whole interval, and then again after each pause. The returned
+ * function stops it.
  */
-export function startSchedule(miniflare: Miniflare, log: NodeJS.WritableStream): () => void {
+export function startSchedule(
+  job: Job,
+  miniflare: Miniflare,
+  log: NodeJS.WritableStream,
+): () => void {
+  const worker = miniflare.getWorker() as unknown as Promise<Schedulable>;
+  let timer: NodeJS.Timeout | undefined;
   let isStopped = false;
   async function run(): Promise<void> {
-    const outcome = await miniflare
-      .getWorker()
-      .then(async (worker) => (await (worker as unknown as Schedulable).scheduled()).outcome)
+    const outcome = await worker
+      .then(async (ready) => (await ready.scheduled({ cron: crons[job] })).outcome)
       .catch(() => "unreachable");
-    if (outcome === "ok" || isStopped) return;
-    const line = { time: new Date().toISOString(), job: "retention", error: outcome };
-    log.write(`${JSON.stringify(line)}\n`);
+    if (isStopped) return;
+    timer = setTimeout(run, PAUSE_MS[job]);
+    if (outcome === "ok") return;
+    log.write(`${JSON.stringify({ time: new Date().toISOString(), job, error: outcome })}\n`);
   }
   void run();
-  const timer = setInterval(run, SCHEDULE_MINUTES * 60_000);
   return () => {
     isStopped = true;
-    clearInterval(timer);
+    clearTimeout(timer);
   };
 }

@@ -1,4 +1,10 @@
-import { readRetentionDays, readSettings, type Variables } from "../../schema/settings.ts";
+import type { Job } from "../../schema/jobs.ts";
+import {
+  readRetentionDays,
+  readSettings,
+  readWebhooks,
+  type Variables,
+} from "../../schema/settings.ts";
 import { prepareFolder } from "./folder.ts";
 import { keptKey, keyFile } from "./keys.ts";
 import { startSchedule } from "./schedule.ts";
@@ -26,15 +32,23 @@ function keysOf(ownKey: string, data: string): string {
   }
 }
 
+/** The scheduled jobs that these settings turn on. */
+function jobsOf(variables: Variables): Job[] {
+  const jobs: Job[] = [];
+  if (readRetentionDays(variables) !== undefined) jobs.push("retention");
+  if (Object.keys(readWebhooks(variables)).length > 0) jobs.push("push");
+  return jobs;
+}
+
 /** The whole service on this machine: a database, migrated, and the Worker in front of it. */
 export async function startLocalService(options: ServiceOptions): Promise<LocalService> {
   const { data } = options;
   const variables: Variables = { ...options.variables };
   readSettings(variables);
-  const hasRetention = readRetentionDays(variables) !== undefined;
   prepareFolder(data);
   const ownKey = variables.REPLYONCE_KEYS?.trim() ? undefined : keptKey(data);
   if (ownKey !== undefined) variables.REPLYONCE_KEYS = keysOf(ownKey, data);
+  const jobs = jobsOf(variables);
 
   const storage = await openStorage(variables, data);
   try {
@@ -42,9 +56,9 @@ export async function startLocalService(options: ServiceOptions): Promise<LocalS
       ...options,
       variables: { ...variables, ...storage.variables },
     });
-    const stopSchedule = hasRetention ? startSchedule(worker.miniflare, options.log) : undefined;
+    const schedules = jobs.map((job) => startSchedule(job, worker.miniflare, options.log));
     const stop = (): Promise<void> => {
-      stopSchedule?.();
+      for (const stopSchedule of schedules) stopSchedule();
       return worker.miniflare.dispose().finally(storage.close);
     };
     return { ...worker, ownKey, stop };

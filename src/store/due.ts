@@ -41,6 +41,18 @@ export function dueAnnounces(tenant: string, poll: Poll): SQL | undefined {
   );
 }
 
+/** The sessions in which a deadline has passed or a hold has ended. */
+function dueSessions(tenant: string, { now }: Poll): SQL | undefined {
+  return and(eq(sessions.tenant, tenant), lte(sessions.dueAt, now));
+}
+
+/** Selects the key of every session of a tenant that has something due, some more than once. */
+export function dueSessionKeys(tenant: string, poll: Poll): SQL {
+  return sql`select ${messages.sessionKey} from ${messages} where ${dueRows(tenant, poll)}
+    union all select ${completions.sessionKey} from ${completions} where ${dueAnnounces(tenant, poll)}
+    union all select ${sessions.key} from ${sessions} where ${dueSessions(tenant, poll)}`;
+}
+
 /**
  * The names of up to `count` of a tenant's sessions that have something due. Those that the same
  * poll has reached before come first. The rest are drawn by lot, so that a session which always
@@ -60,7 +72,7 @@ export async function sessionsWithDue(
       from ${completions} where ${dueAnnounces(tenant, poll)} limit ${CANDIDATES})
     union all select * from (
       select ${sessions.key}, 0 from ${sessions}
-      where ${and(eq(sessions.tenant, tenant), lte(sessions.dueAt, poll.now))} limit ${CANDIDATES})`;
+      where ${dueSessions(tenant, poll)} limit ${CANDIDATES})`;
   const name = sql<string | null>`(select name from ${sessions} where key = due_key)`;
   const [due] = await read(db, [
     db

@@ -29,7 +29,7 @@ function playRows(data, session, rows) {
 }
 
 /** Copies a session, with all its records, under new keys. */
-function multiply(db, key, copies) {
+export function multiply(db, key, copies) {
   const keys = Array.from({ length: copies }, () => randomBytes(16).toString("base64url")).sort();
   const tables = db.prepare("select name from sqlite_schema where type = 'table'").all();
   for (const { name: table } of tables) {

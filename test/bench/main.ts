@@ -5,6 +5,7 @@ import { parseArgs } from "node:util";
 import { gzipSync } from "node:zlib";
 import { packagePath } from "../../src/local/paths.ts";
 import { scratchFolder } from "../support/service.ts";
+import { amongSessions } from "./operating.ts";
 import { print, rounded } from "./print.ts";
 import { againstFloor, againstFresh, memoryAfter, perTurn } from "./scenarios.ts";
 
@@ -12,11 +13,13 @@ const FULL = {
   timing: { pairs: 24, warmUpPairs: 8, runMs: 600 },
   history: { sessionRows: 100_000, databaseRows: 1_000_000 },
   sessions: 10_000,
+  tenantSessions: [2_000, 20_000],
 };
 const QUICK = {
   timing: { pairs: 6, warmUpPairs: 3, runMs: 400 },
   history: { sessionRows: 5_000, databaseRows: 50_000 },
   sessions: 500,
+  tenantSessions: [2_000, 20_000],
 };
 
 const { values: flags } = parseArgs({
@@ -35,6 +38,7 @@ async function measure(title, scenario) {
 
 const { sequential, spread, hot } = await measure("the service and the floor", againstFloor);
 const { rows, warm, cold } = await measure("an aged session and a fresh one", againstFresh);
+const { attention, byChat } = await measure("reads among many sessions and few", amongSessions);
 const turn = await measure("the rows of a turn", perTurn);
 const memory = await measure("memory", memoryAfter);
 const bundle = readFileSync(packagePath("dist/worker/index.js"));
@@ -45,7 +49,9 @@ const figures = {
   spreadVsFloor: spread.ratio,
   hotSessionVsFloor: hot.ratio,
   agedVsFresh: Math.min(warm.ratio, cold.ratio),
-  comparisons: { sequential, spread, hot, warm, cold },
+  attentionManyVsFew: attention.ratio,
+  byChatManyVsFew: byChat.ratio,
+  comparisons: { sequential, spread, hot, warm, cold, attention, byChat },
   aged: rows,
   turn,
   memory,

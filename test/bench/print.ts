@@ -4,6 +4,8 @@ const TARGETS = {
   spreadVsFloor: { atLeast: 0.7 },
   hotSessionVsFloor: { atLeast: 5 },
   agedVsFresh: { atLeast: 0.85 },
+  attentionManyVsFew: { atLeast: 0.85 },
+  byChatManyVsFew: { atLeast: 0.85 },
 };
 
 const TITLES = {
@@ -12,6 +14,8 @@ const TITLES = {
   hot: ["1 hot session", "service", "floor"],
   warm: ["warm", "aged", "fresh"],
   cold: ["cold", "aged", "fresh"],
+  attention: ["attention", "many sessions", "few"],
+  byChat: ["search by chat", "many sessions", "few"],
 };
 
 /** Three significant digits, or a whole number. */

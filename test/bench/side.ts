@@ -50,7 +50,8 @@ export async function startSide(data, scriptPath) {
   const agent = new Agent({ keepAlive: true, timeout: 4_000 });
   return {
     data,
-    post: (hook, body) => post({ agent, port, path: `/v1/${hook}` }, body),
+    post: (hook, body) => call({ agent, port, method: "POST", path: `/v1/${hook}` }, body),
+    get: (route) => call({ agent, port, method: "GET", path: `/v1/${route}` }),
     /** What the database has served so far, and what the two processes have used. */
     meter: async () => ({ ...(await ask({})), ...usageOf(host.pid) }),
     delayDatabase: (delayMs) => ask({ delayMs }),
@@ -82,9 +83,9 @@ export async function startFloor(folder) {
 }
 
 // `fetch` would cost this process several times as much, on cores that it shares with both sides.
-function post(target, body) {
+function call(target, body) {
   return new Promise((resolve, reject) => {
-    const options = { ...target, host: "127.0.0.1", method: "POST", headers: HEADERS };
+    const options = { ...target, host: "127.0.0.1", headers: HEADERS };
     const sent = request(options, (response) => {
       let text = "";
       response.setEncoding("utf8").on("error", reject);

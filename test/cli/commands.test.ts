@@ -30,7 +30,7 @@ describe("the command", () => {
     expect((await run("--version")).stdout).toBe(`${version}\n`);
     const names = (await run("--help")).stdout.match(/(?<=^ {2})\w+(?= \[options)/gm);
     expect(names.join(" ")).toBe(
-      "serve connect demo keys migrate sessions timeline stats release doctor",
+      "serve connect demo keys migrate attention sessions timeline stats release dismiss doctor",
     );
     for (const name of names) {
       const { code, stdout } = await run(name, "--help");
@@ -96,11 +96,32 @@ test("sessions pages, and stats counts", async () => {
     await service.hook("end-of-turn", { session, round: 1, origin, text: "12" }, keys.other);
   }
   const { stdout } = await run("sessions", "--limit", "1", ...as);
-  expect(stdout).toMatch(/ 1 +0 +1 +0 +- +newer\n/);
+  expect(stdout).toMatch(/ 1 +0 +1 +0 +0 +- +telegram 7001 +newer\n/);
   const rest = await json("sessions", "--after", stdout.match(/--after (\S+)/)[1], ...as);
   expect(rest.sessions.map(({ session }) => session)).toEqual(["older"]);
   expect((await run("stats", ...as)).stdout).toMatch(/globex.*\n2 +2 +Replies rescued\n/s);
   expect((await json("stats", ...as)).counts).toEqual({ bare: 2 });
+});
+
+test("a missing reply is found by its chat or by attention, and can be dismissed", async () => {
+  const to = { channelType: "telegram", platformId: "-1009" };
+  const sent = [{ id: "m7", to, text: "It is 12.", state: "failed" }];
+  expect((await run("attention")).stdout).toBe("Nothing needs attention.\n");
+  await service.hook("end-of-turn", { session: "Night shift", round: 1, origin, sent });
+
+  expect((await run("attention")).stdout).toMatch(/ failed +telegram -1009 +m7 +Night shift\n/);
+  expect((await run("sessions", "--chat", "-1009")).stdout).toMatch(
+    / 1 +- +telegram -1009 \+1 +Night shift\n$/,
+  );
+  expect((await json("sessions", "--name", "night")).sessions).toHaveLength(1);
+  expect((await run("sessions", "--name", "day")).stdout).toBe("No session matches.\n");
+
+  expect((await run("dismiss", "Night shift", "m7")).stdout).toBe("Dismissed.\n");
+  expect(await json("attention")).toEqual({ items: [] });
+  expect(await run("dismiss", "Night shift", "m7")).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("no such item"),
+  });
 });
 
 describe("timeline", () => {
@@ -170,7 +191,13 @@ test("no text, name or id reaches the terminal as anything but text", async () =
   await hook("completion-announce", { run: odd, label: odd, task: odd, findings: odd });
   await hook("end-of-turn", { round: odd, text: odd });
 
-  const commands = [["timeline", odd], ["timeline", odd, "--json"], ["sessions"], [odd]];
+  const commands = [
+    ["timeline", odd],
+    ["timeline", odd, "--json"],
+    ["sessions"],
+    ["attention"],
+    [odd],
+  ];
   for (const args of commands) {
     const { stdout, stderr } = await run(...args);
     expect(stdout + stderr).toContain("a\\u001b[2J\\u009b");

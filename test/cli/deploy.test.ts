@@ -16,9 +16,17 @@ const variables = {
   LIBSQL_AUTH_TOKEN: "made-up-database-token",
 };
 
+const pushingTo = (url) => ({
+  REPLYONCE_WEBHOOKS: JSON.stringify({ acme: { url, secret: keys.signing } }),
+});
+
 describe("the settings of a deploy", () => {
   test("spell out what is unset, so that no old secret lives on", () => {
-    const unset = { REPLYONCE_POLICY: "{}", REPLYONCE_RETENTION_DAYS: "off" };
+    const unset = {
+      REPLYONCE_POLICY: "{}",
+      REPLYONCE_RETENTION_DAYS: "off",
+      REPLYONCE_WEBHOOKS: "{}",
+    };
     expect(secretsOf(variables)).toEqual({ ...variables, ...unset });
   });
 
@@ -28,6 +36,8 @@ describe("the settings of a deploy", () => {
     [{ REPLYONCE_KEYS: JSON.stringify({ acme: ["k".repeat(5_200)] }) }, "limit of 5 KB"],
     [{ REPLYONCE_POLICY: "nudge" }, "REPLYONCE_POLICY is not valid"],
     [{ REPLYONCE_RETENTION_DAYS: "-1" }, "REPLYONCE_RETENTION_DAYS is not valid"],
+    [pushingTo("http://bot.invalid"), "acme.url: a deployment needs a public https:// URL"],
+    [pushingTo("https://localhost:3000"), "acme.url: a deployment needs a public https:// URL"],
     [{ LIBSQL_URL: "replyonce.invalid" }, "needs a libsql:// or https:// URL"],
     [{ LIBSQL_URL: "http://replyonce.invalid" }, "with TLS"],
     [{ LIBSQL_URL: "libsql://replyonce.invalid:8080?tls=0" }, "with TLS"],
@@ -111,7 +121,10 @@ describe("wrangler, against a stand-in for Cloudflare's API", { timeout: 120_000
     const uploaded = bindings.filter(({ type }) => type === "secret_text");
     expect(Object.fromEntries(uploaded.map(({ name, text }) => [name, text]))).toEqual(secrets);
     expect(await upload.get(main_module).text()).toContain("SessionObject");
-    expect(await bodyOf(`PUT ${script}/schedules`).json()).toEqual([{ cron: "*/15 * * * *" }]);
+    expect(await bodyOf(`PUT ${script}/schedules`).json()).toEqual([
+      { cron: "* * * * *" },
+      { cron: "*/15 * * * *" },
+    ]);
   });
 
   test("a refused upload is a failure that says how things stand", async () => {

@@ -148,15 +148,15 @@ describe("release", () => {
   });
 });
 
-test("counts move to a tally when the hour turns", () => {
+test("counts move to a tally each quarter of an hour", () => {
   const { send, wait, state } = play();
   send("m1", ANSWER);
   send("m2", "NO_REPLY");
-  wait(3600);
+  wait(900);
   send("m3", NOTE);
   expect(state.session).toMatchObject({
     counts: { message: 2, silent: 1 },
-    hourCounts: { message: 1 },
+    periodCounts: { message: 1 },
   });
   expect([...state.records.tallies.values()]).toMatchObject([
     { counts: { message: 1, silent: 1 } },

@@ -1,9 +1,9 @@
 import { rmSync } from "node:fs";
 import Libsql from "libsql";
 import { expect, onTestFinished, test } from "vitest";
+import { crons } from "../../schema/jobs.ts";
 import { databaseFile } from "../../src/local/folder.ts";
 import { packagePath } from "../../src/local/paths.ts";
-import { SCHEDULE_MINUTES } from "../../src/local/schedule.ts";
 import { platform } from "../../src/local/worker.ts";
 import { launch } from "../support/command.ts";
 import { scratchFolder, startService } from "../support/service.ts";
@@ -25,7 +25,7 @@ test("wrangler.toml deploys the Worker that runs locally", async () => {
     compatibility_flags: platform.compatibilityFlags,
     durable_objects: { bindings: objects.map(([name, class_name]) => ({ name, class_name })) },
     migrations: [{ new_sqlite_classes: Object.values(platform.durableObjects) }],
-    triggers: { crons: [`*/${SCHEDULE_MINUTES} * * * *`] },
+    triggers: { crons: Object.values(crons) },
     send_metrics: false,
   });
 });

@@ -1,18 +1,33 @@
 // Asks SQLite how it runs each statement that the service sends, so that none slows with age.
 import { expect, test } from "vitest";
+import { eventTypes } from "../../schema/events.ts";
 import { addressOf } from "../../src/session/hash.ts";
 import { connect } from "../../src/store/database.ts";
 import { readOpenRound, readOwedRuns, readRun } from "../../src/store/facts.ts";
 import { idleAfter, readPlace, START, savePlace } from "../../src/store/idle.ts";
+import { markDelivered, sweepEvents, takeEvents } from "../../src/store/pushes.ts";
 import { faultless, variables } from "../simulator/world/database.ts";
 import { openStorage } from "../simulator/world/storage.ts";
 import { databaseForTest } from "../support/database.ts";
 import { ANSWER, CHAT, FINDINGS, NOTE, OPS } from "../support/samples.ts";
+import { sendWith } from "../support/signing.ts";
 import { serviceForTest, sessionOn } from "../support/suite.ts";
 
 /** Erasing reads all of its session, and the other two tables have a row or a few. */
 const MEANT_TO_READ_ALL =
   /^delete from \w+ where session_key = \?$|__drizzle_migrations|from "sweep"$/;
+
+/** Steps that look wasteful, but read few rows. */
+const FEW_ROWS = [
+  // A tenant has one cursor.
+  { step: /push_cursors_1 \(tenant=\?\)/, sql: /./ },
+  // These sort one chat's sessions, and those that got a call while their list was being paged.
+  { step: /sessions_1 \(key=\?\)/, sql: /"key" in \(select "chats"/ },
+  {
+    step: /sessions_by_activity \(tenant=\? AND active_at>\?\)/,
+    sql: /order by \+"sessions"."key"/,
+  },
+];
 
 /** Takes a session through every hook, with records that have left its memory. */
 async function useEveryRoute(service) {
@@ -42,10 +57,15 @@ async function useEveryRoute(service) {
   await sessionOn(service).end("r", ANSWER);
   const { next } = await service.read("sessions", { limit: 1 });
   await service.read("sessions", { after: next });
+  await service.read("sessions", { after: next.replace(/^\d+/, "0") });
+  await service.read("sessions", { after: next, chat: CHAT.platformId });
+  await service.read("attention");
+  await service.read("attention", { after: "1.1.1" });
+  await sendWith(service, "GET /v1/metrics", { authorization: `Bearer ${service.keys.read}` });
   await service.request("DELETE", `/v1/sessions?session=${session}`);
 }
 
-/** What retention and Claude Code's route ask. */
+/** What the scheduled jobs and Claude Code's route ask. */
 async function useTheRest(db) {
   const address = addressOf("acme", "any");
   await readOpenRound(db, address);
@@ -53,6 +73,9 @@ async function useTheRest(db) {
   await readOwedRuns(db, address);
   await idleAfter(db, await readPlace(db), { idleSince: 1, now: 2, limit: 1 });
   await savePlace(db, START);
+  for (const type of eventTypes) await sweepEvents(db, "acme", [type], 1);
+  await takeEvents(db, "acme", 1, 1);
+  await markDelivered(db, [{ sessionKey: address.key, id: "due", at: 1 }]);
 }
 
 /** A pipeline's statements, with their values, since a plan can depend on them. */
@@ -115,7 +138,9 @@ test("every statement is served by an index, and every index serves a statement"
   const plans = await Promise.all(statements.map((statement) => planOf(statement)));
   const schema = await schemaOf();
   const wasteful = statements.flatMap(({ sql }, at) =>
-    wasteIn(plans[at], schema).map((step) => ({ step, sql })),
+    wasteIn(plans[at], schema)
+      .filter((step) => !FEW_ROWS.some((few) => few.step.test(step) && few.sql.test(sql)))
+      .map((step) => ({ step, sql })),
   );
   expect(wasteful).toEqual([]);
   // An index that nothing uses slows commits, or else this test has missed a statement.

@@ -2,6 +2,7 @@ import { BlockList, isIPv4 } from "node:net";
 import {
   readRetentionDays,
   readSettings,
+  readWebhooks,
   SettingError,
   type Variables,
 } from "../../../schema/settings.ts";
@@ -18,6 +19,21 @@ unreachable.addSubnet("127.0.0.0", 8);
 unreachable.addSubnet("172.16.0.0", 12);
 unreachable.addSubnet("192.168.0.0", 16);
 
+function isPrivate({ hostname }: URL): boolean {
+  const host = hostname.toLowerCase();
+  return ["localhost", "[::1]"].includes(host) || (isIPv4(host) && unreachable.check(host));
+}
+
+function checkReceivers(variables: Variables): void {
+  for (const [tenant, { url }] of Object.entries(readWebhooks(variables))) {
+    const parsed = new URL(url);
+    if (parsed.protocol !== "https:" || isPrivate(parsed)) {
+      const fault = `${tenant}.url: a deployment needs a public https:// URL`;
+      throw new SettingError("REPLYONCE_WEBHOOKS", fault);
+    }
+  }
+}
+
 function checkUrl(written: string): void {
   const url = URL.canParse(written) ? new URL(written) : undefined;
   const isEncrypted = url?.protocol === "https:" || url?.protocol === "libsql:";
@@ -27,9 +43,8 @@ function checkUrl(written: string): void {
       "a deployment needs a libsql:// or https:// URL, with TLS",
     );
   }
-  const host = url.hostname.toLowerCase();
   // Such a database could be migrated from here, and the Worker would then answer only 503.
-  if (["localhost", "[::1]"].includes(host) || (isIPv4(host) && unreachable.check(host))) {
+  if (isPrivate(url)) {
     throw new SettingError("LIBSQL_URL", "Cloudflare cannot reach a local or private address");
   }
 }
@@ -49,10 +64,12 @@ export function secretsOf(variables: Variables): Secrets {
   if (Object.values(readSettings(variables).keys).flat().length === 0) {
     throw new SettingError("REPLYONCE_KEYS", "it holds no key, so every call would be refused");
   }
+  checkReceivers(variables);
   const secrets = {
     REPLYONCE_KEYS,
     REPLYONCE_POLICY: variables.REPLYONCE_POLICY ?? "{}",
     REPLYONCE_RETENTION_DAYS: `${readRetentionDays(variables) ?? "off"}`,
+    REPLYONCE_WEBHOOKS: variables.REPLYONCE_WEBHOOKS ?? "{}",
     LIBSQL_URL,
     LIBSQL_AUTH_TOKEN,
   };
@@ -68,10 +85,14 @@ export function secretsOf(variables: Variables): Secrets {
 export function describe(secrets: Secrets): string[][] {
   const tenants = Object.entries(readSettings(secrets).keys);
   const days = readRetentionDays(secrets);
+  const receivers = Object.entries(readWebhooks(secrets)).map(
+    ([tenant, { url }]) => `${new URL(url).host} for ${tenant}`,
+  );
   return [
     ["Database", new URL(secrets.LIBSQL_URL).host],
     ["Keys", tenants.map(([tenant, keys]) => `${keys.length} for ${tenant}`).join(", ")],
     ["Policy", JSON.stringify(JSON.parse(secrets.REPLYONCE_POLICY))],
     ["Retention", days === undefined ? "off" : `${days} days`],
+    ["Pushed events", receivers.join(", ") || "off"],
   ];
 }

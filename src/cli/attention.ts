@@ -1,0 +1,34 @@
+import type { AttentionItem } from "../../schema/attention.ts";
+import { afterOption, limitOption, type PageOptions } from "./options.ts";
+import { routeName } from "./story.ts";
+import { clientOf, remoteCommand, type TargetOptions } from "./target.ts";
+import { printJson, printLines, shortTime, table } from "./terminal.ts";
+
+function rowOf({ at, kind, reason, to, id, session }: AttentionItem): string[] {
+  return [
+    shortTime(at),
+    reason ? `${kind} (${reason})` : kind,
+    to ? routeName(to) : "-",
+    id,
+    session,
+  ];
+}
+
+export const attention = remoteCommand("attention")
+  .description("List the places where a user may be missing something, newest first")
+  .addOption(limitOption())
+  .addOption(afterOption())
+  .action(async (options: TargetOptions & PageOptions) => {
+    const { limit, after } = options;
+    const page = await clientOf(options).read.attention({ limit, after });
+    if (options.json) return printJson(page);
+    if (page.items.length === 0) return printLines(["Nothing needs attention."]);
+
+    printLines([
+      ...table([["SINCE (UTC)", "KIND", "CHAT", "ID", "SESSION"], ...page.items.map(rowOf)]),
+      "",
+      "To see what happened: replyonce timeline <session>",
+      "To take an item off this list: replyonce dismiss <session> <id>",
+      ...(page.next ? [`For more, add --after ${page.next}`] : []),
+    ]);
+  });

@@ -1,0 +1,126 @@
+// The attention list has no table of its own. A record is on it while its `attentionAt` is set, and
+// each table has a partial index on that, so the sessions that are fine are never read.
+import { type SQL, type SQLWrapper, sql } from "drizzle-orm";
+import type { AttentionCounts, AttentionItem, AttentionKind } from "../../schema/attention.ts";
+import type { Query, ReadAnswer } from "../../schema/reads.ts";
+import {
+  completions,
+  messages,
+  rounds,
+  runs,
+  sessions,
+  withheld,
+} from "../../schema/tables/index.ts";
+import { timeView } from "../../schema/views.ts";
+import { type Database, read } from "./database.ts";
+
+/** How one table's records appear as items. */
+export interface Source {
+  table: typeof messages | typeof withheld | typeof completions | typeof rounds;
+  id: SQLWrapper;
+  kind: SQLWrapper;
+  to: SQLWrapper;
+  reason?: SQLWrapper;
+}
+
+const originOfResult = sql`coalesce(
+  ${completions.description} ->> 'origin',
+  (select ${runs.origin} from ${runs}
+    where ${runs.sessionKey} = ${completions.sessionKey} and ${runs.id} = ${completions.run}))`;
+
+export const sources: Source[] = [
+  { table: messages, id: messages.id, kind: messages.state, to: messages.to },
+  {
+    table: withheld,
+    id: withheld.id,
+    kind: sql`'withheld'`,
+    to: withheld.to,
+    reason: withheld.reason,
+  },
+  { table: completions, id: completions.announceId, kind: sql`'abandoned'`, to: originOfResult },
+  { table: rounds, id: rounds.id, kind: sql`'unanswered'`, to: rounds.origin },
+];
+
+/** An open round's `attentionAt` is the end of its lease, which may be still to come. */
+export function isListed({ table }: Source, tenant: string, now: number): SQL {
+  return sql`${table.tenant} = ${tenant} and ${table.attentionAt} <= ${now}`;
+}
+
+/** A record as the JSON that `itemView` reads. */
+export function itemJson({ table, id, kind, to, reason }: Source): SQL {
+  return sql`json_object(
+    'id', ${id}, 'kind', ${kind},
+    'session', (select ${sessions.name} from ${sessions} where ${sessions.key} = ${table.sessionKey}),
+    'to', json(${to}), 'at', ${table.attentionAt}, 'reason', ${reason ?? null}, 'entry', ${table.entry})`;
+}
+
+export function itemView(json: string): AttentionItem {
+  const item = JSON.parse(json);
+  return {
+    ...item,
+    to: item.to ?? undefined,
+    at: timeView(item.at),
+    reason: item.reason ?? undefined,
+  };
+}
+
+/** The list's order, highest first: an item's time, its table's index in `sources`, and its rowid. */
+interface Place {
+  at: number;
+  source: number;
+  row: number;
+}
+
+function placeOf(cursor: string): Place {
+  const [at = 0, source = 0, row = 0] = cursor.split(".").map(Number);
+  return { at, source, row };
+}
+
+function pageOf(source: Source, tenant: string, now: number, after: Place, limit: number): SQL {
+  const index = sources.indexOf(source);
+  const at = source.table.attentionAt;
+  return sql`select ${at} as at, rowid as row, ${itemJson(source)} as item from ${source.table}
+    where ${isListed(source, tenant, Math.min(now, after.at))}
+      and (${at}, ${index}, rowid) < (${after.at}, ${after.source}, ${after.row})
+    order by ${at} desc, rowid desc limit ${limit}`;
+}
+
+export async function listAttention(
+  db: Database,
+  tenant: string,
+  { after, limit }: Query<"attention">,
+  now: number,
+): Promise<ReadAnswer<"attention">> {
+  const start = after ? placeOf(after) : { at: now + 1, source: 0, row: 0 };
+  const columns = { at: sql<number>`at`, row: sql<number>`row`, item: sql<string>`item` };
+  const pages = await read(
+    db,
+    sources.map((one) =>
+      db.select(columns).from(sql`(${pageOf(one, tenant, now, start, limit + 1)})`),
+    ),
+  );
+  const found = pages
+    .flatMap((page, source) => page.map((one) => ({ ...one, source })))
+    .sort((a, b) => b.at - a.at || b.source - a.source || b.row - a.row);
+  const last = found.length > limit ? found[limit - 1] : undefined;
+  return {
+    items: found.slice(0, limit).map(({ item }) => itemView(item)),
+    next: last && `${last.at}.${last.source}.${last.row}`,
+  };
+}
+
+/** A subquery, `open`, with the `session_key` and `kind` of each of the tenant's items. */
+export function openItems(tenant: string, now: number): SQL {
+  const parts = sources.map(
+    (source) => sql`select ${source.table.sessionKey} as session_key, ${source.kind} as kind
+      from ${source.table} where ${isListed(source, tenant, now)}`,
+  );
+  return sql`(${sql.join(parts, sql` union all `)}) as open`;
+}
+
+/** What to select from `openItems`, grouped by kind, for `countsByKind`. */
+export const kindAndCount = { kind: sql<AttentionKind>`open.kind`, count: sql<number>`count(*)` };
+
+export function countsByKind(rows: { kind: AttentionKind; count: number }[]): AttentionCounts {
+  return Object.fromEntries(rows.map(({ kind, count }) => [kind, count]));
+}

@@ -1,0 +1,127 @@
+// The list of sessions, the most recently active first.
+//
+// A call moves its session to the top, where a reader who is on a later page would never see it. So
+// the cursor remembers the newest activity of the first page, and the list ends with the sessions
+// that have been active since. Those are in order of key, which no call changes, so the list always
+// ends, however busy the tenant is.
+import { and, desc, eq, gt, type SQL, sql } from "drizzle-orm";
+import type { Query, ReadAnswer } from "../../schema/reads.ts";
+import { chats, sessions } from "../../schema/tables/index.ts";
+import { openRoundId, timeView } from "../../schema/views.ts";
+import { countsByKind, kindAndCount, openItems } from "./attention.ts";
+import { type Database, read } from "./database.ts";
+
+interface Cursor {
+  /** The last session that was listed. `activeAt` is 0 among the sessions that have moved. */
+  activeAt: number;
+  key: string;
+  /** The latest activity on the first page. */
+  newest: number;
+}
+
+/** One of the list's two parts, from some place on. */
+interface Part {
+  where: SQL | undefined;
+  order: SQL[];
+}
+
+export async function listSessions(
+  db: Database,
+  tenant: string,
+  query: Query<"sessions">,
+  now: number,
+): Promise<ReadAnswer<"sessions">> {
+  const { limit } = query;
+  const cursor = query.after === undefined ? undefined : cursorOf(query.after);
+  const readPart = ({ where, order }: Part, count: number) =>
+    readSessions(db, tenant, { where: and(matches(tenant, query), where), order }, count, now);
+
+  const older = cursor?.activeAt === 0 ? [] : await readPart(olderThan(cursor), limit + 1);
+  const room = limit + 1 - older.length;
+  const moved = cursor && room > 0 ? await readPart(movedSince(cursor), room) : [];
+
+  const found = [...older, ...moved];
+  const last = found.length > limit ? found[limit - 1] : undefined;
+  const newest = cursor?.newest ?? found[0]?.activeAt;
+  return {
+    sessions: found.slice(0, limit).map((session) => ({
+      session: session.name ?? "",
+      activeAt: timeView(session.activeAt),
+      messages: session.lastSeq,
+      entries: session.lastEntry,
+      openRound: openRoundId(session, now),
+      counts: session.counts,
+      chats: session.chats,
+      attention: session.attention,
+    })),
+    next: last && `${older.length >= limit ? last.activeAt : 0}.${last.key}.${newest}`,
+  };
+}
+
+/** A cursor of version 0.1.0 has no `newest`, so nothing counts as having moved. */
+function cursorOf(after: string): Cursor {
+  const [activeAt, key = "", newest = Number.MAX_SAFE_INTEGER] = after.split(".");
+  return { activeAt: Number(activeAt), key, newest: Number(newest) };
+}
+
+function olderThan(cursor: Cursor | undefined): Part {
+  const { activeAt, key } = sessions;
+  const isOlder = cursor && sql`(${activeAt}, ${key}) < (${cursor.activeAt}, ${cursor.key})`;
+  // An erased session's `activeAt` is 0.
+  return { where: and(gt(activeAt, 0), isOlder), order: [desc(activeAt), desc(key)] };
+}
+
+function movedSince({ activeAt, key, newest }: Cursor): Part {
+  // The `+` stops SQLite from walking all tenants' sessions in order of key.
+  const byKey = sql`+${sessions.key}`;
+  return {
+    where: and(gt(sessions.activeAt, newest), activeAt === 0 ? gt(byKey, key) : undefined),
+    order: [byKey],
+  };
+}
+
+function matches(tenant: string, { chat, q }: Query<"sessions">): SQL | undefined {
+  const hasName = q === undefined ? undefined : sql`${sessions.name} glob ${patternFor(q)}`;
+  if (chat === undefined) return and(eq(sessions.tenant, tenant), hasName);
+  // With no term on `sessions.tenant`, SQLite starts from the chat and not from the tenant's list.
+  const used = sql`select ${chats.sessionKey} from ${chats}
+    where ${chats.tenant} = ${tenant} and ${chats.id} = ${chat}`;
+  return and(sql`${sessions.key} in (${used})`, hasName);
+}
+
+/** SQLite's `like` ignores case only in ASCII, so each letter becomes a class, such as `[éÉ]`. */
+function patternFor(text: string): string {
+  const classes = [...text].map((character) => {
+    const forms = new Set([character, character.toLowerCase(), character.toUpperCase()]);
+    const single = [...forms].filter((form) => [...form].length === 1);
+    return single.length > 1 || "*?[".includes(character) ? `[${single.join("")}]` : character;
+  });
+  return `*${classes.join("")}*`;
+}
+
+async function readSessions(db: Database, tenant: string, part: Part, limit: number, now: number) {
+  const { where, order } = part;
+  const keys = db
+    .select({ key: sessions.key })
+    .from(sessions)
+    .where(where)
+    .orderBy(...order)
+    .limit(limit);
+  const key = sql<string>`open.session_key`;
+  const [found, items] = await read(db, [
+    db
+      .select()
+      .from(sessions)
+      .where(where)
+      .orderBy(...order)
+      .limit(limit),
+    db
+      .select({ key, ...kindAndCount })
+      .from(openItems(tenant, now))
+      // The `+` keeps SQLite on the open items, since a session may have a great many other rows.
+      .where(sql`+${key} in ${keys}`)
+      .groupBy(key, kindAndCount.kind),
+  ]);
+  const itemsOf = Map.groupBy(items, (row) => row.key);
+  return found.map((one) => ({ ...one, attention: countsByKind(itemsOf.get(one.key) ?? []) }));
+}
