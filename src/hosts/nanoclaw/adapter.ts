@@ -1,7 +1,7 @@
 import { type ClientOptions, createClient, type Outgoing } from "../../client/index.ts";
 import { type OutboundRow, toMessage, toRow, withText } from "./rows.ts";
 import { type Storage, Tables } from "./tables.ts";
-import { type Query, QueryTurns, type Session, type Turns } from "./turns.ts";
+import { type Query, type QueryOptions, QueryTurns, type Session, type Turns } from "./turns.ts";
 
 export interface AdapterOptions extends ClientOptions, Storage {
   /** NanoClaw's id of the session that this container serves. */
@@ -10,11 +10,19 @@ export interface AdapterOptions extends ClientOptions, Storage {
 
 export interface Adapter {
   /** Call it as a query starts, with the ids of its first batch. */
-  attach(query: Query, ids: readonly string[]): Turns;
+  attach(query: Query, ids: readonly string[], options?: QueryOptions): Turns;
   /** For the send tool: the row to write, cleaned, or undefined for a repeat or a silent text. */
   screen(row: OutboundRow): Promise<OutboundRow | undefined>;
 }
 
+/**
+ * Makes the adapter for one container. Keep it for the life of the process.
+ *
+ * @example
+ * const replyonce = createAdapter({ url, key, session, getOutboundDb, openInboundDb, writeMessageOut });
+ * const turns = replyonce.attach(query, initialBatchIds);
+ * await turns.finish(event.text);
+ */
 export function createAdapter(options: AdapterOptions): Adapter {
   if (!options.session) throw new TypeError("replyonce: the session is missing");
   const session: Session = {
@@ -25,10 +33,10 @@ export function createAdapter(options: AdapterOptions): Adapter {
   };
   let hasRecovered = false;
   return {
-    attach(query, ids) {
+    attach(query, ids, queryOptions = {}) {
       if (!hasRecovered) session.calls = recover(session);
       hasRecovered = true;
-      const turns = new QueryTurns(session, query);
+      const turns = new QueryTurns(session, query, queryOptions);
       turns.followUp(ids);
       return turns;
     },
@@ -40,7 +48,7 @@ export function createAdapter(options: AdapterOptions): Adapter {
 function recover({ id, client, tables }: Session): Promise<unknown> {
   const send = async (message: Outgoing): Promise<void> => {
     const row = toRow(message.id, message.to, message.text);
-    if (!tables.hasLocalCopy(row)) tables.write(row);
+    if (!tables.hasLocalCopy(row)) await tables.write(row);
   };
   return client.drainOutbox({ session: id, olderThanSeconds: 0, send });
 }

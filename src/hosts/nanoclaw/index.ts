@@ -1,2 +1,2 @@
 export { type Adapter, type AdapterOptions, createAdapter } from "./adapter.ts";
-export type { Turns } from "./turns.ts";
+export type { QueryOptions, Turns } from "./turns.ts";

@@ -15,6 +15,13 @@ export interface OutboundRow extends Routing {
   in_reply_to?: string | null;
 }
 
+/** A row of `messages_out`, as it is read back. */
+export interface StoredRow extends OutboundRow {
+  seq: number;
+  timestamp?: string | null;
+  deliver_after?: string | null;
+}
+
 export interface InboundRow extends Routing {
   id: string;
   kind: string;
@@ -26,6 +33,7 @@ interface Content {
   text?: unknown;
   files?: unknown;
   operation?: unknown;
+  messageId?: unknown;
   type?: unknown;
   question?: unknown;
   fallbackText?: unknown;
@@ -57,6 +65,20 @@ export function toMessage(row: OutboundRow): MessageInput | undefined {
     files: Array.isArray(files) ? files.map(String) : undefined,
     operation: operation === "edit" || operation === "reaction" ? operation : undefined,
   };
+}
+
+/** When the row was due to go out. NanoClaw writes UTC, in older versions with no zone. */
+export function sentAtOf(row: StoredRow): string | undefined {
+  const times = [row.timestamp, row.deliver_after]
+    .map((time) => Date.parse(time?.replace(/^(\S+)[ T]([\d:.]+)$/, "$1T$2Z") ?? ""))
+    .filter(Number.isFinite);
+  return times.length > 0 ? new Date(Math.max(...times)).toISOString() : undefined;
+}
+
+/** For an edit: the platform's id of the message, or its row's id if it had none yet. */
+export function editTargetOf(row: OutboundRow): string | undefined {
+  const { operation, messageId } = parseContent(row.content) ?? {};
+  return operation === "edit" && typeof messageId === "string" ? messageId : undefined;
 }
 
 export function withText(row: OutboundRow, text: string): OutboundRow {

@@ -1,9 +1,17 @@
 import { limits } from "../../../schema/constants.ts";
-import type { Route } from "../../../schema/message.ts";
+import type { MessageInput, Route } from "../../../schema/message.ts";
 import { sameChat } from "../../../schema/routes.ts";
 import { LOCAL_ID_PREFIX } from "../../client/degraded/id.ts";
 import type { Input } from "../../client/index.ts";
-import { type InboundRow, type OutboundRow, type Routing, routeOf, toMessage } from "./rows.ts";
+import {
+  type InboundRow,
+  type OutboundRow,
+  type Routing,
+  routeOf,
+  type StoredRow,
+  sentAtOf,
+  toMessage,
+} from "./rows.ts";
 
 /** What `bun:sqlite`, better-sqlite3 and libsql have in common. */
 export interface Database {
@@ -16,6 +24,7 @@ export interface Storage {
   /** A new connection each time, since a kept one can miss the host's writes. It is closed here. */
   openInboundDb(): Database;
   getOutboundDb(): Database;
+  /** Newer versions return a promise, which is awaited. */
   writeMessageOut(row: OutboundRow): unknown;
 }
 
@@ -51,12 +60,14 @@ export class Tables {
     return Object.fromEntries(entries);
   }
 
+  lastSeq(): number {
+    const sql = "SELECT max(seq) AS seq FROM messages_out";
+    return this.#outbound<{ seq: number | null }>(sql)[0]?.seq ?? 0;
+  }
+
   /** What is in `messages_out` by now is no part of the coming round. */
   skipSent(): void {
-    const [last] = this.#outbound<{ seq: number | null }>(
-      "SELECT max(seq) AS seq FROM messages_out",
-    );
-    this.#readUpTo = last?.seq ?? 0;
+    this.#readUpTo = this.lastSeq();
     this.#written.clear();
   }
 
@@ -64,10 +75,10 @@ export class Tables {
   takeSent(): SentRows {
     const sql = `SELECT * FROM messages_out WHERE seq > ?
       AND (deliver_after IS NULL OR datetime(deliver_after) <= datetime('now')) ORDER BY seq`;
-    const rows = this.#outbound<OutboundRow & { seq: number }>(sql, this.#readUpTo);
+    const rows = this.#outbound<StoredRow>(sql, this.#readUpTo);
     const messages = rows
       .filter((row) => !this.#written.has(row.id))
-      .flatMap((row) => toMessage(row) ?? [])
+      .flatMap((row) => this.#messageOf(row) ?? [])
       .slice(-limits.evidenceReplies);
     this.#readUpTo = rows.at(-1)?.seq ?? this.#readUpTo;
     this.#written.clear();
@@ -79,9 +90,9 @@ export class Tables {
   }
 
   /** Writes a row unless its id is there. Agents find the way back to a session by `in_reply_to`. */
-  write(row: OutboundRow): void {
+  async write(row: OutboundRow): Promise<void> {
     if (this.#outbound("SELECT 1 FROM messages_out WHERE id = ?", row.id).length > 0) return;
-    this.#storage.writeMessageOut({ ...row, in_reply_to: this.#latestFrom(row)?.id ?? null });
+    await this.#storage.writeMessageOut({ ...row, in_reply_to: this.#latestFrom(row)?.id ?? null });
     this.#written.add(row.id);
   }
 
@@ -89,6 +100,17 @@ export class Tables {
   hasLocalCopy({ content, platform_id }: OutboundRow): boolean {
     const sql = "SELECT 1 FROM messages_out WHERE id GLOB ? AND platform_id = ? AND content = ?";
     return this.#outbound(sql, `${LOCAL_ID_PREFIX}*`, platform_id ?? "", content).length > 0;
+  }
+
+  /** Whether a row after `seq` already carries this text to this chat. */
+  hasCopySince(seq: number, { content, platform_id }: OutboundRow): boolean {
+    const sql = "SELECT 1 FROM messages_out WHERE seq > ? AND platform_id = ? AND content = ?";
+    return this.#outbound(sql, seq, platform_id ?? "", content).length > 0;
+  }
+
+  #messageOf(row: StoredRow): MessageInput | undefined {
+    const message = toMessage(row);
+    return message && { ...message, sentAt: sentAtOf(row) };
   }
 
   #failedAmong(ids: readonly string[]): Set<string> {

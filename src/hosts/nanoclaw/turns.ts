@@ -13,12 +13,19 @@ export interface Query {
   push(prompt: string): void;
 }
 
+export interface QueryOptions {
+  /** NanoClaw writes this provider's `<message>` blocks while they stream, before the result. */
+  streamsBlocks?: boolean;
+}
+
 /** The turns of one query. */
 export interface Turns {
   /** Call it as messages are pushed into the running query. */
   followUp(ids: readonly string[]): void;
   /** Call it with each result. False, in observe mode, means: dispatch the text as before. */
   finish(text: string | null | undefined): Promise<boolean>;
+  /** Call it for an error result, and as the query ends. It does nothing between two turns. */
+  interrupt(): Promise<void>;
 }
 
 export interface Session {
@@ -38,6 +45,7 @@ interface Round {
 export class QueryTurns implements Turns {
   readonly #session: Session;
   readonly #query: Query;
+  readonly #options: QueryOptions;
   /**
    * Batches that have had no result, oldest first. A batch pushed in mid-turn may get a result of
    * its own or share one, and nothing says which, so a result might answer any of these.
@@ -46,17 +54,22 @@ export class QueryTurns implements Turns {
   #answering: InboundRow[] = [];
   #round: Round | undefined;
   #mayPrompt = true;
+  /** The last row of `messages_out` when the model began its present turn. */
+  #turnStartSeq: number;
 
-  constructor(session: Session, query: Query) {
+  constructor(session: Session, query: Query, options: QueryOptions) {
     this.#session = session;
     this.#query = query;
+    this.#options = options;
+    this.#turnStartSeq = session.tables.lastSeq();
   }
 
   followUp(ids: readonly string[]): void {
     this.#waiting.push(this.#session.tables.batch(ids));
     this.#session.tables.skipSent();
     this.#mayPrompt = true;
-    this.#start(ids.slice(-limits.listLength));
+    // The new round replaces one that is still open, so it answers that round's messages too.
+    this.#start([...(this.#round?.inbound ?? []), ...ids].slice(-limits.listLength));
   }
 
   async finish(text: string | null | undefined): Promise<boolean> {
@@ -74,6 +87,15 @@ export class QueryTurns implements Turns {
     await this.#write(decision);
     this.#promptIfOwed(round, decision, Object.keys(call.destinations ?? {}));
     return true;
+  }
+
+  async interrupt(): Promise<void> {
+    const round = this.#round;
+    if (!round) return;
+    this.#round = undefined;
+    const call = { ...this.#endOf(round, ""), interrupted: true };
+    const decision = await this.#inOrder(() => this.#end(call));
+    if (this.#session.client.mode === "enforce") await this.#write(decision);
   }
 
   /** The origin waits for the end of the round: a push can still put it in doubt. */
@@ -119,7 +141,13 @@ export class QueryTurns implements Turns {
   async #write(decision: Decision<"end-of-turn">): Promise<void> {
     const { client, tables, id: session } = this.#session;
     const deliveries = decision.deliveries.filter(hasRow);
-    for (const { id, to, text } of deliveries) tables.write(toRow(id, to, text));
+    for (const { id, to, text, source } of deliveries) {
+      const row = toRow(id, to, text);
+      // The service has not seen a block that was streamed before a follow-up began a new round.
+      const mayBeStreamed = this.#options.streamsBlocks && source === "block";
+      if (!(mayBeStreamed && tables.hasCopySince(this.#turnStartSeq, row))) await tables.write(row);
+    }
+    this.#turnStartSeq = tables.lastSeq();
     for (const { id } of deliveries) await client.receipts({ session, id, state: "delivered" });
   }
 

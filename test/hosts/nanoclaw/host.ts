@@ -11,8 +11,8 @@ export function createHost(options) {
   db.exec(`
     CREATE TABLE messages_in (seq INTEGER PRIMARY KEY, id TEXT, kind TEXT, trigger INTEGER, ${ROUTE});
     CREATE TABLE messages_out (seq INTEGER PRIMARY KEY, id TEXT UNIQUE, kind TEXT, content TEXT,
-      in_reply_to TEXT, deliver_after TEXT, ${ROUTE});
-    CREATE TABLE delivered (message_out_id TEXT, status TEXT);
+      in_reply_to TEXT, deliver_after TEXT, timestamp TEXT, ${ROUTE});
+    CREATE TABLE delivered (message_out_id TEXT, status TEXT, platform_message_id TEXT);
     CREATE TABLE destinations (name TEXT, type TEXT, agent_group_id TEXT, ${ROUTE});
     INSERT INTO destinations (name, type, channel_type, platform_id, agent_group_id) VALUES
       ('alice', 'channel', 'telegram', '7001', NULL), ('team', 'channel', 'slack', 'C42', NULL),
