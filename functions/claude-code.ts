@@ -12,7 +12,7 @@ import { addressOf } from "../src/session/hash.ts";
 import { consoleLog } from "../src/session/log.ts";
 import { callSession } from "../src/session/stub.ts";
 import { connect, type Database } from "../src/store/database.ts";
-import { readOpenRound, readOwedRuns, readRun } from "../src/store/facts.ts";
+import { readAwaitedRuns, readLatestRoundAt, readLatestRun, readOpenRound, readPendingSends, readOwedRuns, readRun } from "../src/store/facts.ts";
 
 /** The mapping meets these in its ordinary work, so they are no faults to log. */
 const EXPECTED: ProblemCode[] = ["not-found", "round-in-progress", "idempotency-conflict"];
@@ -55,6 +55,10 @@ function sessionFor(caller: Caller, id: string, query: Query): Session {
     call: (hook, input) => attempt(() => callHook(caller, id, hook, input)),
     openRound: () => attempt(() => readOpenRound(database(), address)),
     run: (run) => attempt(() => readRun(database(), address, run)),
+    latestRun: (agentId) => attempt(() => readLatestRun(database(), address, agentId)),
+    latestRoundAt: (prefix) => attempt(() => readLatestRoundAt(database(), address, prefix)),
+    awaitedRuns: () => attempt(() => readAwaitedRuns(database(), address)),
+    pendingSends: () => attempt(() => readPendingSends(database(), address)),
     owedRuns: () => attempt(() => readOwedRuns(database(), address)),
   };
 }

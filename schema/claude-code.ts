@@ -47,7 +47,16 @@ export const event = z.discriminatedUnion("hook_event_name", [
     hook_event_name: z.literal("Stop"),
     stop_hook_active: withDefault(z.boolean(), false),
     last_assistant_message: withDefault(z.string(), ""),
+    /** What is still running. Older versions leave it out. */
+    background_tasks: optional(z.array(z.object({ id: z.string() }))),
   }),
+  toolCall.extend({
+    hook_event_name: z.literal("PermissionDenied"),
+    reason: withDefault(z.string(), ""),
+  }),
+  common.extend({ hook_event_name: z.literal("Interrupt") }),
+  common.extend({ hook_event_name: z.literal("StopFailure") }),
+  common.extend({ hook_event_name: z.literal("SubagentStop") }),
 ]);
 
 /** Any event at all, including those that Claude Code has yet to invent. */

@@ -1,10 +1,11 @@
 import type { HookEvent, HookOutput } from "../../../schema/claude-code.ts";
 import { onPrompt } from "./prompt.ts";
 import { reportSend } from "./receipt.ts";
-import { reportLaunch } from "./runs.ts";
+import { reportLaunch, reportTaskStop } from "./runs.ts";
 import { onSend } from "./send.ts";
 import { isObserving, type Session } from "./session.ts";
-import { onStop } from "./stop.ts";
+import { onInterrupt, onStop } from "./stop.ts";
+import { onSubagentStop } from "./subagent-stop.ts";
 
 /** Turns one of Claude Code's events into hook calls, and their answers into its own terms. */
 export async function answerEvent(session: Session, event: HookEvent): Promise<HookOutput> {
@@ -18,10 +19,16 @@ async function handle(session: Session, event: HookEvent): Promise<HookOutput> {
     await reportSend(session, event);
     return {};
   }
-  // A subagent's sends reach the user. Its turns, and its own subagents, are its own affair.
+  if (event.hook_event_name === "PostToolUse") {
+    await (event.tool_name === "TaskStop" ? reportTaskStop : reportLaunch)(session, event);
+  }
+  if (event.hook_event_name === "SubagentStop") await onSubagentStop(session, event);
+  // A subagent's prompts and endings are not seen by the user.
   if (event.agent_id !== undefined) return {};
   if (event.hook_event_name === "UserPromptSubmit") return onPrompt(session, event);
   if (event.hook_event_name === "Stop") return onStop(session, event);
-  if (event.hook_event_name === "PostToolUse") await reportLaunch(session, event);
+  if (event.hook_event_name === "Interrupt" || event.hook_event_name === "StopFailure") {
+    await onInterrupt(session, event);
+  }
   return {};
 }

@@ -4,6 +4,9 @@ import type { Body } from "../../../schema/hooks/index.ts";
 const OPENER = "<task-notification>";
 const CLOSER = "</task-notification>";
 
+const STOPPED_ON_PURPOSE = /was stopped by (user|Claude)$/;
+const INTERIM = /the result below may be interim/;
+
 type Status = Body<"completion-announce">["status"];
 
 const STATUSES = new Map<string, Status>([
@@ -19,6 +22,8 @@ export interface Completion {
   toolUseId?: string;
   status: Status;
   findings: string;
+  /** Someone chose to stop it. Claude Code also kills subagents by itself, which is a failure. */
+  wasStopped: boolean;
 }
 
 /** One envelope and nothing else. A prompt with any words around it is the user's own. */
@@ -27,18 +32,24 @@ export function isNotification(prompt: string): boolean {
   return text.lastIndexOf(OPENER) === 0 && text.endsWith(CLOSER);
 }
 
-/** Undefined where the task is no subagent: a shell command, say, or a monitor. */
+/**
+ * Undefined where the task is no subagent, such as a shell command or a monitor, and where the
+ * subagent has only paused for work of its own and will notify again.
+ */
 export function completionIn(notification: string): Completion | undefined {
   const agentId = field(notification, "task-id");
   const status = field(notification, "status");
   const findings = field(notification, "result");
-  const isAgent = findings !== undefined || field(notification, "summary")?.startsWith("Agent ");
+  const summary = field(notification, "summary") ?? "";
+  const isAgent = findings !== undefined || summary.startsWith("Agent ");
   if (!agentId || !status || !isAgent) return undefined;
+  if (INTERIM.test(field(notification, "note") ?? "")) return undefined;
   return {
     agentId,
     toolUseId: field(notification, "tool-use-id"),
     status: STATUSES.get(status) ?? "unknown",
     findings: findings ?? "",
+    wasStopped: STOPPED_ON_PURPOSE.test(summary),
   };
 }
 

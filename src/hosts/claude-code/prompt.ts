@@ -1,10 +1,11 @@
+import type { Announce } from "../../../schema/announce.ts";
 import type { EventOf, HookOutput } from "../../../schema/claude-code.ts";
 import { originOf, routeTo } from "./chats.ts";
+import { reportCompletion } from "./completion.ts";
 import { type Completion, completionIn, isNotification } from "./notification.ts";
 import { roundOf, type Start, startRound } from "./rounds.ts";
-import { owedTo, runOf } from "./runs.ts";
-import { isObserving, policy, type Session } from "./session.ts";
-import { alreadyTold, guard } from "./wording.ts";
+import { isObserving, type Session } from "./session.ts";
+import { alreadyTold, guard, wasCancelled } from "./wording.ts";
 
 export async function onPrompt(
   session: Session,
@@ -17,7 +18,7 @@ export async function onPrompt(
   }
   const completion = completionIn(prompt);
   if (completion) return onCompletion(session, promptId, completion);
-  await wake(session, promptId, { origin: routeTo(session) });
+  await wake(session, promptId, { origin: routeTo(session), announces: [] });
   return {};
 }
 
@@ -26,23 +27,25 @@ async function onCompletion(
   promptId: string,
   completion: Completion,
 ): Promise<HookOutput> {
-  const { status, findings } = completion;
-  const run = await runOf(session, completion);
-  // These count only where the launch was never reported. Its result is owed all the same.
-  const unspawned = owedTo(session, routeTo(session));
-  const input = { ...unspawned, run, status, findings, canHold: false, policy };
-  const announce = await session.call("completion-announce", input);
+  const announce = await reportCompletion(session, completion);
   // Claude Code posts each notification once, so a second sight of one is the user's own paste.
-  if (!announce || announce.replayed) {
+  if (!announce) {
     await startRound(session, promptId, { origin: routeTo(session) });
     return {};
   }
+  const block = blockFor(announce, completion);
   // A blocked prompt runs no turn, so no `Stop` would end its round.
-  if (announce.action === "skip" && !isObserving(session)) return alreadyTold;
-  const known = await session.run(run);
-  const origin = known?.origin ?? routeTo(session);
-  await wake(session, promptId, { origin, announces: known && [known.id] });
-  return announce.action === "skip" ? alreadyTold : guard(session, origin, announce.prompt);
+  if (block && !isObserving(session)) return block;
+  const origin = announce.origin ?? routeTo(session);
+  await wake(session, promptId, { origin, announces: announce.runs });
+  return announce.action === "announce" ? guard(session, origin, announce) : {};
+}
+
+function blockFor({ action, reason }: Announce, { status }: Completion): HookOutput | undefined {
+  if (action !== "skip") return undefined;
+  if (reason !== "cancelled") return alreadyTold;
+  // A run that was taken to have vanished, and then reports after all, still has news.
+  return status === "killed" ? wasCancelled : undefined;
 }
 
 /** A notification joins the turn that is running, whose `Stop` then answers for it. */

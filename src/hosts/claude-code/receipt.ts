@@ -3,7 +3,7 @@ import type { Input } from "../../../schema/hooks/index.ts";
 import { excerpt, stringAt } from "./fields.ts";
 import type { Session } from "./session.ts";
 
-type Result = EventOf<"PostToolUse" | "PostToolUseFailure">;
+type Result = EventOf<"PostToolUse" | "PostToolUseFailure" | "PermissionDenied">;
 
 /** How a chat API says no, where a tool passes that on as an ordinary result. */
 const REFUSAL = /"(ok|success)"\s*:\s*false|"(isError|is_error)"\s*:\s*true/;
@@ -12,7 +12,24 @@ export async function reportSend(session: Session, event: Result): Promise<void>
   await session.call("receipts", { id: event.tool_use_id, ...outcomeOf(event) });
 }
 
+/**
+ * A send that a permission rule, a hook or the user refused fires no event of its own, and is still
+ * pending when its turn ends. So is one whose receipt was lost, which is why it becomes `unknown`.
+ */
+export async function settleUnreported(
+  session: Session,
+  isOver: (round: string) => boolean,
+): Promise<void> {
+  const error = "Claude Code reported no result for this send. It may have been refused.";
+  for (const { id, round } of (await session.pendingSends()) ?? []) {
+    if (round && isOver(round)) await session.call("receipts", { id, state: "unknown", error });
+  }
+}
+
 function outcomeOf(event: Result): Pick<Input<"receipts">, "state" | "error"> {
+  if (event.hook_event_name === "PermissionDenied") {
+    return { state: "failed", error: excerpt(event.reason) };
+  }
   if (event.hook_event_name === "PostToolUseFailure") {
     return { state: event.is_interrupt ? "unknown" : "failed", error: excerpt(event.error) };
   }

@@ -1,5 +1,6 @@
 // A round is named after its `prompt_id`. A prompt that arrives in mid-turn comes with the running
 // turn's `prompt_id`, so its round is `<prompt_id>/<random>`.
+import { limits } from "../../../schema/constants.ts";
 import type { Input } from "../../../schema/hooks/index.ts";
 import type { Route } from "../../../schema/message.ts";
 import { routeTo } from "./chats.ts";
@@ -12,6 +13,9 @@ export interface Round {
   id: string;
   origin: Route;
   isOpen: boolean;
+  /** Empty where a notification began the turn. */
+  inbound: string[];
+  startedAt?: number;
 }
 
 export type Start = Pick<Input<"round-start">, "origin" | "announces">;
@@ -19,21 +23,30 @@ export type Start = Pick<Input<"round-start">, "origin" | "announces">;
 /** An open round of another prompt is a turn that never sent `Stop`. It has no bearing. */
 export async function roundOf(session: Session, promptId: string): Promise<Round> {
   const open = await session.openRound();
-  const isOurs = open !== undefined && `${open.id}/`.startsWith(`${promptId}/`);
-  if (!isOurs) return { id: promptId, origin: routeTo(session), isOpen: false };
-  return { id: open.id, origin: open.origin ?? routeTo(session), isOpen: true };
+  if (!open || !isRoundOf(promptId, open.id)) {
+    return { id: promptId, origin: routeTo(session), isOpen: false, inbound: [] };
+  }
+  const { id, origin, inbound, at } = open;
+  return { id, origin: origin ?? routeTo(session), isOpen: true, inbound, startedAt: at };
+}
+
+export function isRoundOf(promptId: string, round: string): boolean {
+  return `${round}/`.startsWith(`${promptId}/`);
 }
 
 export async function startRound(session: Session, promptId: string, start: Start): Promise<void> {
-  const startAs = (round: string): Promise<{ replayed: boolean } | undefined> =>
+  const startAs = (round: string, joined: string[] = []): Promise<{ replayed: boolean } | undefined> =>
     session.call("round-start", {
       ...start,
       round,
-      inbound: start.announces ? [] : round,
+      inbound: start.announces ? [] : [...joined, round].slice(-limits.listLength),
       takeover: true,
       leaseSeconds: LEASE_SECONDS,
     });
   const first = await startAs(promptId);
+  if (first && !first.replayed) return;
   // A new message may rightly get the answer that the last one got, so it needs its own round.
-  if (!first || first.replayed) await startAs(`${promptId}/${crypto.randomUUID()}`);
+  // That round replaces the open one, so it answers the open one's messages too.
+  const { inbound } = await roundOf(session, promptId);
+  await startAs(`${promptId}/${crypto.randomUUID()}`, inbound);
 }

@@ -7,7 +7,9 @@ import { isChat } from "./chats.ts";
 import { excerpt, stringAt } from "./fields.ts";
 import type { Completion } from "./notification.ts";
 import { roundOf } from "./rounds.ts";
-import type { Session } from "./session.ts";
+import type { Run, Session } from "./session.ts";
+
+type ToolResult = EventOf<"PostToolUse">;
 
 interface Launch {
   run: string;
@@ -19,7 +21,7 @@ function resumedRun(agentId: string, toolUseId: string): string {
   return `${agentId}/${toolUseId}`;
 }
 
-function launchIn(event: EventOf<"PostToolUse">): Launch | undefined {
+function launchIn(event: ToolResult): Launch | undefined {
   const { tool_name: tool, tool_input: input, tool_response: response } = event;
   // A subagent that the parent waited for has ended by now, and no notification follows.
   const isRunning = stringAt(response, "status") !== "completed";
@@ -33,16 +35,33 @@ function launchIn(event: EventOf<"PostToolUse">): Launch | undefined {
   return { run, label: stringAt(input, "summary"), task: stringAt(input, "message") };
 }
 
-export async function reportLaunch(session: Session, event: EventOf<"PostToolUse">): Promise<void> {
+export async function reportLaunch(session: Session, event: ToolResult): Promise<void> {
   const launch = launchIn(event);
-  if (!launch || event.prompt_id === undefined) return;
-  const { origin } = await roundOf(session, event.prompt_id);
-  await session.call("spawn", {
-    run: launch.run,
-    label: excerpt(launch.label),
-    task: excerpt(launch.task),
-    ...owedTo(session, origin),
-  });
+  const place = launch && (await placeOf(session, event));
+  if (!launch || !place) return;
+  const { run, label, task } = launch;
+  await session.call("spawn", { run, label: excerpt(label), task: excerpt(task), ...place });
+}
+
+/** The runs of one round are a group. A run that a subagent launches has that one as its parent. */
+async function placeOf(
+  session: Session,
+  { agent_id: agentId, prompt_id: promptId }: ToolResult,
+): Promise<Pick<Input<"spawn">, "origin" | "group" | "parent"> | undefined> {
+  if (agentId !== undefined) {
+    const parent = await session.latestRun(agentId);
+    return parent && { origin: parent.origin, parent: parent.id };
+  }
+  if (promptId === undefined) return undefined;
+  const round = await roundOf(session, promptId);
+  return { ...owedTo(session, round.origin), group: round.id };
+}
+
+/** `TaskStop` also stops shell commands, which are no runs. */
+export async function reportTaskStop(session: Session, event: ToolResult): Promise<void> {
+  const taskId = stringAt(event.tool_response, "task_id");
+  const run = taskId && (await session.latestRun(taskId));
+  if (run && !run.completed) await session.call("cancel", { runs: [run.id] });
 }
 
 /** Where the prompt named no chat, a send to the right one would pass for silence. */
@@ -54,7 +73,11 @@ export function owedTo(
   return { origin, expectsCompletionMessage };
 }
 
-export async function runOf(session: Session, { agentId, toolUseId }: Completion): Promise<string> {
+/** Undefined where the subagent's launch was never reported. */
+export async function runOf(
+  session: Session,
+  { agentId, toolUseId }: Completion,
+): Promise<Run | undefined> {
   const resumed = toolUseId && (await session.run(resumedRun(agentId, toolUseId)));
-  return resumed ? resumed.id : agentId;
+  return resumed || session.run(agentId);
 }

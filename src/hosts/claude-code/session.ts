@@ -3,10 +3,19 @@ import type { Answer, Hook, Input } from "../../../schema/hooks/index.ts";
 import type { Route } from "../../../schema/message.ts";
 import type { PolicyInput } from "../../../schema/policy.ts";
 
-/** A round or a run, and the chat that it answers to. */
-export interface Addressed {
+export interface OpenRound {
   id: string;
   origin: Route | null;
+  inbound: string[];
+  /** When it started, in Unix milliseconds. */
+  at: number;
+}
+
+export interface Run {
+  id: string;
+  origin: Route | null;
+  parent: string | null;
+  completed: boolean;
 }
 
 /**
@@ -19,8 +28,16 @@ export interface Session {
   silentTokens: readonly string[];
   call<H extends Hook>(hook: H, input: Omit<Input<H>, "session">): Promise<Answer<H> | undefined>;
   /** The round that was started last, unless it has ended. */
-  openRound(): Promise<Addressed | undefined>;
-  run(id: string): Promise<Addressed | undefined>;
+  openRound(): Promise<OpenRound | undefined>;
+  /** When the latest round whose id starts with `prefix` was recorded. */
+  latestRoundAt(prefix: string): Promise<number | undefined>;
+  run(id: string): Promise<Run | undefined>;
+  /** A subagent's first run, or its latest resumption. */
+  latestRun(agentId: string): Promise<Run | undefined>;
+  /** The ids of the unfinished runs whose group has a result that is owed. */
+  awaitedRuns(): Promise<string[] | undefined>;
+  /** The tool sends that have had no receipt. */
+  pendingSends(): Promise<{ id: string; round: string | null }[] | undefined>;
   /** The ids of the runs with a completion that was announced, and that no round has handled. */
   owedRuns(): Promise<string[] | undefined>;
 }
@@ -29,7 +46,7 @@ export const policy = {
   replyRule: "never",
   sender: "host",
   bareText: "deliver",
-  // No event reports a send that a permission rule or another hook refused. Its row stays pending.
+  // A permission rule or another hook can still refuse a send that the service has let through.
   evidence: "delivered",
 } as const satisfies PolicyInput;
 

@@ -1,4 +1,5 @@
 // What Claude Code is told, in the shape that its hooks answer in.
+import type { Announce } from "../../../schema/announce.ts";
 import type { HookOutput } from "../../../schema/claude-code.ts";
 import type { Route } from "../../../schema/message.ts";
 import { isChat, showsFinalText } from "./chats.ts";
@@ -6,16 +7,19 @@ import type { Session } from "./session.ts";
 
 /** Claude Code moves a longer context to a file, and shows the model only its start. */
 const CONTEXT_LENGTH = 10_000;
-const SHORT_GUARD = "Tell the user only what they do not yet know of this task's result.";
 const ONLY_ASKER = "Tell only the chat that asked.";
-/** A notification can join a turn, whose own answer a silent token must not replace. */
 const STILL_OWED = "This concerns only that task. Finish whatever else you owe the user.";
 
-export const alreadyTold: HookOutput = {
-  decision: "block",
-  reason: "replyonce: the user already has this task's result.",
-  hookSpecificOutput: { hookEventName: "UserPromptSubmit", suppressOriginalPrompt: true },
-};
+export const alreadyTold = block("replyonce: the user already has this task's result.");
+export const wasCancelled = block("replyonce: this task was stopped on purpose.");
+
+function block(reason: string): HookOutput {
+  return {
+    decision: "block",
+    reason,
+    hookSpecificOutput: { hookEventName: "UserPromptSubmit", suppressOriginalPrompt: true },
+  };
+}
 
 export const duplicateSend = deny(
   "replyonce: not sent, because this chat already has that message. There is no need to retry.",
@@ -36,14 +40,29 @@ function deny(permissionDecisionReason: string): HookOutput {
   };
 }
 
-export function guard(session: Session, origin: Route, prompt = SHORT_GUARD): HookOutput {
-  // The turn that it joins may be another chat's.
-  const began = `The task began in a turn for chat ${JSON.stringify(origin.platformId)}.`;
-  const scope = isChat(session, origin) ? `${began} ${ONLY_ASKER} ${STILL_OWED}` : STILL_OWED;
-  const contextWith = (text: string): string => withHowToReply(session, `${text}\n\n${scope}`);
-  const whole = contextWith(prompt);
-  const additionalContext = whole.length <= CONTEXT_LENGTH ? whole : contextWith(SHORT_GUARD);
+export function guard(session: Session, origin: Route, announce: Announce): HookOutput {
+  const contextWith = (text: string): string =>
+    withHowToReply(session, `${text}\n\n${scopeOf(session, origin)}`);
+  const short = contextWith(shortGuard(announce));
+  const whole = announce.prompt ? contextWith(announce.prompt) : short;
+  const additionalContext = whole.length <= CONTEXT_LENGTH ? whole : short;
   return { hookSpecificOutput: { hookEventName: "UserPromptSubmit", additionalContext } };
+}
+
+/** It quotes no findings, since the model has them from the notifications themselves. */
+function shortGuard({ reason, runs }: Announce): string {
+  if (reason === "group-open") {
+    return "Other tasks of the same request are still running. You may wait, and answer once for all.";
+  }
+  return runs.length > 1
+    ? "Give the user one answer that combines the results of this request's tasks, less what they know."
+    : "Tell the user only what they do not yet know of this task's result.";
+}
+
+/** A result can join a turn for another chat, whose own answer a silent token must not replace. */
+export function scopeOf(session: Session, origin: Route): string {
+  const began = `The task began in a turn for chat ${JSON.stringify(origin.platformId)}.`;
+  return isChat(session, origin) ? `${began} ${ONLY_ASKER} ${STILL_OWED}` : STILL_OWED;
 }
 
 export function nudge(session: Session, prompt: string): HookOutput {
