@@ -12,7 +12,15 @@ import { addressOf } from "../src/session/hash.ts";
 import { consoleLog } from "../src/session/log.ts";
 import { callSession } from "../src/session/stub.ts";
 import { connect, type Database } from "../src/store/database.ts";
-import { readAwaitedRuns, readLatestRoundAt, readLatestRun, readOpenRound, readPendingSends, readOwedRuns, readRun } from "../src/store/facts.ts";
+import {
+  readAwaitedRuns,
+  readLatestRoundAt,
+  readLatestRun,
+  readOpenRound,
+  readOwedRuns,
+  readPendingSends,
+  readRun,
+} from "../src/store/facts.ts";
 
 /** The mapping meets these in its ordinary work, so they are no faults to log. */
 const EXPECTED: ProblemCode[] = ["not-found", "round-in-progress", "idempotency-conflict"];

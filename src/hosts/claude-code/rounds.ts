@@ -35,7 +35,10 @@ export function isRoundOf(promptId: string, round: string): boolean {
 }
 
 export async function startRound(session: Session, promptId: string, start: Start): Promise<void> {
-  const startAs = (round: string, joined: string[] = []): Promise<{ replayed: boolean } | undefined> =>
+  const startAs = (
+    round: string,
+    joined: string[] = [],
+  ): Promise<{ replayed: boolean } | undefined> =>
     session.call("round-start", {
       ...start,
       round,

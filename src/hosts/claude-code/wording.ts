@@ -7,6 +7,9 @@ import type { Session } from "./session.ts";
 
 /** Claude Code moves a longer context to a file, and shows the model only its start. */
 const CONTEXT_LENGTH = 10_000;
+const TELL_NEWS = "Tell the user only what they do not yet know of this task's result.";
+const MAY_WAIT = "If other tasks of the same request are still running, you may wait for them.";
+const COMBINE = "Give the user one answer that combines what is new in these tasks' results.";
 const ONLY_ASKER = "Tell only the chat that asked.";
 const STILL_OWED = "This concerns only that task. Finish whatever else you owe the user.";
 
@@ -50,13 +53,9 @@ export function guard(session: Session, origin: Route, announce: Announce): Hook
 }
 
 /** It quotes no findings, since the model has them from the notifications themselves. */
-function shortGuard({ reason, runs }: Announce): string {
-  if (reason === "group-open") {
-    return "Other tasks of the same request are still running. You may wait, and answer once for all.";
-  }
-  return runs.length > 1
-    ? "Give the user one answer that combines the results of this request's tasks, less what they know."
-    : "Tell the user only what they do not yet know of this task's result.";
+function shortGuard({ branch, runs }: Announce): string {
+  if (runs.length > 1) return COMBINE;
+  return branch === "guarded" ? `${TELL_NEWS} ${MAY_WAIT}` : TELL_NEWS;
 }
 
 /** A result can join a turn for another chat, whose own answer a silent token must not replace. */

@@ -4,6 +4,7 @@ import { sameChat } from "../../../schema/routes.ts";
 import { LOCAL_ID_PREFIX } from "../../client/degraded/id.ts";
 import type { Input } from "../../client/index.ts";
 import {
+  editTargetOf,
   type InboundRow,
   type OutboundRow,
   type Routing,
@@ -110,7 +111,18 @@ export class Tables {
 
   #messageOf(row: StoredRow): MessageInput | undefined {
     const message = toMessage(row);
-    return message && { ...message, sentAt: sentAtOf(row) };
+    return message && { ...message, sentAt: sentAtOf(row), edits: this.#editedBy(row) };
+  }
+
+  /** The id of the row that an edit rewrites. */
+  #editedBy(row: OutboundRow): string | undefined {
+    const target = editTargetOf(row);
+    if (!target) return undefined;
+    const sql = "SELECT message_out_id AS id FROM delivered WHERE platform_message_id = ?";
+    // Two chats can use the same platform id, so the row has to be of this one.
+    const inChat = "SELECT 1 FROM messages_out WHERE id = ? AND platform_id = ?";
+    const ids = [...this.#inbound<{ id: string }>(sql, target).map(({ id }) => id), target];
+    return ids.find((id) => this.#outbound(inChat, id, row.platform_id ?? "").length > 0);
   }
 
   #failedAmong(ids: readonly string[]): Set<string> {

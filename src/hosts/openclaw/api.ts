@@ -24,9 +24,22 @@ export interface ToolCall {
 
 export interface Spawned {
   runId: string;
+  childSessionKey: string;
   agentId: string;
   label?: string;
   requester?: { channel?: string; accountId?: string; to?: string; threadId?: string | number };
+}
+
+export interface Progress {
+  phase: "started" | "ended";
+  runId: string;
+  childSessionKey: string;
+  outcome?: "ok" | "error" | "timeout" | "killed" | "unknown";
+}
+
+export interface Ended {
+  runId?: string;
+  targetSessionKey: string;
 }
 
 export interface ReplyPayload {
@@ -62,19 +75,33 @@ export interface Handlers {
   before_tool_call(event: ToolCall, context: AgentContext): void;
   after_tool_call(event: ToolCall, context: AgentContext): void;
   subagent_spawned(event: Spawned, context: { requesterSessionKey?: string }): Promise<void>;
-  subagent_ended(event: { runId?: string }): void;
+  subagent_progress(event: Progress): Promise<void>;
+  subagent_ended(event: Ended): Promise<void>;
   before_agent_finalize(
     event: { lastAssistantMessage?: string },
     context: AgentContext,
   ): Promise<void>;
-  agent_end(event: object, context: AgentContext): Promise<void>;
+  agent_end(event: { success?: boolean }, context: AgentContext): Promise<void>;
   reply_payload_sending(event: ReplyPayload, context: MessageContext): void;
   message_sending(event: Sending, context: MessageContext): Promise<Verdict | undefined>;
   message_sent(event: Sent, context: MessageContext): Promise<void>;
 }
 
+interface Config {
+  agents?: { defaults?: { subagents?: { runTimeoutSeconds?: number } } };
+}
+
+interface OutboundAdapter {
+  sendText?(message: { cfg: Config; text: string; to?: string }): Promise<unknown>;
+}
+
 export interface PluginApi {
   version?: string;
+  config?: Config;
+  runtime: {
+    config: { current(): Config };
+    channel: { outbound: { loadAdapter(channel: string): Promise<OutboundAdapter | undefined> } };
+  };
   pluginConfig?: unknown;
   logger: { warn(message: string): void };
   on(

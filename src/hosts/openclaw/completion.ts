@@ -5,7 +5,12 @@ export interface Completion {
   findings: string;
 }
 
-const ANNOUNCE = /^announce:v1:.+:([^:]+)$/;
+export interface Announced {
+  childSessionKey: string;
+  runId: string;
+}
+
+const ANNOUNCE = /^announce:v1:(.+):([^:]+)$/;
 
 // The child's text cannot close its block, since OpenClaw escapes each "<" in it.
 const EVENT = new RegExp(
@@ -20,8 +25,14 @@ const EVENT = new RegExp(
 );
 
 /** The subagent run that a turn with this id announces. */
-export function announcedRun(runId: string): string | undefined {
-  return ANNOUNCE.exec(runId)?.[1];
+export function announcedRun(turnId: string): string | undefined {
+  return ANNOUNCE.exec(turnId)?.[2];
+}
+
+/** That run, with the session of the subagent that made it. */
+export function announcedBy(turnId: string): Announced | undefined {
+  const [childSessionKey, runId] = [ANNOUNCE.exec(turnId)?.[1], announcedRun(turnId)];
+  return childSessionKey && runId ? { childSessionKey, runId } : undefined;
 }
 
 /**

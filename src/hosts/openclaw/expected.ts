@@ -65,7 +65,7 @@ export class ExpectedSends {
     this.#list.add({
       turn,
       source: "fallback",
-      owner: turn.announce.run,
+      owner: turn.announce.runId,
       to: turn.origin,
       print: fingerprint(turn.announce.findings),
       isPlain: true,

@@ -1,18 +1,28 @@
-import type { Route } from "../../client/index.ts";
-import type { Claim, Handlers, MessageContext } from "./api.ts";
+import type { Claim, Handlers, MessageContext, PluginApi } from "./api.ts";
+import { Chats } from "./chats.ts";
+import { Children } from "./children.ts";
 import { ExpectedSends } from "./expected.ts";
+import { FanOuts } from "./fan-outs.ts";
 import { visibleText } from "./fingerprint.ts";
 import { SessionQueue } from "./queue.ts";
-import { routeOf } from "./routes.ts";
+import { type Address, routeOf } from "./routes.ts";
 import { Sends } from "./sends.ts";
 import { connect, parentWillAnswer, type Settings } from "./settings.ts";
+import { taskOf } from "./tasks.ts";
 import { type Turn, Turns } from "./turns.ts";
 
+const ALREADY_TOLD = ["already-delivered", "already-summarised"];
+
 /** What the plugin does at each of OpenClaw's hooks, in the order of a turn. */
-export function createHandlers(settings: Settings, warn: (message: string) => void): Handlers {
+export function createHandlers(settings: Settings, api: PluginApi): Handlers {
+  const warn = (message: string): void => api.logger.warn(message);
   const client = connect(settings, warn);
   const queue = new SessionQueue();
-  const turns = new Turns(client, queue);
+  const chats = new Chats(api);
+  const children = new Children(client, queue);
+  const isBusy = (session: string): boolean => turns.isBusy(session);
+  const fanOuts = new FanOuts({ client, queue, chats, isBusy, warn });
+  const turns = new Turns({ client, queue, children, fanOuts });
   const expected = new ExpectedSends();
   const sends = new Sends(client, queue, expected);
 
@@ -31,7 +41,7 @@ export function createHandlers(settings: Settings, warn: (message: string) => vo
     async before_agent_reply({ cleanedBody }, context) {
       const turn = await turns.start(cleanedBody, context);
       // Not on `already-announced`: OpenClaw announces again only where its first try failed.
-      if (turn?.announce?.reason !== "already-delivered") return undefined;
+      if (!turn?.announce || !ALREADY_TOLD.includes(turn.announce.reason)) return undefined;
       return claim(turn, turn.announce.findings);
     },
 
@@ -44,9 +54,9 @@ export function createHandlers(settings: Settings, warn: (message: string) => vo
       // A throw from this hook would block the tool.
       try {
         const turn = turns.find(context);
-        const { label, task } = call.params;
+        const timeout = api.config?.agents?.defaults?.subagents?.runTimeoutSeconds;
         if (call.toolName === "message") expected.fromTool(turn, call);
-        else turn?.tasks.push({ label: String(label ?? "").trim(), task: String(task ?? "") });
+        else turn?.tasks.push(taskOf(call.params, timeout));
       } catch {
         warn("replyonce: could not read a tool call, so it goes ahead unjudged.");
       }
@@ -56,44 +66,57 @@ export function createHandlers(settings: Settings, warn: (message: string) => vo
 
     async subagent_spawned(child, { requesterSessionKey }) {
       if (!requesterSessionKey) return;
-      await turns.spawned(requesterSessionKey, child, parentWillAnswer(settings, child));
+      const turn = turns.latest(requesterSessionKey);
+      if (!turn) return children.spawnedBySubagent(requesterSessionKey, child);
+      chats.remember(child.requester ?? {});
+      await children.spawned(turn, child, parentWillAnswer(settings, child));
     },
+
+    subagent_progress: (event) => children.progressed(event),
 
     async before_agent_finalize({ lastAssistantMessage = "" }, context) {
       const turn = turns.find(context);
       if (turn) await turns.finish(turn, lastAssistantMessage);
     },
 
-    async agent_end(_, context) {
+    async agent_end({ success }, context) {
       const turn = turns.find(context);
       if (!turn) return;
       expected.fromFallback(turn);
       // A turn that failed, or ended in a tool, had no last text to finalize.
-      await turns.end(turn);
+      await turns.end(turn, { interrupted: success === false || undefined });
     },
 
     reply_payload_sending(reply, context) {
-      expected.fromReply(turns.find(reply), reply, chatOf(context, context.conversationId));
+      expected.fromReply(
+        turns.find(reply),
+        reply,
+        routeOf(addressOf(context, context.conversationId)),
+      );
     },
 
     async message_sending(message, context) {
-      const to = chatOf(context, message.to, message.threadId);
+      const to = chats.remember(addressOf(context, message.to, message.threadId));
       return to && sends.judge(to, message);
     },
 
     async message_sent(message, context) {
-      const to = chatOf(context, message.to);
+      const to = routeOf(addressOf(context, message.to));
       if (to) await sends.report(to, message);
     },
 
-    subagent_ended: ({ runId }) => expected.withdraw(runId),
+    async subagent_ended(event) {
+      expected.withdraw(event.runId);
+      const cancel = await children.ended(event);
+      if (cancel) fanOuts.takeOver(cancel.session, cancel.announces);
+    },
   };
 }
 
-function chatOf(
+function addressOf(
   { channelId: channel, accountId }: MessageContext,
   to?: string,
   threadId?: string | number,
-): Route | undefined {
-  return routeOf({ channel, accountId, to, threadId });
+): Address {
+  return { channel, accountId, to, threadId };
 }

@@ -19,7 +19,7 @@ function sharedHandlers(api: PluginApi, settings: Settings): Handlers {
   const scope = globalThis as { [SHARED]?: { identity: string; handlers: Handlers } };
   const identity = JSON.stringify([api.version, settings]);
   if (scope[SHARED]?.identity !== identity) {
-    const handlers = createHandlers(settings, (message) => api.logger.warn(message));
+    const handlers = createHandlers(settings, api);
     scope[SHARED] = { identity, handlers };
   }
   return scope[SHARED].handlers;

@@ -53,7 +53,9 @@ export class Sends {
     const flight = await this.#takeOff({ turn, to, print, endsTurn });
     const { session, round } = turn;
     const kind = isPlain ? "chat" : "card";
-    const message = { session, round, id: flight.id, to, kind, text, files } as const;
+    // The gateway's clock also gives each run's `endedAt`, and a call may be made up after an outage.
+    const sentAt = new Date().toISOString();
+    const message = { session, round, id: flight.id, to, kind, text, files, sentAt } as const;
     const decision = await this.#queue.run(session, () => this.#client.messages(message));
     if (decision.action === "send") return rewrite(text, decision.text ?? text);
     if (decision.reason === "duplicate" && isNeeded()) return rewrite(text, visibleText(text));

@@ -1,12 +1,15 @@
 import { randomUUID } from "node:crypto";
-import type { Client, Decision, Route } from "../../client/index.ts";
+import type { Client, Decision, Input, Route } from "../../client/index.ts";
 import { Recent } from "../../client/recent.ts";
-import type { AgentContext, Spawned } from "./api.ts";
-import { announcedRun, type Completion, readCompletion } from "./completion.ts";
-import { fingerprint } from "./fingerprint.ts";
+import type { AgentContext } from "./api.ts";
+import type { Children } from "./children.ts";
+import { announcedBy, type Completion, readCompletion } from "./completion.ts";
+import { type FanOuts, HOLD_MS } from "./fan-outs.ts";
+import { fingerprint, visibleText } from "./fingerprint.ts";
 import type { SessionQueue } from "./queue.ts";
 import { routeOf } from "./routes.ts";
 import { ShortList } from "./short-list.ts";
+import type { Task } from "./tasks.ts";
 
 const LATEST = "latest";
 /** For this long OpenClaw lists a finished subagent in its parent's prompt. */
@@ -18,31 +21,51 @@ export interface Turn {
   round: string;
   origin: Route;
   /** The completion that the turn is to tell, and what the service made of it. */
-  announce?: Decision<"completion-announce"> & Completion;
+  announce?: Decision<"completion-announce"> & Completion & { runId: string };
+  /** Where that completion is one of several: whether others are still running. */
+  fanOut?: "waiting" | "complete";
   /** What it has asked of subagents. */
-  tasks: { label: string; task: string }[];
+  tasks: Task[];
   /** Fingerprints of texts that OpenClaw is about to send, and that the user already has. */
   unwanted: string[];
   /** Whether OpenClaw would take the turn for failed, if no final reply went out from now on. */
   owesFinal: boolean;
+  startedAt: number;
   ended: boolean;
+}
+
+type Ending = Pick<Input<"end-of-turn">, "text" | "interrupted">;
+
+interface Parts {
+  client: Client;
+  queue: SessionQueue;
+  children: Children;
+  fanOuts: FanOuts;
 }
 
 /** Keeps a round in the service for each turn. */
 export class Turns {
-  readonly #client: Client;
-  readonly #queue: SessionQueue;
+  readonly #parts: Parts;
   // A turn is kept past its end, because its final text is sent after that.
   readonly #turns = new Recent<Turn>();
   readonly #withheldRuns = new ShortList<{ session: string; run: string }>(LISTED_MS);
 
-  constructor(client: Client, queue: SessionQueue) {
-    this.#client = client;
-    this.#queue = queue;
+  constructor(parts: Parts) {
+    this.#parts = parts;
   }
 
   find({ sessionKey, runId }: AgentContext): Turn | undefined {
     return sessionKey && runId ? this.#turns.get(sessionKey, runId) : undefined;
+  }
+
+  latest(session: string): Turn | undefined {
+    return this.#turns.get(session, LATEST);
+  }
+
+  /** A turn that another plugin claims never ends, so an old one does not count. */
+  isBusy(session: string): boolean {
+    const turn = this.latest(session);
+    return turn !== undefined && !turn.ended && Date.now() - turn.startedAt < HOLD_MS;
   }
 
   /** Undefined for a turn whose replies go to no chat: a subagent's, or the web interface's. */
@@ -52,21 +75,26 @@ export class Turns {
     if (!session || !runId || !origin) return undefined;
     if (session.includes(":subagent:") || channel === "webchat") return undefined;
 
-    const run = announcedRun(runId);
+    const announced = announcedBy(runId);
     // OpenClaw retries an announce under the same run id.
     const round = runId.startsWith("announce:") ? `announce:${randomUUID()}` : runId;
-    const owesFinal = run === undefined;
-    const turn: Turn = { session, round, origin, owesFinal, tasks: [], unwanted: [], ended: false };
+    const state = { owesFinal: !announced, startedAt: Date.now(), ended: false };
+    const turn: Turn = { session, round, origin, tasks: [], unwanted: [], ...state };
     this.#turns.set(session, runId, turn, prompt.length);
     this.#turns.set(session, LATEST, turn, prompt.length);
 
-    await this.#queue.run(session, async () => {
-      const announces = run ? [run] : [];
-      await this.#client.roundStart({ session, round, origin, announces, takeover: true });
-      const completion = run && readCompletion(prompt);
-      if (!run || !completion) return;
-      const call = { session, run, origin, canHold: false, ...completion };
-      turn.announce = { ...(await this.#client.completionAnnounce(call)), ...completion };
+    const { client, queue, children, fanOuts } = this.#parts;
+    const completion = announced && readCompletion(prompt);
+    const key = announced && completion && children.report(announced);
+    await queue.run(session, async () => {
+      const announces = key ? [key.run] : [];
+      await client.roundStart({ session, round, origin, announces, takeover: true });
+      if (!key) return;
+      const call = { session, origin, canHold: false, ...key, ...completion };
+      const decision = await client.completionAnnounce(call);
+      turn.announce = { ...decision, ...completion, runId: announced.runId };
+      turn.fanOut = fanOutOf(decision, key.run, children.isGrouped(announced));
+      if (turn.fanOut) fanOuts.wait(turn, key.run, visibleText(completion.findings));
     });
     return turn;
   }
@@ -80,50 +108,58 @@ export class Turns {
     return [...notes, announce?.prompt ?? ""].join("\n").trim() || undefined;
   }
 
-  async spawned(session: string, child: Spawned, hint: boolean): Promise<void> {
-    const turn = this.#turns.get(session, LATEST);
-    if (!turn) return;
-    // The event has no task. Where a label is not unique, too wide a subject is the safe error.
-    const tasks = turn.tasks.filter(({ label }) => label === (child.label ?? ""));
-    await this.#queue.run(session, () =>
-      this.#client.spawn({
-        session,
-        run: child.runId,
-        origin: routeOf(child.requester ?? {}),
-        label: child.label || undefined,
-        task: tasks.map(({ task }) => task).join("\n"),
-        finalAnswerWillBeFromParent: hint,
-      }),
-    );
-  }
-
   /** Judges the model's last text, and notes which of the sends to come are repeats. */
   async finish(turn: Turn, text: string): Promise<void> {
-    const ending = await this.end(turn, text);
+    const ending = await this.end(turn, { text });
     if (!ending) return;
     const repeats = ending.withheld.filter(({ reason }) => reason === "duplicate");
     turn.unwanted.push(...repeats.map((repeat) => fingerprint(repeat.text)));
     if (isRightlySilent(turn, ending)) this.withholdFindings(turn);
   }
 
-  /** Undefined where the turn had already ended. */
-  async end(turn: Turn, text = ""): Promise<Decision<"end-of-turn"> | undefined> {
+  /** Undefined where the turn had already ended, or its round is left open. */
+  async end(turn: Turn, how: Ending = {}): Promise<Decision<"end-of-turn"> | undefined> {
     if (turn.ended) return undefined;
     turn.ended = true;
-    const { session, round } = turn;
-    return this.#queue.run(session, async () => {
-      const ending = await this.#client.endOfTurn({ session, round, text });
-      // OpenClaw does not run the model again after a silence, whatever a plugin asks.
-      if (ending.action === "nudge") await this.#client.endOfTurn({ session, round, attempt: 2 });
-      return ending;
-    });
+    const { client, queue, fanOuts } = this.#parts;
+    const { session, round, origin, announce, fanOut } = turn;
+    if (announce && fanOut) {
+      this.withholdFindings(turn);
+      if (fanOut === "complete") {
+        fanOuts.settleSoon({ session, round, origin, runs: announce.runs });
+        return undefined;
+      }
+    }
+    // In a direct chat OpenClaw drops an announce's final text, so that text must not settle a part.
+    const call = { session, round, ...how, text: fanOut ? "" : how.text };
+    const ending = await queue.run(session, () => client.endOfTurn(call));
+    // OpenClaw does not run the model again after a silence, whatever a plugin asks.
+    const closing =
+      ending.action === "nudge"
+        ? await queue.run(session, () => client.endOfTurn({ session, round, attempt: 2 }))
+        : ending;
+    fanOuts.takeOver(session, closing.announces);
+    return ending;
   }
 
   withholdFindings({ session, announce, unwanted }: Turn): void {
     if (!announce?.findings) return;
-    unwanted.push(fingerprint(announce.findings));
-    this.#withheldRuns.add({ session, run: announce.run });
+    const print = fingerprint(announce.findings);
+    if (unwanted.includes(print)) return;
+    unwanted.push(print);
+    this.#withheldRuns.add({ session, run: announce.runId });
   }
+}
+
+/** A result that the parent may keep to itself is `guarded` too, but belongs to no group. */
+function fanOutOf(
+  { action, branch, runs }: Decision<"completion-announce">,
+  run: string,
+  isGrouped: boolean,
+): Turn["fanOut"] {
+  if (action !== "announce") return undefined;
+  if (runs.some((other) => other !== run)) return "complete";
+  return isGrouped && branch === "guarded" ? "waiting" : undefined;
 }
 
 /** Only the service can check a silence against what the user was told. */

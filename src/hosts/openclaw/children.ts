@@ -1,0 +1,105 @@
+import type { Client, Decision, Input } from "../../client/index.ts";
+import { Recent } from "../../client/recent.ts";
+import type { Ended, Progress, Spawned } from "./api.ts";
+import type { Announced } from "./completion.ts";
+import type { SessionQueue } from "./queue.ts";
+import { routeOf } from "./routes.ts";
+import { deadlineOf } from "./tasks.ts";
+import type { Turn } from "./turns.ts";
+
+/** OpenClaw's session keys and run ids are unique in a gateway, so each kind is one scope. */
+const [BY_SESSION_KEY, BY_RUN] = ["session key", "run"];
+
+interface Child {
+  /** The session of the user's turn, also for a subagent's subagent. */
+  session: string;
+  run: string;
+  isNested: boolean;
+  isGrouped: boolean;
+}
+
+type CompletionKey = Pick<Input<"completion-announce">, "completion" | "endedAt"> & { run: string };
+
+/** Tells the service when each subagent starts and ends. */
+export class Children {
+  readonly #client: Client;
+  readonly #queue: SessionQueue;
+  readonly #children = new Recent<Child>();
+  /** The runs of which the service has had a completion. */
+  readonly #reported = new Recent<true>();
+  readonly #endTimes = new Recent<string>();
+
+  constructor(client: Client, queue: SessionQueue) {
+    this.#client = client;
+    this.#queue = queue;
+  }
+
+  /** The runs of one turn are a group, less those whose results the parent may keep to itself. */
+  async spawned(turn: Turn, event: Spawned, finalAnswerWillBeFromParent: boolean): Promise<void> {
+    // Where a label is not unique, too wide a subject is the safe error.
+    const tasks = turn.tasks.filter(({ label }) => label === (event.label ?? ""));
+    const isGrouped = !finalAnswerWillBeFromParent && tasks.every((task) => task.isAnnounced);
+    await this.#spawn(event, turn.session, {
+      origin: routeOf(event.requester ?? {}),
+      task: tasks.map(({ text }) => text).join("\n"),
+      finalAnswerWillBeFromParent,
+      group: isGrouped ? turn.round : undefined,
+      deadlineSeconds: isGrouped ? deadlineOf(tasks) : undefined,
+    });
+  }
+
+  /** Does nothing unless `requester` is the session key of a subagent that is known here. */
+  async spawnedBySubagent(requester: string, event: Spawned): Promise<void> {
+    const parent = this.#children.get(BY_SESSION_KEY, requester);
+    if (parent) await this.#spawn(event, parent.session, { parent: parent.run });
+  }
+
+  /** OpenClaw waits for this hook before it announces, so the time is known by then. */
+  async progressed({ phase, runId, childSessionKey, outcome }: Progress): Promise<void> {
+    if (phase !== "ended") return;
+    this.#endTimes.set(BY_RUN, runId, new Date().toISOString());
+    const child = this.#children.get(BY_SESSION_KEY, childSessionKey);
+    if (!child?.isNested) return;
+    // OpenClaw hands this result to the parent subagent by itself, so the answer is not needed.
+    const { session } = child;
+    const call = { session, ...this.report({ runId, childSessionKey }), status: outcome };
+    await this.#queue.run(session, () => this.#client.completionAnnounce(call));
+  }
+
+  /** Names a completion for the service. A subagent that yields or is steered gets a new run id. */
+  report({ runId, childSessionKey }: Announced): CompletionKey {
+    const child = this.#children.get(BY_SESSION_KEY, childSessionKey);
+    const run = child?.run ?? runId;
+    this.#reported.set(BY_RUN, run, true);
+    const endedAt = this.#endTimes.get(BY_RUN, runId);
+    return { run, completion: run === runId ? undefined : runId, endedAt };
+  }
+
+  isGrouped({ childSessionKey }: Announced): boolean {
+    return this.#children.get(BY_SESSION_KEY, childSessionKey)?.isGrouped ?? false;
+  }
+
+  /**
+   * A run that is over with no announce seen was killed, or OpenClaw passed its result on in a way
+   * that fires no hook. It is cancelled, so that its group does not wait for it.
+   */
+  async ended(event: Ended): Promise<({ session: string } & Decision<"cancel">) | undefined> {
+    const child = this.#children.get(BY_SESSION_KEY, event.targetSessionKey);
+    if (!child || this.#reported.get(BY_RUN, child.run)) return undefined;
+    const { session, run } = child;
+    const cancel = () => this.#client.cancel({ session, runs: [run] });
+    return { session, ...(await this.#queue.run(session, cancel)) };
+  }
+
+  async #spawn(
+    { runId: run, childSessionKey, label }: Spawned,
+    session: string,
+    fields: Omit<Input<"spawn">, "session" | "run">,
+  ): Promise<void> {
+    const [isNested, isGrouped] = [Boolean(fields.parent), Boolean(fields.group)];
+    const child = { session, run, isNested, isGrouped };
+    this.#children.set(BY_SESSION_KEY, childSessionKey, child);
+    const call = { session, run, label: label || undefined, ...fields };
+    await this.#queue.run(session, () => this.#client.spawn(call));
+  }
+}
