@@ -1,22 +1,47 @@
 // Single facts about a session, for a host whose events do not carry them.
-import { and, eq } from "drizzle-orm";
+import { and, desc, eq, gte, inArray, lt, or, type SQL, sql } from "drizzle-orm";
+import type { SQLiteColumn } from "drizzle-orm/sqlite-core";
 import { limits } from "../../schema/constants.ts";
-import type { Address, Round } from "../../schema/state.ts";
-import { completions, rounds, runs, sessions } from "../../schema/tables/index.ts";
+import type { Address, MessageRecord, Round, Run } from "../../schema/state.ts";
+import {
+  completions,
+  groups,
+  messages,
+  rounds,
+  runs,
+  sessions,
+} from "../../schema/tables/index.ts";
 import { type Database, read } from "./database.ts";
-import { inSession, isOwed } from "./sql.ts";
+import { inSession, isOwed, isPending } from "./sql.ts";
 
-type Addressed = Pick<Round, "id" | "origin">;
+type RunFacts = Pick<Run, "id" | "origin" | "parent" | "completed">;
+
+const runFacts = {
+  id: runs.id,
+  origin: runs.origin,
+  parent: runs.parent,
+  completed: runs.completed,
+};
+
+/** A range, so that the primary key answers it. `like` would read all of a session's rows. */
+function startsWith(id: SQLiteColumn, prefix: string): SQL | undefined {
+  return and(gte(id, prefix), lt(id, `${prefix}\u{10FFFF}`));
+}
+
+/** The plus keeps SQLite from walking the session's records in this order, past that range. */
+function newestFirst(entry: SQLiteColumn): SQL {
+  return desc(sql`+${entry}`);
+}
 
 /** The round that has the lock, even where its lease has lapsed. */
 export async function readOpenRound(
   db: Database,
   { key }: Address,
-): Promise<Addressed | undefined> {
+): Promise<Pick<Round, "id" | "origin" | "inbound" | "at"> | undefined> {
   const holder = db.select({ id: sessions.lockRound }).from(sessions).where(eq(sessions.key, key));
   const [[round]] = await read(db, [
     db
-      .select({ id: rounds.id, origin: rounds.origin })
+      .select({ id: rounds.id, origin: rounds.origin, inbound: rounds.inbound, at: rounds.at })
       .from(rounds)
       .where(inSession("rounds", key, eq(rounds.id, holder))),
   ]);
@@ -27,14 +52,79 @@ export async function readRun(
   db: Database,
   { key }: Address,
   id: string,
-): Promise<Addressed | undefined> {
+): Promise<RunFacts | undefined> {
   const [[run]] = await read(db, [
     db
-      .select({ id: runs.id, origin: runs.origin })
+      .select(runFacts)
       .from(runs)
       .where(inSession("runs", key, eq(runs.id, id))),
   ]);
   return run;
+}
+
+/** The newest of the runs named `<name>` or `<name>/…`. */
+export async function readLatestRun(
+  db: Database,
+  { key }: Address,
+  name: string,
+): Promise<RunFacts | undefined> {
+  const isNamed = or(eq(runs.id, name), startsWith(runs.id, `${name}/`));
+  const [[run]] = await read(db, [
+    db
+      .select(runFacts)
+      .from(runs)
+      .where(inSession("runs", key, startsWith(runs.id, name), isNamed))
+      .orderBy(newestFirst(runs.entry))
+      .limit(1),
+  ]);
+  return run;
+}
+
+export async function readLatestRoundAt(
+  db: Database,
+  { key }: Address,
+  prefix: string,
+): Promise<number | undefined> {
+  const [[round]] = await read(db, [
+    db
+      .select({ at: rounds.at })
+      .from(rounds)
+      .where(inSession("rounds", key, startsWith(rounds.id, prefix)))
+      .orderBy(newestFirst(rounds.entry))
+      .limit(1),
+  ]);
+  return round?.at;
+}
+
+/** The unfinished runs whose group has a result that is owed. */
+export async function readAwaitedRuns(db: Database, { key, tenant }: Address): Promise<string[]> {
+  const owed = db
+    .select({ group: completions.groupId })
+    .from(completions)
+    .where(and(eq(completions.tenant, tenant), inSession("completions", key, isOwed)));
+  const [open] = await read(db, [
+    db
+      .select({ unfinished: groups.unfinished })
+      .from(groups)
+      .where(inSession("groups", key, inArray(groups.id, owed))),
+  ]);
+  return open.flatMap(({ unfinished }) => unfinished).slice(0, limits.listLength);
+}
+
+/** The rows that the `messages` hook recorded, and that have had no receipt. */
+export async function readPendingSends(
+  db: Database,
+  { key, tenant }: Address,
+): Promise<Pick<MessageRecord, "id" | "round">[]> {
+  const isSend = and(eq(messages.tenant, tenant), eq(messages.source, "message"));
+  const [pending] = await read(db, [
+    db
+      .select({ id: messages.id, round: messages.round })
+      .from(messages)
+      .where(inSession("messages", key, isPending, isSend))
+      .limit(limits.listLength),
+  ]);
+  return pending;
 }
 
 export async function readOwedRuns(db: Database, { key, tenant }: Address): Promise<string[]> {

@@ -113,8 +113,21 @@ export class ClaudeCode {
     return { agentId, toolUseId };
   }
 
-  stop(text?: string, isActive = false) {
-    return this.emit("Stop", { stop_hook_active: isActive, last_assistant_message: text });
+  /** `running` are the subagents that Claude Code lists as still at work. */
+  stop(text?: string, isActive = false, running?: Task[]) {
+    return this.emit("Stop", {
+      stop_hook_active: isActive,
+      last_assistant_message: text,
+      background_tasks: running?.map(({ agentId }) => ({ id: agentId, type: "subagent" })),
+    });
+  }
+
+  subagentStop({ agentId }: Task) {
+    return this.emit("SubagentStop", { agent_id: agentId, stop_hook_active: false });
+  }
+
+  call(hook: string, body: object) {
+    return service.post(hook, { session: this.session, ...body });
   }
 
   async rows() {

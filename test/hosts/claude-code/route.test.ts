@@ -5,7 +5,7 @@ useService();
 
 const stop = { session_id: "s", prompt_id: "p", hook_event_name: "Stop" };
 
-test.each(["SubagentStop", "MessageDisplay", "NotInventedYet"])("%s answers {}", async (name) => {
+test.each(["SubagentStart", "MessageDisplay", "NotInventedYet"])("%s answers {}", async (name) => {
   const response = await post("", { hook_event_name: name, prompt: 7, source: {} });
   expect([response.status, response.body]).toEqual([200, {}]);
 });

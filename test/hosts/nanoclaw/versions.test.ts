@@ -1,7 +1,7 @@
 // What differs between NanoClaw 2.0 and the versions that stream blocks and write asynchronously.
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
-import { ANSWER, useService } from "../../client/setup.ts";
+import { ANSWER, origin, useService } from "../../client/setup.ts";
 import { alice, createHost } from "./host.ts";
 
 const newClient = useService();
@@ -72,4 +72,27 @@ test("a query that ends with no result gives up its round, and keeps its sends",
   await turns.interrupt();
   expect(await rows()).toMatchObject([{ text: "On it.", state: "delivered" }]);
   await expect(operator.strict.roundStart({ session, round: "next" })).resolves.toBeDefined();
+});
+
+test("a preview that is edited into the answer is not followed by the answer", async () => {
+  const { host, attach } = await setUp();
+  const turns = attach();
+  host.toolSend("Looking…", { id: "preview" });
+  host.insert("delivered", { message_out_id: "preview", platform_message_id: "7001:42" });
+  const edit = { operation: "edit", messageId: "7001:42", text: ANSWER };
+  host.toolSend("", { content: JSON.stringify(edit) });
+  await turns.finish(ANSWER);
+  expect(host.texts()).toEqual(["Looking…", ANSWER]);
+});
+
+test("a session key is enough to recover, to screen a send and to end a turn", async () => {
+  const { host, attach, operator, session, warnings, rows } = await setUp();
+  await operator.endOfTurn({ session, round: 1, origin, text: "Good morning." });
+  host.restart(await operator.sessionKey({ session, expiresInSeconds: 60 }));
+  const turns = attach();
+  const row = host.toolRow("On it.", { timestamp: new Date().toISOString() });
+  host.insert("messages_out", await host.adapter.screen(row));
+  await turns.finish(ANSWER);
+  expect([host.texts(), warnings]).toEqual([["Good morning.", "On it.", ANSWER], []]);
+  expect((await rows()).map(({ state }) => state)).toEqual(Array(3).fill("delivered"));
 });

@@ -2,13 +2,28 @@ import { randomUUID } from "node:crypto";
 import plugin from "../../../src/hosts/openclaw/index.ts";
 import { announcePrompt } from "./prompts.ts";
 
+export const idsOf = (runId) => ({ runId, childSessionKey: `agent:main:subagent:${runId}` });
+
 /** Fires a plugin's hooks in the order, and with the ids, that the real gateway was seen to use. */
 export function startGateway(pluginConfig) {
   const warnings = [];
+  // What the plugin sends by itself. No hook fires for it.
+  async function sendText({ to, text }) {
+    if (!platform.isUp) throw new Error("The platform is down");
+    const chat = to.replace("telegram:", "");
+    chats[chat] = [...(chats[chat] ?? []), text];
+  }
+  const runtime = {
+    config: { current: () => ({}) },
+    channel: { outbound: { loadAdapter: async () => ({ sendText }) } },
+  };
+  // A gateway's copies of the plugin share their handlers, unless the version differs.
+  const version = randomUUID();
   const load = () => {
     const hooks = {};
     const on = (name, handler) => Object.assign(hooks, { [name]: handler });
-    plugin.register({ pluginConfig, on, logger: { warn: (text) => warnings.push(text) } });
+    const logger = { warn: (text) => warnings.push(text) };
+    plugin.register({ version, pluginConfig, on, logger, runtime });
     return hooks;
   };
   // As in the gateway, final replies go through another registration than the turn does.
@@ -40,7 +55,7 @@ export function startGateway(pluginConfig) {
     const context = { runId, sessionKey, channel: "telegram", channelId: `${chat}` };
     const claim = await hooks.before_agent_reply({ cleanedBody: prompt }, context);
     const finalize = (text) => hooks.before_agent_finalize({ lastAssistantMessage: text }, context);
-    const end = () => hooks.agent_end({}, context);
+    const end = (success = true) => hooks.agent_end({ success }, context);
     return {
       claim,
       finalize,
@@ -54,10 +69,11 @@ export function startGateway(pluginConfig) {
         await deliver(hooks, params.target ?? chat, message, params.media && [params.media]);
         hooks.after_tool_call(call, context);
       },
-      async spawn(label = "check", task = "Check the backup") {
-        hooks.before_tool_call({ toolName: "sessions_spawn", params: { label, task } }, context);
+      async spawn(label = "check", task = "Check the backup", options = {}) {
+        const params = { label, task, ...options };
+        hooks.before_tool_call({ toolName: "sessions_spawn", params }, context);
         const requester = { channel: "telegram", to: `telegram:${chat}` };
-        const child = { runId: randomUUID(), agentId: "main", label, requester };
+        const child = { ...idsOf(randomUUID()), agentId: "main", label, requester };
         await hooks.subagent_spawned(child, { requesterSessionKey: sessionKey });
         return child.runId;
       },
@@ -71,7 +87,8 @@ export function startGateway(pluginConfig) {
 
   /** A direct chat's announce. `model` gives the parent's last text. */
   async function announce(chat, run, findings, model = async (_turn) => "NO_REPLY", layout = {}) {
-    const runId = `announce:v1:agent:main:subagent:child:${run}`;
+    await hooks.subagent_progress({ ...idsOf(run), phase: "ended", outcome: "ok" });
+    const runId = `announce:v1:${idsOf(run).childSessionKey}:${run}`;
     const parent = await turn(chat, announcePrompt(findings, layout), runId);
     const before = chats[chat]?.length;
     let modelCalls = 0;
@@ -81,10 +98,23 @@ export function startGateway(pluginConfig) {
       await parent.end();
     }
     if (chats[chat]?.length === before) await deliver(hooks, chat, findings);
-    hooks.subagent_ended({ runId: run });
+    await ended(run);
     return { modelCalls, guard: parent.guard };
   }
 
+  const ended = (runId) =>
+    hooks.subagent_ended({ runId, targetSessionKey: idsOf(runId).childSessionKey });
   const outsideTurn = (chat, text) => deliver(hooks, chat, text);
-  return { hooks, sessionKey, chats, warnings, platform, turn, announce, reply, outsideTurn };
+  return {
+    hooks,
+    sessionKey,
+    chats,
+    warnings,
+    platform,
+    turn,
+    announce,
+    ended,
+    reply,
+    outsideTurn,
+  };
 }

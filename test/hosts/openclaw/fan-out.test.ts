@@ -1,0 +1,166 @@
+import { afterEach, expect, test, vi } from "vitest";
+import { GRACE_MS, HOLD_MS } from "../../../src/hosts/openclaw/fan-outs.ts";
+import { faults } from "../../client/proxy.ts";
+import { useService } from "../../client/setup.ts";
+import { COMBINED, RESULTS } from "../fan-out.ts";
+import { idsOf, startGateway } from "./gateway.ts";
+import { announcePrompt } from "./prompts.ts";
+
+const STARTED = "I have asked three subagents to look.";
+const newClient = useService();
+
+let timers = [];
+function captureTimers() {
+  timers = [];
+  const real = setTimeout;
+  vi.spyOn(globalThis, "setTimeout").mockImplementation((task, ms, ...rest) => {
+    if (ms !== GRACE_MS && ms !== HOLD_MS) return real(task, ms, ...rest);
+    timers.push({ task, ms });
+    return real(() => {});
+  });
+}
+afterEach(() => vi.restoreAllMocks());
+
+/** Runs the plugin's timers of one length. */
+async function pass(ms) {
+  const due = timers.filter((timer) => timer.ms === ms);
+  timers = timers.filter((timer) => timer.ms !== ms);
+  for (const { task } of due) await task();
+}
+
+/** A turn that has spawned three children, of which `silentOn` have reported to a silent parent. */
+async function fanOut(silentOn, { settings = {}, third = {} } = {}) {
+  const { options, operator, proxy } = await newClient();
+  // The plugin's times are compared with the service's.
+  vi.useRealTimers();
+  captureTimers();
+  const gateway = startGateway({
+    url: options.url,
+    key: options.key,
+    timeoutMs: 5000,
+    ...settings,
+  });
+  const turn = await gateway.turn(1);
+  const runs = [
+    await turn.spawn("a", "Look"),
+    await turn.spawn("b", "Look"),
+    await turn.spawn("c", "Look", third),
+  ];
+  await turn.answer(STARTED);
+  const report = (index, model?) => gateway.announce(1, runs[index], RESULTS[index], model);
+  for (let index = 0; index < silentOn; index++) await report(index);
+  const session = gateway.sessionKey;
+  const bodies = (hook) =>
+    proxy.calls.filter(({ path }) => path === `/v1/${hook}`).map(({ body }) => JSON.parse(body));
+  const received = () => gateway.chats[1].slice(1);
+  return { ...gateway, runs, report, received, operator, proxy, session, bodies };
+}
+
+const sends = (text) => async (turn) => {
+  await turn.send(text);
+  return "NO_REPLY";
+};
+
+test("a parent that waits for the last child gives one combined answer", async () => {
+  const { report, received, warnings } = await fanOut(2);
+  expect(received()).toEqual([]);
+  const { guard } = await report(2, sends(COMBINED));
+  for (const result of RESULTS) expect(guard).toContain(result);
+  await pass(GRACE_MS);
+  await pass(HOLD_MS);
+  expect([received(), warnings]).toEqual([[COMBINED], []]);
+});
+
+test.each([
+  ["stays silent", async () => "NO_REPLY", RESULTS],
+  ["answers in a final text that OpenClaw drops", async () => COMBINED, RESULTS],
+  ["tells only the last", sends(RESULTS[2]), [RESULTS[2], RESULTS[0], RESULTS[1]]],
+])("where the parent then %s, each result still arrives once", async (_, model, expected) => {
+  const { report, received } = await fanOut(2);
+  await report(2, model);
+  await pass(GRACE_MS);
+  await pass(HOLD_MS);
+  expect(received()).toEqual(expected);
+});
+
+test("a child that is killed does not cost the others their results", async () => {
+  const { ended, runs, received, turn } = await fanOut(2);
+  await ended(runs[2]);
+  const running = await turn(1);
+  await pass(GRACE_MS);
+  expect(received()).toEqual([]);
+  await running.answer(RESULTS[0]);
+  await pass(GRACE_MS);
+  expect(received()).toEqual(RESULTS.slice(0, 2));
+});
+
+test("nor does one that hangs: the plugin comes back when the hold has ended", async () => {
+  const { runs, received, operator, session } = await fanOut(2);
+  // The service's clock cannot be moved, so its hold is ended in a way that the plugin does not see.
+  await operator.cancel({ session, runs: [runs[2]] });
+  await pass(HOLD_MS);
+  await pass(GRACE_MS);
+  expect(received()).toEqual(RESULTS.slice(0, 2));
+});
+
+test("nor does a service that is down by then", async () => {
+  const { received, proxy } = await fanOut(2);
+  proxy.fail(faults.reset);
+  await pass(HOLD_MS);
+  expect(received()).toEqual(RESULTS.slice(0, 2));
+});
+
+test("a result that cannot be sent is on the service's record", async () => {
+  const { report, platform, operator, session, warnings } = await fanOut(2);
+  await report(2, sends(RESULTS.slice(1).join("\n")));
+  platform.isUp = false;
+  await pass(GRACE_MS);
+  const { messages } = await operator.read.messages({ session });
+  expect(messages.at(-1)).toMatchObject({ text: RESULTS[0], state: "unknown" });
+  expect(warnings).toHaveLength(1);
+});
+
+test("nobody waits for a child whose result is private", async () => {
+  const { report } = await fanOut(1, { third: { completionTarget: "parent" } });
+  expect((await report(1)).guard).toContain(RESULTS[0]);
+});
+
+test("observe mode leaves each result to OpenClaw", async () => {
+  const { received } = await fanOut(3, { settings: { mode: "observe" } });
+  expect([received(), timers]).toEqual([RESULTS, []]);
+});
+
+test("only a run with a time limit has a deadline", async () => {
+  const { bodies } = await fanOut(0, { third: { runTimeoutSeconds: 60 } });
+  const spawns = bodies("spawn");
+  expect(spawns.map(({ deadlineSeconds }) => deadlineSeconds)).toEqual([undefined, undefined, 360]);
+});
+
+test("a run ends when OpenClaw says so, however late its announce is", async () => {
+  const { hooks, runs, turn, bodies } = await fanOut(0);
+  const ids = idsOf(runs[0]);
+  await hooks.subagent_progress({ ...ids, phase: "ended", outcome: "ok" });
+  await (await turn(1)).answer("Good morning.");
+  await turn(1, announcePrompt(RESULTS[0]), `announce:v1:${ids.childSessionKey}:${ids.runId}`);
+  const [{ endedAt }] = bodies("completion-announce");
+  const [before, after] = bodies("messages").map(({ sentAt }) => sentAt);
+  expect([before <= endedAt, endedAt <= after]).toEqual([true, true]);
+});
+
+test("a child's own child has it as its parent, and a yield keeps its place", async () => {
+  const { hooks, runs, turn, bodies, session } = await fanOut(2);
+  const { childSessionKey } = idsOf(runs[2]);
+  const helper = { ...idsOf("helper"), agentId: "main" };
+  await hooks.subagent_spawned(helper, { requesterSessionKey: childSessionKey });
+  await hooks.subagent_progress({ ...helper, phase: "ended", outcome: "ok" });
+  expect(bodies("spawn").at(-1)).toMatchObject({ session, run: "helper", parent: runs[2] });
+
+  const woken = await turn(1, announcePrompt(RESULTS[2]), `announce:v1:${childSessionKey}:next`);
+  for (const result of RESULTS) expect(woken.guard).toContain(result);
+});
+
+test("a turn whose model fails is reported as interrupted", async () => {
+  const { turn, bodies } = await fanOut(0);
+  await (await turn(1)).end(false);
+  expect(bodies("end-of-turn").map((one) => one.interrupted)).toEqual([undefined, true]);
+});
