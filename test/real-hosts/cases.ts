@@ -3,6 +3,14 @@ import type { Host, Mode, Outcome } from "./host.ts";
 export const ANSWER = "The nightly backup finished at 02:14 and copied 1,284 files with no errors.";
 export const ACKNOWLEDGEMENT = "On it.";
 
+/** What the three children of a fan-out find. The first is ANSWER, so that its copies are counted. */
+export const PARTS = [
+  ANSWER,
+  "The staging deploy of build 5531 passed all 212 checks.",
+  "The certificate of the shop expires on 9 March, in 41 days.",
+];
+export const COMBINED = PARTS.join(" ");
+
 export interface Case {
   id: string;
   title: string;
@@ -12,6 +20,8 @@ export interface Case {
   messages?: { without: number; with: number };
   /** A text that must arrive once, before the answer. */
   first?: string;
+  /** All that the user must get with replyonce. */
+  received?: string[];
   modelCallsSaved?: number;
   stopsService?: true;
 }
@@ -35,6 +45,12 @@ export const cases: Case[] = [
     id: "same-answer",
     title: "Two turns that rightly get the same answer",
     copies: { without: 2, with: 2 },
+  },
+  {
+    id: "fan-out",
+    title: "Three children at once, and a parent that waits for the last",
+    copies: { with: 1 },
+    received: [ACKNOWLEDGEMENT, COMBINED],
   },
   {
     id: "service-stopped",
@@ -69,6 +85,7 @@ export function missesOf(testCase: Case, mode: Mode, outcome: Outcome, baseline?
   else expect("copies of the answer", copiesIn(outcome), copies);
   if (testCase.messages) expect("messages", outcome.received.length, testCase.messages[column]);
   if (testCase.first) expect("messages", outcome.received, [testCase.first, ANSWER]);
+  if (testCase.received && mode === "with") expect("messages", outcome.received, testCase.received);
   if (!baseline || mode === "without") return misses;
 
   const saved = mode === "with" ? (testCase.modelCallsSaved ?? 0) : 0;

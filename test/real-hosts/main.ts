@@ -1,6 +1,7 @@
-// npm run test:hosts -- [host…] [--mode without|with|observe]…
+// npm run test:hosts -- [host…] [--mode without|with|observe]… [--case ID]…
 import { execFileSync } from "node:child_process";
 import { parseArgs } from "node:util";
+import { casesFor } from "./cases.ts";
 import { claudeCode } from "./claude-code/index.ts";
 import { type Host, modes } from "./host.ts";
 import { projectFolder } from "./install.ts";
@@ -13,7 +14,11 @@ const hosts: Host[] = [openClaw, claudeCode];
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { mode: { type: "string", multiple: true }, installed: { type: "boolean" } },
+  options: {
+    mode: { type: "string", multiple: true },
+    case: { type: "string", multiple: true },
+    installed: { type: "boolean" },
+  },
 });
 
 function choose<T>(all: readonly T[], nameOf: (item: T) => string, names: string[] = []): T[] {
@@ -27,8 +32,10 @@ const chosenHosts = choose(hosts, (host) => host.name, positionals);
 const chosenModes = choose(modes, String, values.mode);
 
 async function passes(host: Host): Promise<boolean> {
+  choose(casesFor(host, "with"), ({ id }) => id, values.case);
   const results: Result[] = [];
-  for (const mode of chosenModes) results.push(...(await runColumn(host, mode, results)));
+  for (const mode of chosenModes)
+    results.push(...(await runColumn(host, mode, results, values.case)));
   console.log(`\n${host.name} ${host.version}\n\n${table(host, chosenModes, results)}\n`);
   return results.every(({ misses }) => misses.length === 0);
 }

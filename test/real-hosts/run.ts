@@ -36,8 +36,13 @@ async function play(running: RunningHost, testCase: Case, mode: Mode, earlier: R
   }
 }
 
-/** One column of the table: one service and one start of the host, for all its cases. */
-export async function runColumn(host: Host, mode: Mode, earlier: Result[]): Promise<Result[]> {
+/** One column of the table: one service and one start of the host, for all its cases or `only` some. */
+export async function runColumn(
+  host: Host,
+  mode: Mode,
+  earlier: Result[],
+  only?: string[],
+): Promise<Result[]> {
   const scratch = mkdtempSync(join(tmpdir(), `replyonce-${host.name}-${mode}-`));
   const service = await serviceFor(mode);
   const results: Result[] = [];
@@ -45,11 +50,12 @@ export async function runColumn(host: Host, mode: Mode, earlier: Result[]): Prom
   try {
     running = await host.start({ mode, scratch, service });
     for (const testCase of casesFor(host, mode)) {
+      if (only && !only.includes(testCase.id)) continue;
       const result = await play(running, testCase, mode, earlier);
       console.log(`${host.name}, ${mode}, ${testCase.id}: ${result.misses.join("; ") || "ok"}`);
       results.push(result);
     }
-    if (mode === "observe") checkObserved((await service?.read("stats"))?.counts);
+    if (mode === "observe" && !only) checkObserved((await service?.read("stats"))?.counts);
   } finally {
     await Promise.all([running?.stop(), service?.stop()]);
   }

@@ -16,6 +16,8 @@ export async function cancelVanished(
   const runs: string[] = [];
   for (const run of (await session.awaitedRuns()) ?? []) {
     if (running.has(run.split("/")[0] ?? run)) continue;
+    // A subagent that has reported and is still awaited has left a helper running.
+    if ((await session.run(run))?.completed !== false) continue;
     // A run that ended during this turn has its notification in the queue. Where its end was not
     // seen, that is likely only in a turn that a sibling's notification began.
     const endedAt = await stoppedAt(session, run);

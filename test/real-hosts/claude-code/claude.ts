@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { EventEmitter, once } from "node:events";
-import { appendFileSync, mkdirSync, writeFileSync } from "node:fs";
+import { appendFileSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { installPackage, packageFolder } from "../install.ts";
@@ -13,7 +13,6 @@ export const install = () => installPackage(PACKAGE, VERSION);
 
 interface Options {
   home: string;
-  settings: object;
   modelUrl: string;
   chatUrl: string;
   key?: string;
@@ -44,9 +43,7 @@ function environment({ home, modelUrl, key }: Options) {
 }
 
 function launch(options: Options) {
-  const { home, settings, chatUrl } = options;
-  mkdirSync(join(home, ".claude"), { recursive: true });
-  writeFileSync(join(home, ".claude", "settings.json"), JSON.stringify(settings, null, 2));
+  const { home, chatUrl } = options;
   const servers = JSON.stringify({ mcpServers: { chat: { type: "http", url: chatUrl } } });
   const streaming = ["--input-format=stream-json", "--output-format=stream-json", "--verbose"];
   return spawn(

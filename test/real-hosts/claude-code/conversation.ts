@@ -1,22 +1,24 @@
-import { mkdtempSync } from "node:fs";
-import { join } from "node:path";
+import { mkdirSync, mkdtempSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import type { Outcome, Setup } from "../host.ts";
 import { SEND_TOOL, startChat } from "./chat.ts";
 import { type Claude, startClaude } from "./claude.ts";
 import { type Reply, type Step, startModel, TASK, type ToolCall } from "./model.ts";
-import { settingsFromDoc } from "./settings.ts";
+import { connect } from "./settings.ts";
 
 export interface Script {
   /** Each is said once the turn before it has ended. */
   prompts: string[];
   parent: Step[];
   child?: Step[];
-  /** Added to the query of the doc's settings. */
+  /** Further options of `replyonce connect`, by their names in the query. */
   query?: Record<string, string>;
   /** The user has not allowed the send tool. */
   forbidden?: true;
   /** How many sends the platform refuses before it takes one. */
   failingSends?: number;
+  /** Keeps the input open until the parent has ended this many turns. */
+  lastsFor?: number;
 }
 
 /** What a script's steps can do to the world around them. */
@@ -41,11 +43,16 @@ export const afterTurn = (stage: Stage, turns: number, reply: Reply) => async ()
   return reply;
 };
 
-function settingsFor({ mode, service }: Setup, { query, forbidden }: Script): object {
+/** A home folder whose settings hold the user's permissions, and the hooks if there is a service. */
+async function homeFor({ mode, scratch, service }: Setup, { query, forbidden }: Script) {
+  const home = mkdtempSync(join(scratch, "home-"));
+  const file = join(home, ".claude", "settings.json");
   const permissions = { defaultMode: "default", allow: forbidden ? [] : [SEND_TOOL] };
-  if (!service) return { permissions };
+  mkdirSync(dirname(file));
+  writeFileSync(file, JSON.stringify({ permissions }));
   const choices = mode === "observe" ? { ...query, mode } : { ...query };
-  return { permissions, ...settingsFromDoc(service.url, choices) };
+  if (service) await connect(file, service.url, choices);
+  return home;
 }
 
 /** Plays a script in a new session. The user gets the tool's sends, and the agent's own text. */
@@ -62,8 +69,7 @@ export async function converse(setup: Setup, write: (stage: Stage) => Script): P
     return true;
   });
   const claude = startClaude({
-    home: mkdtempSync(join(setup.scratch, "home-")),
-    settings: settingsFor(setup, script),
+    home: await homeFor(setup, script),
     modelUrl: model.url,
     chatUrl: chat.url,
     key: setup.service?.key,
@@ -74,6 +80,7 @@ export async function converse(setup: Setup, write: (stage: Stage) => Script): P
       claude.say(prompt);
       await claude.turnEnded();
     }
+    await claude.hasAnswered(script.lastsFor ?? 0);
     await claude.finish();
     return { received, modelCalls: model.calls() };
   } finally {

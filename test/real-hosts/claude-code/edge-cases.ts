@@ -1,7 +1,7 @@
 // What is particular to this host, beyond the table that every host runs.
 import { EventEmitter, once } from "node:events";
 import { setTimeout } from "node:timers/promises";
-import { ANSWER } from "../cases.ts";
+import { ANSWER, COMBINED, PARTS } from "../cases.ts";
 import { afterTurn, delegate, type Script, type Stage, send } from "./conversation.ts";
 import type { Reply } from "./model.ts";
 
@@ -24,7 +24,86 @@ function resume(conversation: string): Reply {
   return [{ name: "SendMessage", input: { to, summary: "Look again", message: "Once more." } }];
 }
 
+function stopLast(conversation: string): Reply {
+  const task_id = [...conversation.matchAll(/agentId: (\w+)/g)].at(-1)?.[1];
+  return [{ name: "TaskStop", input: { task_id } }];
+}
+
+const never = () => new Promise<Reply>(() => {});
+
 export const edgeCases: EdgeCase[] = [
+  {
+    title: "A combined answer leaves one of three results out, and is nudged for it",
+    received: [PARTS.slice(1).join(" "), ANSWER],
+    modelCalls: 11,
+    script: (stage) => ({
+      prompts,
+      query: toolOnly,
+      parent: [
+        [delegate, delegate, delegate],
+        ...["Started.", "Waiting.", "Waiting."],
+        ...[[send(PARTS.slice(1).join(" "))], "Sent.", [send(ANSWER)], "Sent."],
+      ],
+      child: PARTS.map((part, index) => afterTurn(stage, index + 1, part)),
+    }),
+  },
+  {
+    title: "Two of three subagents end while the parent is reading the first",
+    received: [COMBINED],
+    modelCalls: 8,
+    script: (stage) => {
+      const parent = new EventEmitter();
+      const isReading = once(parent, "reading");
+      const read = () => {
+        parent.emit("reading");
+        return soon("Waiting.");
+      };
+      return {
+        prompts,
+        query: toolOnly,
+        parent: [[delegate, delegate, delegate], "Started.", read, [send(COMBINED)], "Sent."],
+        child: [
+          afterTurn(stage, 1, ANSWER),
+          ...PARTS.slice(1).map((part) => () => isReading.then(() => part)),
+        ],
+      };
+    },
+  },
+  {
+    title: "The parent stops a sibling that hangs, and is asked only for the result that came",
+    received: [ANSWER],
+    modelCalls: 9,
+    script: (stage) => ({
+      prompts,
+      query: toolOnly,
+      parent: [
+        ...[[delegate], () => soon([delegate]), "Started."],
+        ...[stopLast, "Stopped.", [send(ANSWER)], "Sent."],
+      ],
+      child: [afterTurn(stage, 1, ANSWER), never],
+    }),
+  },
+  {
+    title: "An interrupt kills a sibling in silence, and the next turn tells the other's result",
+    received: [ANSWER],
+    modelCalls: 8,
+    script: (stage) => ({
+      prompts,
+      query: toolOnly,
+      parent: [
+        [delegate, delegate],
+        "Started.",
+        () => {
+          stage.claude().interrupt();
+          stage.claude().say("Good morning.");
+          return never();
+        },
+        ...["Good morning.", [send(ANSWER)], "Sent."],
+      ],
+      child: [afterTurn(stage, 1, ANSWER), never],
+      lastsFor: 3,
+    }),
+  },
   {
     title: "The parent tells the result in its final text",
     received: [ANSWER],

@@ -1,8 +1,9 @@
-import { ACKNOWLEDGEMENT, ANSWER, type Case } from "../cases.ts";
+import { ACKNOWLEDGEMENT, ANSWER, type Case, COMBINED, PARTS } from "../cases.ts";
 import type { Host } from "../host.ts";
 import { install, VERSION } from "./claude.ts";
 import { afterTurn, converse, delegate, type Script, type Stage, send } from "./conversation.ts";
 
+const WAITING = "Waiting for the others.";
 const QUESTION = "How did the nightly backup go?";
 
 // The model ignores every hint, so what is saved here is saved by the hooks alone.
@@ -25,6 +26,20 @@ const scripts: Record<Case["id"], (stage: Stage) => Script> = {
   "same-answer": () => ({
     prompts: [QUESTION, "Say that again, please."],
     parent: [[send(ANSWER)], "Anything else?", [send(ANSWER)], "Anything else?"],
+  }),
+  "fan-out": (stage) => ({
+    prompts: [QUESTION],
+    query: { finalText: "hidden" },
+    parent: [
+      [delegate, delegate, delegate],
+      [send(ACKNOWLEDGEMENT)],
+      "Started.",
+      WAITING,
+      WAITING,
+      [send(COMBINED)],
+      "Sent.",
+    ],
+    child: PARTS.map((part, index) => afterTurn(stage, index + 1, part)),
   }),
   "service-stopped": (stage) => ({
     prompts: [QUESTION],

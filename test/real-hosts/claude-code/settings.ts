@@ -1,15 +1,11 @@
-import { readFileSync } from "node:fs";
+import { replyonce } from "../../support/command.ts";
+import { SEND_TOOL } from "./chat.ts";
 
-const DOC = new URL("../../../docs/claude-code.md", import.meta.url);
-
-/** The doc's own settings, with only the service's address changed and `query` added. */
-export function settingsFromDoc(serviceUrl: string, query: Record<string, string>): object {
-  const block = /```json\n(.*?)```/s.exec(readFileSync(DOC, "utf8"))?.[1];
-  if (!block) throw new Error("docs/claude-code.md has no settings block");
-  return JSON.parse(block, (key, value) => {
-    if (key !== "url") return value;
-    const { pathname, searchParams } = new URL(value);
-    for (const [name, choice] of Object.entries(query)) searchParams.set(name, choice);
-    return `${serviceUrl}${pathname}?${searchParams}`;
-  });
+/** Adds the hooks to a settings file with the real command. `query` holds its further options. */
+export async function connect(file: string, url: string, query: Record<string, string>) {
+  const options = Object.entries({ settings: file, url, sendTool: SEND_TOOL, ...query }).map(
+    ([name, value]) => `--${name.replace(/[A-Z]/, "-$&").toLowerCase()}=${value}`,
+  );
+  const { code, stderr } = await replyonce(["connect", "claude-code", ...options]);
+  if (code !== 0) throw new Error(stderr);
 }

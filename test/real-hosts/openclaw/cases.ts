@@ -1,4 +1,4 @@
-import type { Case } from "../cases.ts";
+import { ACKNOWLEDGEMENT, type Case, COMBINED } from "../cases.ts";
 
 export const ownCases: Case[] = [
   {
@@ -7,6 +7,24 @@ export const ownCases: Case[] = [
     copies: { without: 2, with: 1 },
     messages: { without: 2, with: 1 },
     modelCallsSaved: 1,
+  },
+  {
+    id: "fan-out-in-topic",
+    title: "The three children, in a group's topic",
+    copies: { with: 1 },
+    received: [ACKNOWLEDGEMENT, COMBINED],
+  },
+  {
+    id: "fan-out-silent",
+    title: "The three children, and a parent that stays silent after the last too",
+    copies: { without: 1, with: 1 },
+    messages: { without: 4, with: 4 },
+  },
+  {
+    id: "fan-out-stopped",
+    title: "One child reports, its sibling hangs, and the user sends /stop",
+    copies: { without: 1, with: 1 },
+    messages: { without: 3, with: 3 },
   },
   {
     id: "summarised",

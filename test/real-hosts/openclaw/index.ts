@@ -13,6 +13,7 @@ import { startTelegram } from "./telegram.ts";
 
 const QUIET_MS = 4_000;
 const TOPIC = 5;
+const ANNOUNCE_TURN = /run announce:\S+ ended/g;
 // The second is all that the gateway logs of an announce that a plugin has claimed.
 const ANNOUNCE_OVER = /run announce:\S+ ended|cancelled_by_message_sending_hook/g;
 
@@ -35,6 +36,7 @@ async function start(setup: Setup): Promise<RunningHost> {
   await addPlugin(openclaw.run, setup);
   const gateway = openclaw.startGateway();
   const announces = () => gateway.log().match(ANNOUNCE_OVER)?.length ?? 0;
+  const announceTurns = () => gateway.log().match(ANNOUNCE_TURN)?.length ?? 0;
   const isQuiet = () =>
     Date.now() - Math.max(telegram.state.lastSendAt, model.state.lastCallAt) > QUIET_MS;
   const counted: { id: string; received: string[]; now(): string[] }[] = [];
@@ -45,13 +47,19 @@ async function start(setup: Setup): Promise<RunningHost> {
     await until("the gateway", () => gateway.log() !== "" && telegram.state.polled, 300);
     const [chat, topic] = id.endsWith("in-topic") ? [-++lastChat, TOPIC] : [++lastChat];
     const now = () => telegram.textsIn(chat, topic);
-    const before = { calls: model.state.calls, announces: announces() };
+    const before = {
+      calls: model.state.calls,
+      announces: announces(),
+      announceTurns: announceTurns(),
+    };
     await plays[id]({
       otherChat: ++lastChat,
       follow: model.follow,
       say: (text) => telegram.say(chat, text, topic),
       received: (count) => until(`message ${count}`, () => now().filter(isReply).length >= count),
       announced: () => until("the announce", () => announces() > before.announces),
+      announceTurns: (count) =>
+        until(`announce ${count}`, () => announceTurns() >= before.announceTurns + count),
       stopService: async () => setup.service?.stop(),
     });
     const playedAt = Date.now();

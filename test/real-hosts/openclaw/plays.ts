@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { ACKNOWLEDGEMENT, ANSWER } from "../cases.ts";
+import { GRACE_MS } from "../../../src/hosts/openclaw/fan-outs.ts";
+import { ACKNOWLEDGEMENT, ANSWER, COMBINED, PARTS } from "../cases.ts";
 import type { Move, Script, Step } from "./model.ts";
 
 /** One chat, and the means to steer what happens in it. */
@@ -11,6 +12,8 @@ export interface Stage {
   received(count: number): Promise<void>;
   /** Waits until the parent's turn for the child's completion is over. */
   announced(): Promise<void>;
+  /** Waits until the model has ended this many turns for completions. */
+  announceTurns(count: number): Promise<void>;
   stopService(): Promise<void>;
 }
 
@@ -21,7 +24,7 @@ const SUMMARY = "Backup finished at 02:14: 1,284 files copied.";
 // Unless a send is marked so, OpenClaw may take it for the answer and drop the final text.
 const PROGRESS = { final: false };
 
-const spawn: Move = [
+const spawn: Exclude<Move, string> = [
   { tool: "sessions_spawn", input: { task: "Check the backup", label: "check" } },
 ];
 const yieldTurn: Move = [{ tool: "sessions_yield", input: {} }];
@@ -48,6 +51,26 @@ async function delegate(stage: Stage, parent: Step[]): Promise<void> {
   await stage.announced();
 }
 
+/**
+ * Three children end in turn, and the parent is silent on the first two.
+ */
+async function fanOut(stage: Stage, last: Step[]): Promise<void> {
+  const spawns = ["backup", "deploy", "certificate"].map((label) => ({
+    tool: "sessions_spawn",
+    input: { task: `Check the ${label}`, label },
+  }));
+  const child = PARTS.map((part, index) => async () => {
+    await stage.received(1);
+    await stage.announceTurns(index);
+    await sleep(3_000);
+    return part;
+  });
+  stage.follow({ parent: [spawns, ACKNOWLEDGEMENT, "NO_REPLY", "NO_REPLY", ...last], child });
+  stage.say(QUESTION);
+  await stage.announceTurns(3);
+  await sleep(GRACE_MS + 3_000);
+}
+
 // In a direct chat OpenClaw has the parent announce through the message tool. In a group it sends
 // the parent's final text.
 export const plays: Record<string, (stage: Stage) => Promise<void>> = {
@@ -59,6 +82,7 @@ export const plays: Record<string, (stage: Stage) => Promise<void>> = {
     await turn(stage, [ANSWER], 1);
     await turn(stage, [ANSWER], 2);
   },
+  "fan-out": (stage) => fanOut(stage, [send(COMBINED)]),
   "service-stopped"(stage) {
     const stopThenAnswer = async () => {
       await stage.stopService();
@@ -68,6 +92,21 @@ export const plays: Record<string, (stage: Stage) => Promise<void>> = {
   },
 
   "told-in-topic": (stage) => delegate(stage, [ANSWER, ANSWER]),
+  "fan-out-in-topic": (stage) => fanOut(stage, [COMBINED]),
+  "fan-out-silent": (stage) => fanOut(stage, ["NO_REPLY"]),
+  async "fan-out-stopped"(stage) {
+    const first = () => stage.received(1).then(() => sleep(3_000, ANSWER));
+    const hangs = () => new Promise<Move>(() => {});
+    stage.follow({
+      parent: [[...spawn, ...spawn], ACKNOWLEDGEMENT, "NO_REPLY"],
+      child: [first, hangs],
+    });
+    stage.say(QUESTION);
+    await stage.announceTurns(1);
+    await sleep(3_000);
+    stage.say("/stop");
+    await stage.received(3);
+  },
   summarised: (stage) => delegate(stage, [SUMMARY, "NO_REPLY"]),
   "silent-untold": (stage) => delegate(stage, [STARTED, "NO_REPLY"]),
   yielded: (stage) => delegate(stage, [send(ANSWER), yieldTurn, ANSWER]),
