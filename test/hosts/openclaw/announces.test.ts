@@ -53,9 +53,17 @@ test("a result that was not told goes to the model, with the guard", async () =>
 });
 
 test("a silence after a summary stops the host from sending the child's text", async () => {
-  const { announce, run, chats } = await delegated(SUMMARY);
+  const { announce, run, chats, finished, turn } = await delegated(STARTED);
+  await finished(run);
+  await (await turn(1)).answer(SUMMARY);
   expect(await announce(1, run, RESULT)).toMatchObject({ modelCalls: 1 });
-  expect(chats).toEqual({ 1: [SUMMARY] });
+  expect(chats).toEqual({ 1: [STARTED, SUMMARY] });
+});
+
+test("what was said before the child ended is no summary of its result", async () => {
+  const { announce, run, chats } = await delegated(SUMMARY);
+  await announce(1, run, RESULT);
+  expect(chats).toEqual({ 1: [SUMMARY, RESULT] });
 });
 
 test("a silence over an untold result lets the host send it", async () => {

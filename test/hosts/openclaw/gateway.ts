@@ -87,7 +87,7 @@ export function startGateway(pluginConfig) {
 
   /** A direct chat's announce. `model` gives the parent's last text. */
   async function announce(chat, run, findings, model = async (_turn) => "NO_REPLY", layout = {}) {
-    await hooks.subagent_progress({ ...idsOf(run), phase: "ended", outcome: "ok" });
+    await finished(run);
     const runId = `announce:v1:${idsOf(run).childSessionKey}:${run}`;
     const parent = await turn(chat, announcePrompt(findings, layout), runId);
     const before = chats[chat]?.length;
@@ -102,6 +102,13 @@ export function startGateway(pluginConfig) {
     return { modelCalls, guard: parent.guard };
   }
 
+  const finishedRuns = new Set();
+  /** The child's model has ended. The gateway says so once, before any announce. */
+  async function finished(run) {
+    if (finishedRuns.has(run)) return;
+    finishedRuns.add(run);
+    await hooks.subagent_progress({ ...idsOf(run), phase: "ended", outcome: "ok" });
+  }
   const ended = (runId) =>
     hooks.subagent_ended({ runId, targetSessionKey: idsOf(runId).childSessionKey });
   const outsideTurn = (chat, text) => deliver(hooks, chat, text);
@@ -113,6 +120,7 @@ export function startGateway(pluginConfig) {
     platform,
     turn,
     announce,
+    finished,
     ended,
     reply,
     outsideTurn,
