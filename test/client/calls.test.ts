@@ -22,6 +22,7 @@ describe("keys", () => {
     [{ url: "localhost:8787" }, /http/],
     [{ mode: "observer" }, /mode/],
     [{ timeoutMs: Number.NaN }, /timeoutMs/],
+    [{ rateLimitWaitSeconds: 60 }, /rateLimitWaitSeconds/],
   ])("%o is refused at once", (bad, message) => {
     const options = { url: "http://127.0.0.1:1", key: "k".repeat(24), ...bad };
     expect(() => createClient(options)).toThrow(message);
@@ -129,4 +130,12 @@ test("reads, releases and erases a session whose name needs escaping", async () 
 
   await client.erase({ session });
   expect((await client.read.messages({ session })).messages).toEqual([]);
+});
+
+test("dismisses an item of the attention list", async () => {
+  const { client, round, session, attention } = await newHost();
+  await round(async () => ANSWER, { send: async () => ({ state: "failed" }) });
+  const [{ id }] = await attention();
+  expect(await client.dismiss({ session, id })).toEqual({ dismissed: true });
+  expect(await attention()).toEqual([]);
 });

@@ -185,6 +185,16 @@ describe("drainOutbox", () => {
     expect((await drain()).announces).toEqual([]);
   });
 
+  test("spends one offer on an announce, however many pages follow it", async () => {
+    const { operator, session, drain, attention } = await newHost();
+    const runs = ["a", "b", "c", "d", "e", "f"];
+    for (const run of runs)
+      await operator.completionAnnounce({ session, run, origin, findings: run });
+    const { announces } = await drain({ olderThanSeconds: 0, limit: 1 });
+    expect(announces.map(({ run }) => run)).toEqual(runs);
+    expect(await attention()).toEqual([]);
+  });
+
   test("hands an announce back again where the model threw on it", async () => {
     const { client, round, session, send } = await newHost();
     const guarded = { origin, finalAnswerWillBeFromParent: true };
@@ -219,6 +229,12 @@ describe("observe mode", () => {
     expect(JSON.stringify(await operator.read.timeline({ session }))).toContain("duplicate");
   });
 
+  test("runs the model for a message that was handled", async () => {
+    const { round, texts } = await newHost({ mode: "observe" });
+    for (const text of [ANSWER, "Good morning."]) await round(async () => text, { inbound: 5 });
+    expect(texts()).toEqual([ANSWER, "Good morning."]);
+  });
+
   test("announces a completion that would be skipped, and says so", async () => {
     const { client, session } = await newHost({ mode: "observe" });
     await client.spawn({ session, run: "r", origin });
@@ -228,9 +244,9 @@ describe("observe mode", () => {
     expect(decision.prompt).toBeUndefined();
   });
 
-  test("neither nudges nor falls back, and leaves no lock or pending row", async () => {
+  test("neither nudges nor falls back, and leaves no lock, pending row or attention item", async () => {
     const policy = { bareText: "nudge" };
-    const { client, round, texts, rows, operator, session } = await newHost({
+    const { client, round, texts, rows, attention, operator, session } = await newHost({
       mode: "observe",
       policy,
     });
@@ -239,6 +255,7 @@ describe("observe mode", () => {
     await round(async () => "Good morning.");
     expect(texts()).toEqual(["Good morning."]);
     expect((await rows()).map((row) => row.state)).toEqual(["unknown", "delivered"]);
+    expect(await attention()).toEqual([]);
     await expect(operator.strict.roundStart({ session, round: "next" })).resolves.toBeDefined();
   });
 });

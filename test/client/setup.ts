@@ -7,6 +7,15 @@ export const origin = { channelType: "telegram", platformId: "7001" };
 export const team = { channelType: "slack", platformId: "C42" };
 export const ANSWER = "The backup finished at 03:10 and all 42 tables were copied.";
 
+/** Three paragraphs, each of which is one part under `IN_PARTS`. */
+export const PARTS = [
+  "First, the weather: it is sunny in Lisbon, at 21 degrees.",
+  "Second, the train leaves Oriente at 09:39 from platform 6.",
+  "Third, the hotel holds your room until eight this evening.",
+];
+export const LONG_ANSWER = PARTS.join("\n\n");
+export const IN_PARTS = { policy: { maxLength: 70 } };
+
 /** Moves the clock past the breaker's pause. */
 export function passPause() {
   vi.setSystemTime(Date.now() + 11_000);
@@ -46,6 +55,12 @@ export function useService() {
       send,
       texts: () => received.map((message) => message.text),
       rows: async () => (await operator.read.messages({ session })).messages,
+      attention: async () =>
+        (await operator.read.attention({ limit: 100 })).items.filter(
+          (one) => one.session === session,
+        ),
+      open: (more) => client.openRound({ session, origin, send, ...more }),
+      drain: (more) => client.drainOutbox({ session, send, ...more }),
       round: (runModel, more) => client.runRound({ session, origin, send, runModel, ...more }),
     };
   };
