@@ -55,7 +55,7 @@ async function endOfTurn(
   const { journal, aliases } = context;
   const { session } = call;
   const { origin } = journal.round(session, call.round);
-  const seesNoRepeat = { ...exactJudge(), covers: () => undefined };
+  const seesNoRepeat = { ...exactJudge, covers: () => undefined };
   const unjudged = await decideTurn({ ...call, sent: [] }, { origin, messages: [] }, seesNoRepeat);
   const decision = await hooks.endOfTurn(call);
   const closing = decision.action === "nudge" ? await hooks.endOfTurn(afterNudge(call)) : undefined;

@@ -15,7 +15,7 @@ type Call = Input<"end-of-turn">;
 type Ended = Answer<"end-of-turn">;
 
 /** `end-of-turn` without the service. */
-export function decideTurn(call: Call, known: KnownRound, judge = exactJudge()): Promise<Ended> {
+export function decideTurn(call: Call, known: KnownRound, judge = exactJudge): Promise<Ended> {
   const chosen = toPolicy(call.policy);
   // A nudge sets a text aside, and only the service can keep it safe while the model runs again.
   const bareText = chosen.bareText === "nudge" ? "deliver" : chosen.bareText;

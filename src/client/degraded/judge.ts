@@ -1,32 +1,30 @@
-import { createJudge } from "../../judge/index.ts";
+import { isAnswer } from "../../judge/ending/answer.ts";
 import type { Judge } from "../../judge/judge.ts";
 
 /**
  * The judge of a client that cannot reach the service. It sees only part of the session, so it
  * withholds a text only for an exact repeat. `isAnswer` withholds nothing, and is the service's own.
  */
-export function exactJudge(): Judge {
-  return {
-    isAnswer: createJudge().isAnswer,
-    sameWording,
-    covers(text, replies) {
-      const index = replies.findLastIndex((reply) => sameWording(reply, text));
-      return index < 0 ? undefined : { rule: "same-text", evidence: [index] };
-    },
-    told: ({ findings }) => ({
-      verdict: "unrelated",
-      rule: "not-read",
-      evidence: [],
-      missing: () => [findings],
-    }),
-    ending: () => ({ isScratchpad: false, rule: "not-read", evidence: [] }),
-    hasSubstance: () => false,
-    saysNothingIsNew: () => false,
-    isAgainst: () => true,
-    mentions: () => false,
-    sharesWindow: () => false,
-  };
-}
+export const exactJudge: Judge = {
+  isAnswer,
+  sameWording,
+  covers(text, replies) {
+    const index = replies.findLastIndex((reply) => sameWording(reply, text));
+    return index < 0 ? undefined : { rule: "same-text", evidence: [index] };
+  },
+  told: ({ findings }) => ({
+    verdict: "unrelated",
+    rule: "not-read",
+    evidence: [],
+    missing: () => [findings],
+  }),
+  ending: () => ({ isScratchpad: false, rule: "not-read", evidence: [] }),
+  hasSubstance: () => false,
+  saysNothingIsNew: () => false,
+  isAgainst: () => true,
+  mentions: () => false,
+  sharesWindow: () => false,
+};
 
 function sameWording(a: string, b: string): boolean {
   return collapse(a) === collapse(b);

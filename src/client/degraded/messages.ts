@@ -10,7 +10,7 @@ export function decideMessage(call: Input<"messages">, known: KnownRound): Answe
   const message = toMessage(call);
   // The journal keeps a message as it was cleaned, so a repeated call is cleaned to compare it.
   const earlier = known.messages.find(({ id }) => id === message.id);
-  const draft = scratchDraft(earlier ? { ...known, messages: [] } : known, policy, exactJudge());
+  const draft = scratchDraft(earlier ? { ...known, messages: [] } : known, policy, exactJudge);
   const body = { ...message, session: "", round: SCRATCH_ROUND };
   const scratchCall = { hook: "messages", body, policy, fingerprint: "", size: 0 } as const;
   const { seq, state, ...answer } = messages(draft, scratchCall);
