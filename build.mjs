@@ -20,6 +20,9 @@ async function buildClient() {
     ...common,
     entryPoints: {
       index: "src/client/index.ts",
+      "ai-sdk": "src/client/frameworks/ai-sdk.ts",
+      langchain: "src/client/frameworks/langchain.ts",
+      node: "src/client/bot/folder-inbox.ts",
       nanoclaw: "src/hosts/nanoclaw/index.ts",
     },
     outdir: "dist/client",
@@ -31,6 +34,7 @@ async function buildClient() {
     keepNames: true,
     lineLimit: 200,
     charset: "utf8",
+    external: ["ai", "langchain", "node:*"],
     metafile: true,
   });
   // An earlier build's chunks have other names, and would be packed too.

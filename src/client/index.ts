@@ -5,6 +5,20 @@ export type { Answer, Hook, Input } from "../../schema/hooks/index.ts";
 export type { Route, RouteInput } from "../../schema/message.ts";
 export type { PolicyInput } from "../../schema/policy.ts";
 export type { QueryInput, ReadAnswer } from "../../schema/reads.ts";
+export { createBot } from "./bot/bot.ts";
+export type {
+  Bot,
+  BotOptions,
+  BotTurn,
+  Chat,
+  Edit,
+  Inbox,
+  Incoming,
+  Post,
+  Reply,
+  Subagent,
+  Work,
+} from "./bot/types.ts";
 export { type Client, createClient } from "./client.ts";
 export { type ErrorCode, ReplyonceError } from "./error.ts";
 export { type ReceivedEvent, verifyEvent } from "./events.ts";

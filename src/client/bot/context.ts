@@ -1,0 +1,17 @@
+import type { Client, RoundResult, Send } from "../index.ts";
+import type { Settings } from "./settings.ts";
+
+/** What a call leaves for the bot to do. */
+export type FollowUp = Partial<Pick<RoundResult, "announces" | "sent" | "retryAfterSeconds">>;
+
+/** What the parts of one bot share. */
+export interface Context {
+  settings: Settings;
+  client: Client;
+  send: Send;
+  /** Counts some work towards `idle`, and hands its failure to `onError`. */
+  track(work: Promise<unknown>): void;
+  follow(session: string, followUp: FollowUp): void;
+  /** The notices that wait for a session's next turn. Taking them empties the list. */
+  takeNotices(session: string): string[];
+}

@@ -1,0 +1,97 @@
+// What other processes have done in a session, which only its timeline can tell.
+import { expectReplyonceError } from "../error.ts";
+import type { Client, ReadAnswer } from "../index.ts";
+import type { Posted } from "./drafts.ts";
+import { isPart } from "./platform.ts";
+
+/** How far back the bot looks. A turn makes about five entries. */
+const ENTRIES = 500;
+
+type Entry = ReadAnswer<"timeline">["entries"][number];
+type EntryOf<T extends Entry["type"]> = Extract<Entry, { type: T }>;
+
+/** What earlier turns for the same messages have left. */
+export interface Leftovers {
+  /** The ids of the messages that need no further answer. */
+  handled: string[];
+  drafts: Posted[];
+  /** The runs of turns that never finished. */
+  runs: string[];
+}
+
+/** A session's latest entries. None in an outage, where a process can go only by what it knows. */
+export async function readPast(client: Client, session: string): Promise<Entry[]> {
+  try {
+    const { total } = await client.read.timeline({ session, limit: 1 });
+    const entries: Entry[] = [];
+    let after: number | undefined = Math.max(0, total - ENTRIES);
+    while (after !== undefined && after < total) {
+      const page: ReadAnswer<"timeline"> = await client.read.timeline({
+        session,
+        after,
+        limit: ENTRIES,
+      });
+      entries.push(...page.entries);
+      after = page.next;
+    }
+    return entries;
+  } catch (error) {
+    expectReplyonceError(error);
+    return [];
+  }
+}
+
+export function leftoversOf(past: Entry[], round: string, inbound: string[]): Leftovers {
+  const runs = all(past, "run");
+  const earlier = all(past, "round").filter(
+    (other) => other.id !== round && other.inbound.some((id) => inbound.includes(id)),
+  );
+  const hasSpawned = (id: string): boolean => runs.some(({ group }) => group === id);
+  const handlers = earlier.filter(
+    ({ id, state, answered, cancelled, interrupted }) =>
+      cancelled || answered || (state === "ended" && !interrupted && hasSpawned(id)),
+  );
+  const unfinished = earlier
+    .filter(
+      ({ state, interrupted, cancelled }) => !cancelled && (state === "unfinished" || interrupted),
+    )
+    .map(({ id }) => id);
+
+  // A draft that another message has followed is too far up the chat to hold the answer.
+  const rows = all(past, "message").filter(({ operation }) => operation === undefined);
+  const isDraft = (row: EntryOf<"message">): boolean =>
+    isPart(row) && unfinished.includes(row.round ?? "");
+  const drafts = new Map<string, Posted>();
+  for (const { platformMessageId, text } of rows.slice(
+    rows.findLastIndex((row) => !isDraft(row)) + 1,
+  )) {
+    if (platformMessageId) drafts.set(platformMessageId, { platformMessageId, text });
+  }
+  return {
+    handled: handlers.flatMap((handler) => handler.inbound),
+    drafts: [...drafts.values()],
+    runs: runs.filter(({ group }) => unfinished.includes(group ?? "")).map(({ id }) => id),
+  };
+}
+
+/** The rounds and runs that may still bring the user something. */
+export function unfinishedIn(past: Entry[]): { rounds: string[]; runs: string[] } {
+  // A run that has timed out may still bring a late result.
+  const done = all(past, "completion")
+    .filter(
+      ({ state, status }) => state !== "held" && state !== "announced" && status !== "timeout",
+    )
+    .map(({ run }) => run);
+  const isOwed = ({ id, cancelled }: EntryOf<"run">): boolean => !cancelled && !done.includes(id);
+  const rounds = all(past, "round").filter(({ state }) => state !== "ended");
+  return {
+    rounds: rounds.map(({ id }) => id),
+    runs: all(past, "run")
+      .filter(isOwed)
+      .map(({ id }) => id),
+  };
+}
+
+function all<T extends Entry["type"]>(entries: Entry[], type: T): EntryOf<T>[] {
+  return entries.filter((entry): entry is EntryOf<T> => entry.type === type);
+}

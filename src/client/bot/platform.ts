@@ -1,0 +1,32 @@
+import type { Outgoing, Send, SendResult } from "../index.ts";
+import type { Settings } from "./settings.ts";
+
+/**
+ * A payload that marks a row as one part of a longer or streamed reply. The service never takes
+ * messages with different payloads for repeats, so two parts with the same words both go out.
+ */
+export function partPayload(): { replyoncePart: string } {
+  return { replyoncePart: crypto.randomUUID() };
+}
+
+export function isPart({ payload }: { payload?: unknown }): boolean {
+  return typeof payload === "object" && payload !== null && "replyoncePart" in payload;
+}
+
+/** The client's `send`, made of the bot's `post` and `edit`. */
+export function platformSend({ channel, post, edit }: Settings): Send {
+  return async (outgoing: Outgoing): Promise<SendResult | undefined> => {
+    const { to, editsPlatformMessageId: platformMessageId } = outgoing;
+    // The outbox covers the whole tenant, and another platform's chat id names a stranger here.
+    if (to.channelType !== channel) {
+      return { state: "failed", error: `This bot serves ${channel}, not ${to.channelType}.` };
+    }
+    const payload = isPart(outgoing) ? undefined : outgoing.payload;
+    const message = { ...outgoing, payload, chat: to.platformId, thread: to.threadId };
+    if (outgoing.operation !== "edit") return (await post(message)) ?? undefined;
+    if (!edit || platformMessageId === undefined) {
+      return { state: "failed", error: "That message cannot be edited." };
+    }
+    return (await edit({ ...message, platformMessageId })) ?? undefined;
+  };
+}

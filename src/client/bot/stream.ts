@@ -1,0 +1,95 @@
+import { parseTurn } from "../../text/blocks.ts";
+import { visibleDraft } from "../../text/draft.ts";
+import { split } from "../../text/split.ts";
+import type { Drafts } from "./drafts.ts";
+import type { Settings } from "./settings.ts";
+
+/** Collects a model's text, and shows it in drafts while it comes. */
+export class Stream {
+  readonly #settings: Settings;
+  /** Undefined where the text may yet be withheld, so that the service must see it whole first. */
+  #drafts: Drafts | undefined;
+  #text = "";
+  #startsInReasoning: boolean;
+  /** No further draft is shown. The finished text still goes to those that exist. */
+  #isFrozen = false;
+  #timer: ReturnType<typeof setTimeout> | undefined;
+  #updating: Promise<void> = Promise.resolve();
+
+  constructor(settings: Settings, drafts: Drafts | undefined) {
+    this.#settings = settings;
+    this.#drafts = drafts;
+    this.#startsInReasoning = settings.startsInReasoning ?? false;
+  }
+
+  add(chunk: string): void {
+    this.#text += chunk;
+    if (this.#timer === undefined) this.#updateIn(this.#settings.editIntervalMs);
+  }
+
+  /** Resolves once the draft that is on its way has arrived. */
+  freeze(): Promise<void> {
+    this.#isFrozen = true;
+    clearTimeout(this.#timer);
+    return this.#updating;
+  }
+
+  /**
+   * Finishes the text so far, because the turn is about to send a message that must come after it.
+   * What follows an answer may be a note about that answer, so only `progress` lets drafts go on.
+   */
+  async breakFor(role: string | null | undefined): Promise<void> {
+    const drafts = this.#drafts;
+    if (!drafts) return;
+    // A framework can call a tool while the text before that call is still in its stream's queue.
+    await new Promise((resolve) => setTimeout(resolve));
+    await this.freeze();
+    const { bare, hidden } = parseTurn(this.#text, this.#settings.cleaning);
+    // A text that ends inside a hidden section stays whole, or the rest of that section would show.
+    const isCut = hidden.length === 0 && this.#visible() !== "";
+    if (isCut) {
+      this.#text = "";
+      this.#startsInReasoning = false;
+    }
+    await drafts.finish(isCut ? split(bare, this.#settings.maxLength) : []);
+    if (role !== "progress") this.#drafts = undefined;
+    this.#isFrozen = false;
+    this.#timer = undefined;
+  }
+
+  /** Puts the finished text in its drafts, if it has any. Returns what is left for `end-of-turn`. */
+  async finish(): Promise<string> {
+    await this.freeze();
+    if (!this.#drafts || this.#drafts.isEmpty) return this.#text;
+    const { bare, blocks, hidden } = parseTurn(this.#text, this.#settings.cleaning);
+    await this.#drafts.finish(split(bare, this.#settings.maxLength), "final");
+    // Only the service can route a block or keep what was hidden. It withholds the rest, after `final`.
+    return bare === "" || blocks.length > 0 || hidden.length > 0 ? this.#text : "";
+  }
+
+  #visible(): string {
+    const startsInReasoning = this.#startsInReasoning;
+    return visibleDraft(this.#text, { ...this.#settings.cleaning, startsInReasoning });
+  }
+
+  #updateIn(milliseconds: number): void {
+    const drafts = this.#drafts;
+    if (!drafts || this.#isFrozen) return;
+    this.#timer = setTimeout(() => {
+      this.#updating = this.#update(drafts).catch(this.#settings.onError);
+    }, milliseconds);
+  }
+
+  /** After a failure `#timer` stays set, so no chunk starts another draft. */
+  async #update(drafts: Drafts): Promise<void> {
+    const { editIntervalMs, maxLength } = this.#settings;
+    const { length } = this.#text;
+    const result = await drafts.update(split(this.#visible(), maxLength));
+    if (result?.state === "failed" || result?.state === "unknown") return;
+    if (result || this.#text.length > length) {
+      this.#updateIn(Math.max(editIntervalMs, (result?.afterSeconds ?? 0) * 1000));
+    } else {
+      this.#timer = undefined;
+    }
+  }
+}

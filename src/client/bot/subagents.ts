@@ -1,0 +1,105 @@
+import { limits } from "../../../schema/constants.ts";
+import { shorten } from "../../text/shorten.ts";
+import type { Input, OpenRound } from "../index.ts";
+import type { Context } from "./context.ts";
+import { checkSeconds } from "./settings.ts";
+import type { Subagent, Work } from "./types.ts";
+
+/** This process reports a timeout itself. The service's later deadline is for when it has died. */
+const GRACE_SECONDS = 2;
+
+type Outcome = Pick<Input<"completion-announce">, "status" | "findings" | "completion">;
+
+interface Run {
+  id: string;
+  round: OpenRound;
+  abort: AbortController;
+  isStopped: boolean;
+}
+
+/** Runs one chat's subagents in this process, and reports how each ends. */
+export class Subagents {
+  readonly #context: Context;
+  readonly #running = new Set<Run>();
+
+  constructor(context: Context) {
+    this.#context = context;
+  }
+
+  /** Resolves once the service knows of the run. */
+  async spawn(round: OpenRound, subagent: Subagent, work: Work): Promise<string> {
+    const { label, task, deadlineSeconds = this.#context.settings.deadlineSeconds } = subagent;
+    checkSeconds("deadlineSeconds", deadlineSeconds);
+    const run = { id: crypto.randomUUID(), round, abort: new AbortController(), isStopped: false };
+    this.#running.add(run);
+    const spawned = round.spawn({
+      run: run.id,
+      label: shorten(label, limits.subjectLength),
+      task: task && shorten(task, limits.subjectLength),
+      group: round.id,
+      deadlineSeconds: deadlineSeconds + GRACE_SECONDS,
+    });
+    const ended = this.#run(run, spawned, deadlineSeconds, work);
+    this.#context.track(ended.finally(() => this.#running.delete(run)));
+    await spawned;
+    return run.id;
+  }
+
+  /** Aborts the runs of one round, or all of them. Returns their ids, for `cancel`. */
+  stop(round?: string): string[] {
+    const runs = [...this.#running].filter((run) => round === undefined || run.round.id === round);
+    for (const run of runs) {
+      run.isStopped = true;
+      run.abort.abort();
+    }
+    return runs.map(({ id }) => id);
+  }
+
+  get isEmpty(): boolean {
+    return this.#running.size === 0;
+  }
+
+  async #run(run: Run, spawned: Promise<unknown>, seconds: number, work: Work): Promise<void> {
+    const { signal } = run.abort;
+    const aborted = new Promise<void>((resolve) =>
+      signal.addEventListener("abort", () => resolve()),
+    );
+    const timer = setTimeout(() => run.abort.abort(), seconds * 1000);
+    await spawned;
+    const working = this.#work(work, signal);
+    const outcome = await Promise.race([aborted, working]);
+    clearTimeout(timer);
+    await this.#report(run, outcome ?? { status: "timeout" });
+    if (outcome) return;
+    // Work that ignores its signal may still find something, and the user is owed that.
+    working.then((late) => {
+      if (late?.status !== "ok" || !late.findings) return;
+      this.#context.track(this.#report(run, { ...late, completion: "late" }));
+    });
+  }
+
+  /** Undefined where the work gave up because it was aborted. */
+  async #work(work: Work, signal: AbortSignal): Promise<Outcome | undefined> {
+    try {
+      signal.throwIfAborted();
+      return { status: "ok", findings: (await work(signal)) ?? "" };
+    } catch (error) {
+      if (signal.aborted) return undefined;
+      this.#context.settings.onError(error);
+      return { status: "error", findings: String(error) };
+    }
+  }
+
+  async #report(run: Run, outcome: Outcome): Promise<void> {
+    if (run.isStopped) return;
+    const { session } = run.round;
+    const announce = await this.#context.client.completionAnnounce({
+      ...outcome,
+      session,
+      run: run.id,
+      findings: shorten(outcome.findings ?? "", limits.textLength - 1),
+      endedAt: Date.now(),
+    });
+    if (!run.isStopped) this.#context.follow(session, { announces: [announce] });
+  }
+}

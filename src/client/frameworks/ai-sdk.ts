@@ -1,0 +1,43 @@
+import { jsonSchema, type TextStreamPart, type ToolSet, tool } from "ai";
+import type { BotTurn } from "../index.ts";
+import { type ToolOptions, turnToolSpecs } from "./tools.ts";
+
+export type { ToolOptions };
+
+/**
+ * The AI SDK's tools for one turn: `send_message` and, given a `subagent`, `spawn_subagent`.
+ *
+ * @example
+ * streamText({ model, prompt: turn.prompt, tools: turnTools(turn, { subagent }), stopWhen: stepCountIs(8) });
+ */
+export function turnTools(turn: BotTurn, options: ToolOptions = {}): ToolSet {
+  return Object.fromEntries(
+    turnToolSpecs(turn, options).map(({ name, description, schema, run }) => [
+      name,
+      tool({ description, inputSchema: jsonSchema(schema), execute: run }),
+    ]),
+  );
+}
+
+/**
+ * The text of a `streamText` result, for `respond` to return. Unlike `textStream`, it puts a blank
+ * line between steps, and it throws where the model fails: half an answer must not pass for a whole.
+ *
+ * @example
+ * respond: (turn) => textOf(streamText({ model, prompt: turn.prompt, abortSignal: turn.signal }))
+ */
+export async function* textOf<Tools extends ToolSet>(result: {
+  fullStream: AsyncIterable<TextStreamPart<Tools>>;
+}): AsyncGenerator<string> {
+  let gap = "";
+  let hasText = false;
+  for await (const part of result.fullStream) {
+    if (part.type === "error") throw part.error;
+    if (part.type === "abort") throw new DOMException("The model call was aborted.", "AbortError");
+    if (part.type === "start-step" && hasText) gap = "\n\n";
+    if (part.type !== "text-delta") continue;
+    yield gap + part.text;
+    gap = "";
+    hasText = true;
+  }
+}

@@ -1,0 +1,151 @@
+import type { CallbackHandlerMethods } from "@langchain/core/callbacks/base";
+import {
+  type AgentMiddleware,
+  AIMessage,
+  createMiddleware,
+  HumanMessage,
+  type StructuredTool,
+  tool,
+} from "langchain";
+import type { BotTurn, Client, OpenRound, OpenRoundOptions, RoundResult } from "../index.ts";
+import { sendTool, type ToolOptions, type ToolSpec, turnToolSpecs } from "./tools.ts";
+
+export type { ToolOptions };
+
+export interface InRoundOptions extends OpenRoundOptions {
+  /** Gets the round's result, with its `announces` and `notices`, whether or not the agent failed. */
+  onResult?(result: RoundResult): unknown;
+}
+
+/** The second argument of an agent's `invoke` or `stream`. */
+export interface RoundConfig {
+  configurable: Record<string, unknown>;
+  callbacks: CallbackHandlerMethods[];
+  signal: AbortSignal;
+}
+
+interface Configured {
+  configurable?: Record<string, unknown> | undefined;
+}
+
+/**
+ * Agent middleware that makes each invocation a round, and gives the model `send_message`. It skips
+ * a message that was answered, and sends the final text where that is owed. Invoke with `inRound`.
+ *
+ * @example
+ * const agent = createAgent({ model, middleware: [replyonceMiddleware()] });
+ */
+export function replyonceMiddleware(): AgentMiddleware {
+  const sendIn = (config: Configured): ToolSpec =>
+    sendTool(async (text) => (await roundOf(config)).send({ text }));
+  return createMiddleware({
+    name: "replyonce",
+    tools: [toTool(sendIn)],
+    beforeAgent: {
+      canJumpTo: ["end"],
+      hook: async (_state, runtime) =>
+        (await roundOf(runtime)).skip ? { jumpTo: "end" } : undefined,
+    },
+    afterAgent: {
+      canJumpTo: ["model"],
+      hook: async ({ messages }, runtime) => {
+        const last = messages.at(-1);
+        const nudge = await invocationOf(runtime).end(AIMessage.isInstance(last) ? last.text : "");
+        if (nudge === undefined) return undefined;
+        return { messages: [new HumanMessage(nudge)], jumpTo: "model" };
+      },
+    },
+  });
+}
+
+/**
+ * The config for one invocation of an agent that has `replyonceMiddleware`. It takes the options of
+ * `openRound`, and uses the session as the `thread_id`. Cancelling the round aborts the agent.
+ *
+ * @example
+ * await agent.invoke({ messages: [text] }, inRound(client, { session, origin, inbound: id, send }));
+ */
+export function inRound(client: Client, options: InRoundOptions): RoundConfig {
+  const invocation = new Invocation(client, options);
+  // LangChain skips `afterAgent` where the agent fails or pauses, and only a callback hears of that.
+  let root: string | undefined;
+  const closeAfter = (_outcome: unknown, run: string): Promise<void> | undefined =>
+    run === root ? invocation.close() : undefined;
+  const watcher = {
+    awaitHandlers: true,
+    handleChainStart: (_chain: unknown, _inputs: unknown, run: string): void => {
+      root ??= run;
+    },
+    handleChainEnd: closeAfter,
+    handleChainError: closeAfter,
+  };
+  return {
+    configurable: { thread_id: String(options.session), replyonce: invocation },
+    callbacks: [watcher],
+    signal: invocation.signal,
+  };
+}
+
+/**
+ * LangChain's tools for one turn of `createBot`, which opens and ends the round by itself:
+ * `send_message` and, given a `subagent`, `spawn_subagent`.
+ *
+ * @example
+ * const agent = createAgent({ model, tools: turnTools(turn, { subagent }) });
+ */
+export function turnTools(turn: BotTurn, options: ToolOptions = {}): StructuredTool[] {
+  return turnToolSpecs(turn, options).map((spec) => toTool(() => spec));
+}
+
+function toTool(specFor: (config: Configured) => ToolSpec): StructuredTool {
+  const { name, description, schema } = specFor({});
+  return tool((input, config) => specFor(config).run(input), { name, description, schema });
+}
+
+function invocationOf({ configurable }: Configured): Invocation {
+  if (configurable?.replyonce instanceof Invocation) return configurable.replyonce;
+  throw new TypeError("replyonce: pass inRound(client, options) as the agent's config");
+}
+
+function roundOf(config: Configured): Promise<OpenRound> {
+  return invocationOf(config).open();
+}
+
+/** The round of one invocation. It opens on first use, because a resumed agent skips `beforeAgent`. */
+class Invocation {
+  readonly #client: Client;
+  readonly #options: InRoundOptions;
+  readonly #abort = new AbortController();
+  #round: Promise<OpenRound> | undefined;
+  #result: RoundResult | undefined;
+
+  constructor(client: Client, options: InRoundOptions) {
+    this.#client = client;
+    this.#options = options;
+  }
+
+  get signal(): AbortSignal {
+    return this.#abort.signal;
+  }
+
+  open(): Promise<OpenRound> {
+    const { onResult, ...options } = this.#options;
+    this.#round ??= this.#client.openRound(options).then((round) => {
+      round.signal.addEventListener("abort", () => this.#abort.abort(round.signal.reason));
+      return round;
+    });
+    return this.#round;
+  }
+
+  /** Returns the nudge, where the round stays open for one. */
+  async end(text: string): Promise<string | undefined> {
+    const result = await (await this.open()).end(text);
+    if (result.nudge === undefined) this.#result = result;
+    return result.nudge;
+  }
+
+  async close(): Promise<void> {
+    const result = this.#result ?? (await (await this.#round)?.interrupt());
+    if (result) await this.#options.onResult?.(result);
+  }
+}

@@ -1,0 +1,196 @@
+import { readdirSync, rmSync } from "node:fs";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { folderInbox } from "../../../src/client/bot/folder-inbox.ts";
+import { scratchFolder } from "../../support/service.ts";
+import { serviceForFile } from "../../support/suite.ts";
+import { ANSWER, chatOn, gate, never, until } from "./setup.ts";
+
+const service = await serviceForFile();
+const echo = ({ prompt }) => `You asked: ${prompt.replaceAll("\n\n", ", ")}`;
+
+test("an answer through the send tool is not followed by the model's note about it", async () => {
+  const { start, texts } = chatOn(service);
+  await start(({ send }) => send(ANSWER).then(() => "Sent the user the backup status.")).say(1);
+  expect(texts()).toEqual([ANSWER]);
+});
+
+test("a long message through the send tool goes out in parts, even where they are alike", async () => {
+  const { start, platform } = chatOn(service);
+  const post = vi.fn(platform.post);
+  const line = "All is well here.";
+  const text = `<think>${"Long thought. ".repeat(5)}</think>${line}\n${line}\n${line}`;
+  await start(({ send }) => void send(text), { maxLength: 20, post }).say(1);
+  const posted = post.mock.calls.map(([{ text, payload }]) => ({ text, payload }));
+  expect(posted).toEqual(Array(3).fill({ text: line, payload: undefined }));
+});
+
+test("chats, and threads of a chat, do not wait for each other", async () => {
+  const { start, chat } = chatOn(service);
+  const posted = [];
+  const running = [];
+  const bot = start(
+    async (turn) => {
+      running.push(turn.session);
+      await until(() => expect(new Set(running).size).toBe(3));
+      return turn.prompt;
+    },
+    { post: async ({ chat, thread, text }) => void posted.push([chat, thread, text].join("|")) },
+  );
+  const places = [{ chat }, { chat, thread: 7 }, { chat: `${chat}:7` }];
+  await Promise.all(places.map((place, n) => bot.handle({ ...place, id: 1, text: `Text ${n}` })));
+  expect(posted.sort()).toEqual([`${chat}:7||Text 2`, `${chat}|7|Text 1`, `${chat}||Text 0`]);
+});
+
+test("a message that another process has answered is left out of a batch", async () => {
+  const { start, texts } = chatOn(service);
+  await start(echo).say(1);
+  const restarted = start(echo);
+  await Promise.all([restarted.say(1), restarted.say(2)]);
+  const again = start(echo);
+  await Promise.all([again.say(1), again.say(2)]);
+  expect(texts()).toEqual(["You asked: Question 1", "You asked: Question 2"]);
+});
+
+test("supersede aborts the model and its subagent, and answers both messages in the draft", async () => {
+  const { start, texts, messages, errors } = chatOn(service);
+  const signals = [];
+  const bot = start(
+    async function* (turn) {
+      if (turn.messages.length > 1) return yield echo(turn);
+      await turn.spawn({ label: "search" }, (signal) => {
+        signals.push(turn.signal, signal);
+        return never;
+      });
+      yield "The first answer starts like this ";
+      await never;
+    },
+    { midTurn: "supersede" },
+  );
+  const first = bot.say(1);
+  await until(() => expect(messages).toHaveLength(1));
+  await Promise.all([first, bot.say(2)]);
+  await bot.idle();
+  expect(texts()).toEqual(["You asked: Question 1, Question 2"]);
+  expect([signals.map(({ aborted }) => aborted), errors]).toEqual([[true, true], []]);
+});
+
+test("stop drops the queued messages for good, and the next message is answered", async () => {
+  const { start, chat, texts, prompts, errors } = chatOn(service);
+  const bot = start((turn) => (turn.prompt === "Question 1" ? never : echo(turn)));
+  const handled = [bot.say(1)];
+  await until(() => expect(prompts).toHaveLength(1));
+  await Promise.all([...handled, bot.say(2), bot.stop({ chat }), bot.say(3)]);
+  const replica = start(echo);
+  for (const id of [1, 2]) await replica.say(id);
+  expect([texts(), errors]).toEqual([["You asked: Question 3"], []]);
+});
+
+test.each([
+  ["throws", () => Promise.reject(new Error("overloaded")), "overloaded"],
+  ["hangs", () => never, "took over 0.5 seconds"],
+  [
+    "streams objects",
+    () =>
+      (async function* () {
+        yield { text: "Hi" };
+      })(),
+    "must yield strings",
+  ],
+])("a model that %s is reported, and a redelivery is answered", async (_name, fail, cause) => {
+  const { start, texts, errors } = chatOn(service);
+  const respond = vi.fn(() => ANSWER).mockImplementationOnce(fail);
+  const bot = start(respond, { turnSeconds: 0.5, errorText: "Sorry." });
+  await bot.say(1);
+  await bot.say(1);
+  expect(texts()).toEqual(["Sorry.", ANSWER]);
+  expect(errors).toMatchObject([{ message: expect.stringContaining(cause) }]);
+});
+
+test("the default onError logs no text of the error", async () => {
+  const logged = vi.spyOn(console, "error").mockImplementation(() => {});
+  onTestFinished(() => logged.mockRestore());
+  const fail = () => Promise.reject(new RangeError("my diagnosis"));
+  await chatOn(service).start(fail, { onError: undefined }).say(1);
+  expect(logged.mock.calls.join()).toMatch(/RangeError/);
+  expect(logged.mock.calls.join()).not.toMatch(/diagnosis/);
+});
+
+test("the notice of a failed send is in the next prompt, once", async () => {
+  const { start, platform, prompts } = chatOn(service);
+  const post = vi.fn(platform.post).mockResolvedValueOnce({ state: "failed", error: "bad markup" });
+  const bot = start(() => ANSWER, { post });
+  for (const id of [1, 2, 3]) await bot.say(id);
+  expect(prompts[1]).toMatch(/never arrived.*bad markup.*Question 2$/s);
+  expect(prompts[2]).toBe("Question 3");
+});
+
+test("a rate limit that is too long to wait out is retried through the outbox", async () => {
+  const { start, platform, texts } = chatOn(service);
+  const post = vi.fn(platform.post).mockResolvedValueOnce({ state: "retry", afterSeconds: 1 });
+  await start(() => "One part. Two parts.", { post, maxLength: 12, rateLimitWaitSeconds: 0 }).say(
+    1,
+  );
+  expect(texts()).toEqual([]);
+  await until(() => expect(texts()).toEqual(["One part.", "Two parts."]));
+});
+
+test("recovery never posts another platform's message", async () => {
+  const { start, session, chat, texts, entries } = chatOn(service);
+  for (const channelType of ["slack", "test"]) {
+    const to = { channelType, platformId: chat };
+    await service.hook("messages", { session, id: channelType, to, text: `For ${channelType}.` });
+    await service.hook("receipts", { session, id: channelType, state: "retry" });
+  }
+  await start(echo).recover(session);
+  expect(texts()).toEqual(["For test."]);
+  expect(await entries("message")).toMatchObject([{ state: "failed" }, { state: "delivered" }]);
+});
+
+test("an inbox takes a message at once, and the next process answers what was left, in order", async () => {
+  const { start, chat, texts } = chatOn(service);
+  const folder = scratchFolder();
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  const inbox = folderInbox(folder);
+  for (const id of [9, 10, 8]) await inbox.put(`test:${chat}:${id}`, { id, chat, text: `Q${id}` });
+  const model = gate();
+  const bot = start((turn) => model.opened.then(() => echo(turn)), { inbox });
+  await until(async () =>
+    expect(await service.read("timeline", { session: `test:${chat}` })).toMatchObject({ total: 1 }),
+  );
+  await bot.say(11, "Q11");
+  expect(readdirSync(folder)).toHaveLength(4);
+  model.open();
+  await bot.idle();
+  expect(texts()).toEqual(["You asked: Q9, Q10, Q8", "You asked: Q11"]);
+  expect(readdirSync(folder)).toEqual([]);
+});
+
+test("where the inbox fails, handle waits for the answer instead", async () => {
+  const { start, texts, errors } = chatOn(service);
+  const full = new Error("disk full");
+  const inbox = { put: () => Promise.reject(full), delete: async () => {}, list: async () => [] };
+  await start(() => ANSWER, { inbox }).say(1);
+  expect([texts(), errors]).toEqual([[ANSWER], [full]]);
+});
+
+test.each([
+  [{ channel: "" }, "channel"],
+  [{ post: undefined }, "post"],
+  [{ mode: "observe" }, "mode"],
+  [{ midTurn: "drop" }, "midTurn"],
+  [{ deadlineSeconds: Number.NaN }, "deadlineSeconds"],
+  [{ recoverSeconds: 0 }, "recoverSeconds"],
+  [{ maxLength: 1 }, "maxLength"],
+])("the option %o is refused by name", (options, name) => {
+  expect(() => chatOn(service).start(echo, options)).toThrow(name);
+});
+
+test.each([
+  [{ id: 1, chat: 2 ** 60, text: "Hi" }, "chat"],
+  [{ chat: 1, text: "Hi" }, "id"],
+  [{ id: 1, chat: 1 }, "text"],
+])("the message %o is refused by name", async (message, name) => {
+  await expect(chatOn(service).start(echo).handle(message)).rejects.toThrow(
+    new RegExp(` ${name}\\b`),
+  );
+});
