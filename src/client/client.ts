@@ -15,8 +15,9 @@ import { OpenRounds } from "./round/open-rounds.ts";
 import type { OpenRound, OpenRoundOptions, RoundOptions, RoundResult } from "./round/types.ts";
 import { Announces } from "./sending/announces.ts";
 import { Courier } from "./sending/courier.ts";
-import { type DrainOptions, type DrainResult, drainOutbox } from "./sending/drain.ts";
+import { drainOutbox } from "./sending/drain.ts";
 import { Lines } from "./sending/lines.ts";
+import type { DrainOptions, DrainResult } from "./sending/types.ts";
 import { Transport, toJson } from "./transport.ts";
 import type { ClientOptions, OpenHooks, Warning } from "./types.ts";
 

@@ -32,6 +32,12 @@ export type {
   ToolResult,
   Turn,
 } from "./round/types.ts";
-export type { DrainOptions, DrainResult } from "./sending/drain.ts";
-export type { Outgoing, Send, SendResult, Sent } from "./sending/types.ts";
+export type {
+  DrainOptions,
+  DrainResult,
+  Outgoing,
+  Send,
+  SendResult,
+  Sent,
+} from "./sending/types.ts";
 export type { ClientOptions, Decision, Id, Warning } from "./types.ts";

@@ -9,6 +9,7 @@ import { Command, Option } from "commander";
 import { packagePath } from "../../src/local/paths.ts";
 import { launch } from "../support/command.ts";
 import { scratchFolder } from "../support/service.ts";
+import { checkClient } from "./client.ts";
 
 const program = new Command("npm run test:package --")
   .addOption(new Option("--git", "install the last commit by its git+file:// URL, not a tarball"))
@@ -80,6 +81,7 @@ async function serve() {
     await runHost(url, key);
     assert.match(run(bin, ["timeline", "package", "--data", "data"]), /\| It is 12\./);
     console.log("ok  replyonce serve and replyonce timeline");
+    checkClient(scratch, url, key);
     const variables = { REPLYONCE_URL: url, REPLYONCE_KEY: key };
     if (program.args.length > 0) await runGiven(program.args, variables);
   } finally {

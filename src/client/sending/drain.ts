@@ -1,31 +1,10 @@
-import type { Answer, Input } from "../../../schema/hooks/index.ts";
+import type { Answer } from "../../../schema/hooks/index.ts";
 import type { Parts } from "../context.ts";
 import { Dispatch } from "./dispatch.ts";
-import type { Outgoing, Send, Sent } from "./types.ts";
+import type { DrainOptions, DrainResult, Outgoing } from "./types.ts";
 
 const MAX_PAGES = 100;
 const DEFAULT_AGE_SECONDS = 60;
-
-/**
- * The fields of `outbox`, and how its messages are sent.
- *
- * @example
- * await client.drainOutbox({ session, send });
- */
-export type DrainOptions = Input<"outbox"> & { send: Send };
-
-/**
- * @example
- * const { retryAfterSeconds } = await client.drainOutbox({ send });
- * if (retryAfterSeconds !== undefined) setTimeout(recover, retryAfterSeconds * 1000);
- */
-export interface DrainResult {
-  sent: Sent[];
-  /** Completions that are due. Run a round for each, with its `prompt`, `origin` and `runs`. */
-  announces: Answer<"outbox">["announces"];
-  /** A rate limit left messages in the outbox. Drain it again after this long. */
-  retryAfterSeconds?: number;
-}
 
 /** Sends what a crash or a rate limit left behind, in order. */
 export async function drainOutbox(

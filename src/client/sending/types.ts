@@ -55,3 +55,24 @@ export interface Receipt {
   platformMessageId?: Id;
   error?: string;
 }
+
+/**
+ * The fields of `outbox`, and how its messages are sent.
+ *
+ * @example
+ * await client.drainOutbox({ session, send });
+ */
+export type DrainOptions = Input<"outbox"> & { send: Send };
+
+/**
+ * @example
+ * const { retryAfterSeconds } = await client.drainOutbox({ send });
+ * if (retryAfterSeconds !== undefined) setTimeout(recover, retryAfterSeconds * 1000);
+ */
+export interface DrainResult {
+  sent: Sent[];
+  /** Completions that are due. Run a round for each, with its `prompt`, `origin` and `runs`. */
+  announces: Answer<"outbox">["announces"];
+  /** A rate limit left messages in the outbox. Drain it again after this long. */
+  retryAfterSeconds?: number;
+}
