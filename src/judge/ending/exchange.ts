@@ -25,6 +25,7 @@ export class Exchange {
   /** The words of the answers. */
   readonly said: readonly ChatWord[];
   private readonly stems: ReadonlySet<string>;
+  private onTopic: boolean | undefined;
 
   constructor(length: number, sentences: readonly ChatSentence[], answers: Answers) {
     this.length = length;
@@ -51,7 +52,8 @@ export class Exchange {
 
   /** Whether the text shares a word of content with the answers. */
   isOnTopic(): boolean {
-    return this.added() < contentOf(this.words);
+    this.onTopic ??= this.added() < contentOf(this.words);
+    return this.onTopic;
   }
 
   /** Whether the words of any one sentence pass a test. */

@@ -1,10 +1,12 @@
 // The ways in which a text can be no more than a note on the conversation.
 import type { Exchange } from "./exchange.ts";
-import { type ChatWord, contentOf, isFigure, says, TALK } from "./reading.ts";
+import { ACTS, type ChatWord, contentOf, isFigure, means, says, TALK } from "./reading.ts";
 
 /** How many new words a sentence may spend on naming what the answer was about. */
 const ON_THE_ANSWER = 4;
 const ON_A_FILE = 2;
+/** How far before a number its label may stand: "message sent, no. 4412". */
+const LABEL_REACH = 3;
 
 /** "Told the user the time", but not "The user drops out at checkout". */
 export function speaksOfUser({ words, said }: Exchange): boolean {
@@ -14,15 +16,19 @@ export function speaksOfUser({ words, said }: Exchange): boolean {
 
 /** Whether the text has no content at all: "Sent.", "Nothing further.", "✅". */
 export function isBareNote({ words }: Exchange): boolean {
-  const isWordless = words.every(({ kind }) => kind === "emoji" || kind === "sign");
-  const rest = words.filter((_, at) => !isMessageNumber(words, at));
-  return isWordless || (contentOf(rest) === 0 && says(words, ...TALK, "done", "acknowledgement"));
+  if (words.every(({ kind }) => kind === "emoji" || kind === "sign")) return true;
+  // A lone Chinese or Japanese character is less than a word, and is mostly a verb's ending.
+  if (contentOf(withoutMessageNumbers(words)) >= 1) return false;
+  return says(words, ...ACTS, "answer", "closing", "oldNews", "done", "acknowledgement");
 }
 
-/** The 4412 of "Sent (message 4412)". */
-export function isMessageNumber(words: readonly ChatWord[], at: number): boolean {
-  const word = words[at];
-  return !!word && isFigure(word) && says(words.slice(Math.max(0, at - 3), at), "messageId");
+/** Leaves out the 4412 of "Sent (message 4412)", but not that of "Confirmation ID 4412". */
+export function withoutMessageNumbers(words: readonly ChatWord[]): readonly ChatWord[] {
+  if (!says(words, "sent", "answered")) return words;
+  return words.filter((word, at) => {
+    const before = words.slice(Math.max(0, at - LABEL_REACH), at);
+    return !isFigure(word) || !says(before, "messageId");
+  });
 }
 
 /** Whether the text says that the agent has replied, and adds little more than what about. */
@@ -39,13 +45,25 @@ export function speaksOfReply(exchange: Exchange): boolean {
 function allowance(exchange: Exchange): number | undefined {
   const { words, answers } = exchange;
   const passedOn = says(words, "told", "sent");
-  if (says(words, "answered") || (says(words, "answer") && passedOn)) return ON_THE_ANSWER;
+  const closes = says(words, "closing", "oldNews");
+  // "Answered Lisa" needs more than its verb: one can answer anyone.
+  const isAnchored = exchange.isOnTopic() || closes || says(words, "earlier", "them");
+  const hasTopic = says(words, "answer", "message") || opensWithTopic(words);
+  if (says(words, "answered") && (isAnchored || hasTopic)) return ON_THE_ANSWER;
+  if (passedOn && says(words, "answer") && isAnchored) return ON_THE_ANSWER;
   if (says(words, "waiting") && asksUser(exchange)) return ON_THE_ANSWER;
   if (says(words, "sent") && answers.hasFiles) return ON_A_FILE;
-  if (passedOn && says(words, "message", "closing", "oldNews")) return 1;
-  return says(words, "closing", "oldNews") || (passedOn && says(words, "them")) ? 0 : undefined;
+  if (passedOn && (closes || (says(words, "message") && isAnchored))) return 1;
+  return closes || (passedOn && says(words, "them")) ? 0 : undefined;
 }
 
+/** "Replied with the hours", "I explained how": the agent is the subject, and a topic follows. */
+function opensWithTopic(words: readonly ChatWord[]): boolean {
+  const verb = words.findIndex((word) => !means(word, "self", "common"));
+  return means(words[verb], "answered") && means(words[verb + 1], "common");
+}
+
+/** Whether the answers left the next move to the user. */
 export function asksUser({ answers, said }: Exchange): boolean {
   return (
     answers.hasCard || says(said, "request") || answers.sentences.some((one) => one.isQuestion)

@@ -4,6 +4,9 @@ import { ACTS, type ChatWord, contentOf, isName, means, says, TALK } from "./rea
 
 type Words = readonly ChatWord[];
 
+/** How many words after a verb or a preposition may hold its object. */
+const OBJECT_REACH = 4;
+
 /** Whether a sentence speaks of someone who is neither the agent nor its user. */
 export function speaksOfThirdParty(words: Words, exchange: Exchange): boolean {
   // "The user asked about the hotel" has the hotel only as a topic, not as the verb's object.
@@ -20,7 +23,7 @@ export function speaksOfThirdParty(words: Words, exchange: Exchange): boolean {
   // After an answer about the landlord, "Messaged him" means the landlord.
   const pointsAtOne = says(words, "them") && says(exchange.said, "thirdParty");
   const hasNewName = exchange.fresh(words).some(isName) && !says(words, "capitalisedNouns");
-  return pointsAtOne || hasNewName || hasSpeaker(words, exchange);
+  return pointsAtOne || hasNewName || hasPartner(words, exchange);
 }
 
 /** "Sent it to the lab", "Waiting for a reply from the lab". */
@@ -33,17 +36,25 @@ export function hasRecipient(words: Words): boolean {
   });
 }
 
-/** "The lab replied that it is negative" has a speaker. "Forecast explained" has none. */
-function hasSpeaker(words: Words, exchange: Exchange): boolean {
-  const verb = words.findIndex((word) => means(word, "told", "answered", "self"));
-  const word = words[verb];
-  if (!word || word.opensClause || word.kind === "character" || means(word, "self")) return false;
-  return isContent(words[verb - 1]) && exchange.added(words.slice(verb)) > 0;
+/** "Facilities replied", "Ответил дежурному": a stranger right beside a verb of saying. */
+function hasPartner(words: Words, exchange: Exchange): boolean {
+  const isStranger = (word: ChatWord | undefined): boolean =>
+    word !== undefined && isContent(word) && exchange.isNew(word);
+  return words.some((word, at) => {
+    if (means(word, "postposition")) return isStranger(words[at - 1]);
+    if (!means(word, "answered", "told")) return false;
+    const next = words[at + 1];
+    return (
+      (!word.opensClause && isStranger(words[at - 1])) || (!next?.opensClause && isStranger(next))
+    );
+  });
 }
 
 /** The next word after this one that says anything. */
 function objectOf(words: Words, at: number): ChatWord | undefined {
-  return words.find((word, index) => index > at && !means(word, "common", "toward", "them"));
+  return words
+    .slice(at + 1, at + 1 + OBJECT_REACH)
+    .find((word) => !means(word, "common", "toward", "them"));
 }
 
 function isContent(word: ChatWord | undefined): boolean {

@@ -2,7 +2,7 @@
 import type { ChatCue } from "../languages/chat.ts";
 import { type Passage, perPassage, type Sentence } from "../read/passage.ts";
 import { indexPhrases } from "../read/phrases.ts";
-import { sizeOf, type Word } from "../read/words.ts";
+import { is, sizeOf, type Word } from "../read/words.ts";
 import { CHAT_LISTS } from "./words/index.ts";
 
 export interface ChatWord extends Word {
@@ -23,6 +23,7 @@ export const ACTS: readonly ChatCue[] = ["answered", "told", "sent", "waiting"];
 export const TALK: readonly ChatCue[] = [...ACTS, "answer", "message", "closing", "oldNews"];
 /** The lists whose words state something about the world, as unlisted words do. */
 const CONTENT: readonly ChatCue[] = ["thirdParty", "correction", "aside", "failure", "figure"];
+const NEGATION: readonly ChatCue[] = ["negation"];
 
 const chatCuesOf = indexPhrases<ChatCue>(CHAT_LISTS, () => true);
 
@@ -30,7 +31,7 @@ export const sentencesOf = perPassage(({ sentences }: Passage): ChatSentence[] =
   sentences.map((sentence) => {
     const cues = chatCuesOf(sentence.words);
     const words = sentence.words.map((word, at) => {
-      const chat = cues[at] ?? [];
+      const chat = cues[at] ?? (is(word, "negation") ? NEGATION : []);
       return { ...word, chat: chat.includes("lookalike") ? [] : chat };
     });
     return { ...sentence, words };

@@ -3,7 +3,13 @@
 // Scratchpad speaks of this chat and this user. Anything else may be news, so each rule that
 // withholds a text stands below the signs of news that are strong enough to overrule it.
 import type { Exchange } from "./exchange.ts";
-import { asksUser, isBareNote, isMessageNumber, speaksOfReply, speaksOfUser } from "./notes.ts";
+import {
+  asksUser,
+  isBareNote,
+  speaksOfReply,
+  speaksOfUser,
+  withoutMessageNumbers,
+} from "./notes.ts";
 import { speaksOfThirdParty } from "./parties.ts";
 import {
   ACTS,
@@ -44,7 +50,7 @@ export const RULES: readonly Rule[] = [
     sentences.some(({ isQuestion, words }) => isQuestion && !says(words, "closing")),
   ),
 
-  // "Told the landlord about the leak.", "Sent a copy to Maria.", "The lab replied that it is."
+  // "Told the landlord about the leak.", "Sent a copy to Maria.", "Facilities replied."
   deliver("third-party", inAnySentence(speaksOfThirdParty)),
 
   // "Confirmation sent. Please show it at the door."
@@ -62,7 +68,7 @@ export const RULES: readonly Rule[] = [
   ),
 
   // "Reply sent. The table is now at 9.", but not "Sent (message 4412)."
-  deliver("new-figure", inAnySentence(hasNewFigure)),
+  deliver("new-figure", hasNewFigure),
 
   // "Nothing more to do this turn." If the answer spoke of turns too, they are its subject.
   withhold("note-to-self", ({ words, said }) => says(words, "memo") && !says(said, "memo")),
@@ -101,7 +107,7 @@ export const RULES: readonly Rule[] = [
   // "Sent.", "Done, nothing further.", "Waiting for their choice."
   withhold("bare-note", isBareNote),
 
-  // "Explained the difference between the two plans."
+  // "Explained the delivery window."
   withhold("speaks-of-reply", speaksOfReply),
 
   // "So everyone owes $48.38, with the tip."
@@ -127,12 +133,13 @@ function isOnOtherSubject({ words, line }: ChatSentence, exchange: Exchange): bo
   return added > 1 && added > contentOf(words) - added;
 }
 
-function hasNewFigure(words: readonly ChatWord[], exchange: Exchange): boolean {
-  if (recountsChat(words, exchange)) return false;
-  const namesFile = exchange.answers.hasFiles && says(words, "sent");
-  return words.some((word, at) => {
-    const isLabel = isMessageNumber(words, at) || (namesFile && word.kind === "identifier");
-    return isFigure(word) && exchange.isNew(word) && !isLabel;
+function hasNewFigure(exchange: Exchange): boolean {
+  const figures = new Set(exchange.fresh(withoutMessageNumbers(exchange.words)).filter(isFigure));
+  return exchange.anySentence((words) => {
+    if (recountsChat(words, exchange)) return false;
+    // "Sent report.pdf" only names the file that the user already has.
+    const namesFile = exchange.answers.hasFiles && says(words, "sent");
+    return words.some((word) => figures.has(word) && !(namesFile && word.kind === "identifier"));
   });
 }
 

@@ -14,6 +14,7 @@ export type ChatCue =
   | "them" // A pronoun that may stand for the reader or for someone else.
   | "thirdParty" // Someone outside this chat, or a way to reach them: "landlord", "phoned".
   | "toward" // Stands before the other end of a message: "to", "from".
+  | "postposition" // Stands after it: "に", "को".
   // What was done in a conversation.
   | "answered" // What one does for the person who asked: "replied", "explained".
   | "told" // What one may do to anyone: "notified", "asked".
@@ -39,7 +40,7 @@ export type ChatCue =
   | "failure" // Something went wrong: "failed", "sold out".
   | "figure" // Days, months and numbers in words.
   // Grammar.
-  | "negation"
+  | "negation" // Has no list here: it is the reader's, outside any phrase of these lists.
   | "common" // Words that say nothing by themselves: "of", "this".
   | "lookalike" // Ordinary phrases that hold a listed one without meaning it: "waiting list".
   | "capitalisedNouns"; // Shows that a sentence is German, where a capital does not mark a name.

@@ -63,6 +63,10 @@ test.each([
   [ORDER, "Esperando la respuesta de la aduana."],
   [ORDER, "Отправил сообщение Ирине."],
   [ORDER, "已给小王发送消息。"],
+  [ORDER, "Habe Lisa geantwortet."],
+  [ORDER, "Ответил дежурному."],
+  [ORDER, "部長に説明しておきました。"],
+  [ORDER, "राहुल को जवाब दे दिया।"],
   [ORDER, "税関からの返事を待っています。"],
 ])("what concerns a third party is news: $1", (answer, bare) => {
   expect(ending(bare, answer).isScratchpad).toBe(false);

@@ -104,6 +104,7 @@ describe("scratchpad", () => {
     ["Your flight is at 9:40 from terminal 2. I'll remind you at 7.", "Sent the flight details."],
     ["2 of 5 tests fail.", "Reply sent."],
     ["Yes.", "Answered the question."],
+    ["明天有雨，最高气温 12 度，记得带伞。", "已发送。"],
     [FILE, "Sent the Q3 report."],
     [FILE, "report.pdf has been sent."],
     [FILE, "I've sent you the spreadsheet."],
@@ -151,6 +152,8 @@ describe("scratchpad", () => {
 describe("after a substantial answer", () => {
   test.each([
     [TABLE, "Bring cash."],
+    [TABLE, "Confirmed."],
+    [TABLE, "Confirmation ID 88213."],
     [TABLE, "The table is outside."],
     [TABLE, "Their kitchen closes early."],
     [TABLE, "Confirmation needs a card."],
@@ -167,6 +170,7 @@ describe("after a substantial answer", () => {
   ])("$1 is owed", (reply, bare) => expect(judge([reply], bare)).toBeUndefined());
 
   test.each([
+    [TABLE, "Replied. Message ID: 4412."],
     [TABLE, "Answered with the booking details."],
     [PATCH, "Opened the retry PR, with its 212 tests passing."],
   ])("$1 is scratchpad", (reply, bare) => expect(judge([reply], bare)).toEqual([0]));
