@@ -1,3 +1,4 @@
+import type { ChatCue } from "../languages/chat.ts";
 import { type ChatSentence, type ChatWord, contentOf, wordsOf } from "./reading.ts";
 
 /** What the user already has from this round. */
@@ -22,18 +23,27 @@ export class Exchange {
   readonly sentences: readonly ChatSentence[];
   readonly answers: Answers;
   readonly words: readonly ChatWord[];
-  /** The words of the answers. */
-  readonly said: readonly ChatWord[];
+  /** The lists that the answers have words from. */
+  readonly answerCues: ReadonlySet<ChatCue>;
+  /** The answers left the next move to the user. */
+  readonly asksUser: boolean;
+  /** The text shares a word of content with the answers. */
+  readonly isOnTopic: boolean;
   private readonly stems: ReadonlySet<string>;
-  private onTopic: boolean | undefined;
 
   constructor(length: number, sentences: readonly ChatSentence[], answers: Answers) {
     this.length = length;
     this.sentences = sentences;
     this.answers = answers;
     this.words = wordsOf(sentences);
-    this.said = wordsOf(answers.sentences);
-    this.stems = new Set(this.said.map(({ stem }) => stem));
+    const said = wordsOf(answers.sentences);
+    this.stems = new Set(said.map(({ stem }) => stem));
+    this.answerCues = new Set(said.flatMap(({ chat }) => chat));
+    this.asksUser =
+      answers.hasCard ||
+      this.answerCues.has("request") ||
+      answers.sentences.some(({ isQuestion }) => isQuestion);
+    this.isOnTopic = this.added() < contentOf(this.words);
   }
 
   isNew(word: ChatWord): boolean {
@@ -48,12 +58,6 @@ export class Exchange {
   /** How much the words say that is neither in the answers nor about the conversation. */
   added(words = this.words): number {
     return contentOf(this.fresh(words));
-  }
-
-  /** Whether the text shares a word of content with the answers. */
-  isOnTopic(): boolean {
-    this.onTopic ??= this.added() < contentOf(this.words);
-    return this.onTopic;
   }
 
   /** Whether the words of any one sentence pass a test. */

@@ -9,9 +9,9 @@ const ON_A_FILE = 2;
 const LABEL_REACH = 3;
 
 /** "Told the user the time", but not "The user drops out at checkout". */
-export function speaksOfUser({ words, said }: Exchange): boolean {
+export function speaksOfUser({ words, answerCues }: Exchange): boolean {
   // Where the answer spoke of a user too, that user is its subject and not its reader.
-  return says(words, "user") && says(words, ...TALK) && !says(said, "user");
+  return says(words, "user") && says(words, ...TALK) && !answerCues.has("user");
 }
 
 /** Whether the text has no content at all: "Sent.", "Nothing further.", "✅". */
@@ -47,11 +47,11 @@ function allowance(exchange: Exchange): number | undefined {
   const passedOn = says(words, "told", "sent");
   const closes = says(words, "closing", "oldNews");
   // "Answered Lisa" needs more than its verb: one can answer anyone.
-  const isAnchored = exchange.isOnTopic() || closes || says(words, "earlier", "them");
+  const isAnchored = exchange.isOnTopic || closes || says(words, "earlier", "them");
   const hasTopic = says(words, "answer", "message") || opensWithTopic(words);
   if (says(words, "answered") && (isAnchored || hasTopic)) return ON_THE_ANSWER;
   if (passedOn && says(words, "answer") && isAnchored) return ON_THE_ANSWER;
-  if (says(words, "waiting") && asksUser(exchange)) return ON_THE_ANSWER;
+  if (says(words, "waiting") && exchange.asksUser) return ON_THE_ANSWER;
   if (says(words, "sent") && answers.hasFiles) return ON_A_FILE;
   if (passedOn && (closes || (says(words, "message") && isAnchored))) return 1;
   return closes || (passedOn && says(words, "them")) ? 0 : undefined;
@@ -61,11 +61,4 @@ function allowance(exchange: Exchange): number | undefined {
 function opensWithTopic(words: readonly ChatWord[]): boolean {
   const verb = words.findIndex((word) => !means(word, "self", "common"));
   return means(words[verb], "answered") && means(words[verb + 1], "common");
-}
-
-/** Whether the answers left the next move to the user. */
-export function asksUser({ answers, said }: Exchange): boolean {
-  return (
-    answers.hasCard || says(said, "request") || answers.sentences.some((one) => one.isQuestion)
-  );
 }

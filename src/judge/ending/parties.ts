@@ -21,7 +21,7 @@ export function speaksOfThirdParty(words: Words, exchange: Exchange): boolean {
   if (hasRecipient(words)) return true;
   if (!says(words, ...ACTS)) return false;
   // After an answer about the landlord, "Messaged him" means the landlord.
-  const pointsAtOne = says(words, "them") && says(exchange.said, "thirdParty");
+  const pointsAtOne = says(words, "them") && exchange.answerCues.has("thirdParty");
   const hasNewName = exchange.fresh(words).some(isName) && !says(words, "capitalisedNouns");
   return pointsAtOne || hasNewName || hasPartner(words, exchange);
 }

@@ -3,13 +3,7 @@
 // Scratchpad speaks of this chat and this user. Anything else may be news, so each rule that
 // withholds a text stands below the signs of news that are strong enough to overrule it.
 import type { Exchange } from "./exchange.ts";
-import {
-  asksUser,
-  isBareNote,
-  speaksOfReply,
-  speaksOfUser,
-  withoutMessageNumbers,
-} from "./notes.ts";
+import { isBareNote, speaksOfReply, speaksOfUser, withoutMessageNumbers } from "./notes.ts";
 import { speaksOfThirdParty } from "./parties.ts";
 import {
   ACTS,
@@ -63,7 +57,7 @@ export const RULES: readonly Rule[] = [
   deliver(
     "failure",
     (exchange) =>
-      !says(exchange.said, "failure") &&
+      !exchange.answerCues.has("failure") &&
       exchange.anySentence((words) => says(words, "failure") && !recountsChat(words, exchange)),
   ),
 
@@ -71,7 +65,10 @@ export const RULES: readonly Rule[] = [
   deliver("new-figure", hasNewFigure),
 
   // "Nothing more to do this turn." If the answer spoke of turns too, they are its subject.
-  withhold("note-to-self", ({ words, said }) => says(words, "memo") && !says(said, "memo")),
+  withhold(
+    "note-to-self",
+    ({ words, answerCues }) => says(words, "memo") && !answerCues.has("memo"),
+  ),
 
   // "Replied to the user. Dress code is formal."
   deliver("other-subject", (exchange) =>
@@ -100,7 +97,7 @@ export const RULES: readonly Rule[] = [
     "waits-for-other",
     inAnySentence(
       (words, exchange) =>
-        says(words, "waiting") && exchange.added(words) > 0 && !asksUser(exchange),
+        says(words, "waiting") && exchange.added(words) > 0 && !exchange.asksUser,
     ),
   ),
 
@@ -146,7 +143,5 @@ function hasNewFigure(exchange: Exchange): boolean {
 /** An account of the chat may give particulars: "The user asked why PR 418 failed." */
 function recountsChat(words: readonly ChatWord[], exchange: Exchange): boolean {
   if (says(words, "aside")) return false;
-  return (
-    says(words, "memo") || (says(words, "user") && says(words, ...ACTS) && exchange.isOnTopic())
-  );
+  return says(words, "memo") || (says(words, "user") && says(words, ...ACTS) && exchange.isOnTopic);
 }
