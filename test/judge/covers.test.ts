@@ -29,7 +29,6 @@ describe("a repeat is covered", () => {
     ["a range of prices", "Seats cost £28-65.", "Seats cost £28–£65."],
     ["a mention", `${FACT}.`, `@ana ${FACT}.`],
     ["how the speaker knows", `${FACT}.`, `I checked the logs, and ${FACT}.`],
-    ["a topic", `${FACT}.`, `About the database: ${FACT}.`],
     ["a short offer", `${FACT}.`, `${FACT}. Want details?`],
     ["joined sentences", "The shop is open. It closes at 6.", "The shop is open and closes at 6."],
     [

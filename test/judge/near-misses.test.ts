@@ -13,16 +13,6 @@ const CORRUPT = "Three tables are corrupted and the latest backup could not be r
 // Each row is a text, a repeat of it, and the replies that look like that repeat but are not one.
 describe.each([
   [
-    "an invitation",
-    `${FACT}.`,
-    `${FACT}. Tell me if you want that changed.`,
-    `${FACT}. Tell me if you want more, but that has changed.`,
-    `${FACT}. Tell me if you want the log although it never ran.`,
-    `${FACT}. Let me know if you want more than a guess.`,
-    `${FACT}. Let me know if you need the log, as nothing was restored.`,
-    `${FACT}. Let me know if you want me to verify it.`,
-  ],
-  [
     "an invitation to say what one would like",
     `${FACT}.`,
     `${FACT}. Let me know how you'd like to proceed.`,
@@ -30,27 +20,11 @@ describe.each([
     `${FACT}. That is what you would like to hear.`,
   ],
   [
-    "a formula with a sign in it",
-    `${FACT}.`,
-    `Not your fault. ${FACT}. That was quick!`,
-    `${FACT}. That was last week.`,
-    `${FACT}. That was quick work by the other team.`,
-    `You will not believe this, and nor do I. ${FACT}.`,
-  ],
-  [
     "words before the subject",
     "Card was declined at the till.",
     "Second, your card was declined at the till.",
     "Your second card was declined at the till.",
     "Your third card was declined at the till.",
-  ],
-  [
-    "a closing formula",
-    `${FACT}.`,
-    `${FACT}. That's the lot. Nothing else is pending.`,
-    `${FACT}. That lot came from the other cluster.`,
-    `${FACT}. Nothing is pending except the test itself.`,
-    `${FACT}. The result is pending.`,
   ],
   [
     "a one-word offer",

@@ -71,12 +71,6 @@ test("the subject's words are not substance", () => {
 
 test.each([
   [
-    "another subject, with no figures",
-    "Lint the frontend",
-    "frontend: formatting is clean, type checks pass.",
-    "Backend came back clean: formatting fine and type checks pass.",
-  ],
-  [
     "an opposite that no list has",
     "Vérifier le vol",
     "Le vol de 14h30 est annulé à cause de la grève.",

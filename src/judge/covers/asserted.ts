@@ -19,10 +19,12 @@ export interface Surroundings {
   readonly isResumed: boolean;
   /** Unknown words are harmless unless they show a sign. Otherwise they must be known harmless. */
   readonly isLenient: boolean;
+  readonly isLong: boolean;
 }
 
-/** A text of this many words, or of two fewer in several sentences, is not found by chance. */
+/** A text of this many words is not found by chance. Twice as many are seldom a supposition. */
 const AMPLE = 8;
+const LONG = 2 * AMPLE;
 const MIN_KNOWN_LETTERS = 6;
 
 /** Whether the replies assert what was found in them. `matches` are in the replies' order. */
@@ -38,7 +40,8 @@ export function isAsserted(
       .get(piece.sentence)
       ?.push(piece);
   }
-  const canBeLenient = isAmple(text) && !isQuoted(found, text);
+  const size = sizeOfOpening(text);
+  const canBeLenient = size >= AMPLE && !isQuoted(found, text);
   const headings = new Set<Sentence>();
   let previous: number | undefined;
   for (const [sentence, pieces] of found) {
@@ -46,7 +49,14 @@ export function isAsserted(
     const reply = replies[index] ?? text;
     // In a language that we lack, no sign would show.
     const isLenient = canBeLenient && isInKnownLanguage(reply);
-    const around = { reply, text, found, isResumed: previous === index, isLenient };
+    const around = {
+      reply,
+      text,
+      found,
+      isResumed: previous === index,
+      isLenient,
+      isLong: isLenient && size >= LONG,
+    };
     if (!hasHarmlessRest(sentence, pieces, around)) return false;
     if (!hasQuietNeighbours(sentence, around)) return false;
     if (!around.isResumed && endsInDoubt(replies[index - 1], found)) return false;
@@ -59,9 +69,10 @@ export function isAsserted(
   return !isRetracted(matches[0]?.pieces[0], replies, found);
 }
 
-function isAmple({ sentences }: Passage): boolean {
-  const words = sentences.slice(0, AMPLE).flatMap((one) => one.words.slice(0, MAX_ASIDE_WORDS));
-  return sizeOf(words.filter((word) => !word.isFiller)) + (sentences.length > 1 ? 2 : 0) >= AMPLE;
+/** A second sentence makes chance as unlikely as two more words do. */
+function sizeOfOpening({ sentences }: Passage): number {
+  const words = sentences.slice(0, LONG).flatMap((one) => one.words.slice(0, MAX_ASIDE_WORDS));
+  return sizeOf(words.filter((word) => !word.isFiller)) + (sentences.length > 1 ? 2 : 0);
 }
 
 /** Many languages share their shortest words, so it takes a few, in the Latin script. */

@@ -1,9 +1,9 @@
 // The words that come before a repeated text: a greeting, a heading, "I checked the logs, and".
 import type { Passage } from "../read/passage.ts";
 import { has, is, sizeOf, type Word } from "../read/words.ts";
-import { isFraming, isInText, isName, opens, qualifies } from "./signs.ts";
+import { isFraming, isInText, namesRival, opens, qualifies } from "./signs.ts";
 
-/** Enough to name a source or a topic, and too few to say much else. */
+/** Enough to name a source, and too few to say much else. */
 const MAX_STRANGE_WORDS = 2;
 const MAX_NAME_WORDS = 3;
 /** A longer lead-in has room to say, in words that no list holds, that what follows is not so. */
@@ -13,11 +13,7 @@ const MAX_LABEL_WORDS = 6;
 export function introduces(words: readonly Word[], text: Passage, isLenient = false): boolean {
   if (isFraming(words.filter(({ text }) => text !== "⚠")) || greets(words)) return true;
   if (qualifies(words, text)) return false;
-  if (has(words, "arrival") || opens(words, "remark")) return true;
-  // "On the lease" names a topic, but "On approval" is a condition.
-  if (opens(words, "topic") && has(words, "good")) return false;
   if (isLenient && sizeOf(words.filter((word) => !word.isFiller)) <= MAX_LABEL_WORDS) return true;
-  if ((has(words, "source") || opens(words, "topic")) && addsLittle(words, text)) return true;
   const strange = strangeWords(words, text);
   if (strange.length === 0 && words.some((word) => isInText(word, text))) return true;
   // An unknown word beside "results" may limit them: "Projected results", "Status check".
@@ -36,17 +32,11 @@ export function greets(words: readonly Word[]): boolean {
   );
 }
 
-/** Whether the words say how the speaker knows: "I called the clinic". */
-export function citesSource(words: readonly Word[], text: Passage): boolean {
-  return has(words, "source") && !qualifies(words, text) && addsLittle(words, text);
-}
-
-function addsLittle(words: readonly Word[], text: Passage): boolean {
+/** Whether the words say how the speaker knows, and little else: "I called the clinic". */
+export function citesSource(words: readonly Word[], text: Passage, isLenient: boolean): boolean {
+  if (!(isLenient || has(words, "source")) || qualifies(words, text)) return false;
   const strange = strangeWords(words, text);
-  return (
-    sizeOf(strange) <= MAX_STRANGE_WORDS &&
-    !strange.some((word) => isName(word) || word.kind === "number")
-  );
+  return sizeOf(strange) <= MAX_STRANGE_WORDS && !namesRival(strange);
 }
 
 /** The words that are neither the text's own nor known to be harmless. */
@@ -55,5 +45,5 @@ function strangeWords(words: readonly Word[], text: Passage): Word[] {
 }
 
 export function isFamiliar(word: Word): boolean {
-  return isFraming([word]) || is(word, "source", "topic", "common");
+  return isFraming([word]) || is(word, "source", "common");
 }

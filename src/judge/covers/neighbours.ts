@@ -1,11 +1,10 @@
 // The reply's own sentences, either side of one in which the text was found.
 import type { Sentence } from "../read/passage.ts";
-import { clausesOf, has, is, sizeOf, type Word } from "../read/words.ts";
+import { clausesOf, has, sizeOf, type Word } from "../read/words.ts";
 import type { Surroundings } from "./asserted.ts";
 import { introduces, isFamiliar } from "./lead-in.ts";
 import {
   doubts,
-  isFraming,
   isWarning,
   MAX_ASIDE_WORDS,
   namesRival,
@@ -27,16 +26,15 @@ export function hasQuietNeighbours(sentence: Sentence, around: Surroundings): bo
     const neighbour = around.reply.sentences[sentence.index + offset];
     if (!neighbour || around.found.has(neighbour)) return true;
     const words = neighbour.words.slice(0, MAX_ASIDE_WORDS).filter((word) => !word.isFiller);
+    if (words.length === 0) return true;
     const isSibling = isListed(neighbour) && isListed(sentence);
     // Another item of a digest has doubts of its own: "Rain might arrive at noon".
     const isOtherNews =
       words.length > MAX_GREETING_WORDS && !has(words, "backReference", "reporting");
     if (around.isLenient && isSibling && isOtherNews) return true;
-    if (!neighbour.isQuestion && words.every((word) => is(word, "formula"))) return true;
     if (doubts(words) || dangles(neighbour) || words.every(({ text }) => isWarning(text))) {
       return false;
     }
-    if (isSibling || (!neighbour.isQuestion && isFraming(words))) return true;
     if (offset > 0) return followsOn(neighbour, words, offset === 1, around);
     return offset < -1 || leadsIn(neighbour, words, around);
   });
@@ -61,7 +59,6 @@ function leadsIn(neighbour: Sentence, words: readonly Word[], around: Surroundin
   if (neighbour.isQuestion && has(words, "tag", "contrast")) return false;
   // In the midst of the text, the reply may have turned to another subject.
   if (isResumed) return isLenient && !namesRival(words);
-  if (namesRival(words) && restates(words, text)) return false;
   const isGreeting = words.length <= MAX_GREETING_WORDS && !neighbour.plain.endsWith(".");
   return isLenient || isGreeting || words.some(isFamiliar);
 }
@@ -70,24 +67,20 @@ function followsOn(
   neighbour: Sentence,
   words: readonly Word[],
   isNext: boolean,
-  { text, isLenient }: Surroundings,
+  { text, isLenient, isLong }: Surroundings,
 ): boolean {
   if (neighbour.isQuestion) return !(isNext && asksIfTrue(words));
-  if (objects(words) && !invites(words)) return false;
-  if (!has(words, "remark", "courtesy", "invitation") && restates(words, text)) return false;
+  // After a long text, a sentence that does not point back at it is about something else.
+  const mayPointBack = !isLong || has(words, "backReference", "reporting", "afterthought");
+  if (mayPointBack && objects(words)) return false;
+  if (!has(words, "remark", "courtesy") && restates(words, text)) return false;
   if (!isNext) return true;
   if (has(withoutRemarks(words), "intent")) return false;
   // "That was in March" says what the text is. "That explains it" only comments.
   const goesOn = opens(words, "remark") || (isLenient && opens(words, "sequel"));
   if (opens(words, "backReference") && !goesOn) return false;
   const isCheerful = neighbour.plain.endsWith("!") || words.some(({ kind }) => kind === "emoji");
-  return isLenient || isCheerful || has(words, "courtesy", "remark", "invitation");
-}
-
-/** One clause that offers, as a question would: "Tell me if you want that changed". */
-function invites(words: readonly Word[]): boolean {
-  const isPlain = clausesOf(words).length === 1 && !has(words, "negation", "contrast", "limit");
-  return opens(words, "invitation") && isPlain;
+  return isLenient || isCheerful || has(words, "courtesy", "remark");
 }
 
 /** "Right?" and "Is that so?" turn what came before into a question. An offer does not. */

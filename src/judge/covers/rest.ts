@@ -10,6 +10,7 @@ import {
   MAX_ASIDE_WORDS,
   namesRival,
   objects,
+  opens,
   qualifies,
   restates,
 } from "./signs.ts";
@@ -36,14 +37,16 @@ function leadInLength(sentence: Sentence, end: number, around: Surroundings): nu
   if (end > MAX_ASIDE_WORDS) return 0;
   if (end > 0 && /^@\S+ /.test(sentence.plain)) return 1;
   const label = words.slice(0, labelLength(sentence));
-  // In the midst of the text, a label may turn to another subject.
-  const isFree = isLenient && !(isResumed && namesRival(label));
-  if (label.length > 0 && label.length <= end && introduces(label, text, isFree)) {
+  if (label.length > 0 && label.length <= end && introduces(label, text, isLenient)) {
     return label.length;
   }
   for (let length = end; length > 0; length -= 1) {
     const opening = words.slice(0, length);
-    if (isPause(words, length) && (greets(opening) || citesSource(opening, text))) return length;
+    if (
+      isPause(words, length) &&
+      (greets(opening) || citesSource(opening, text, isLenient && !isResumed))
+    )
+      return length;
   }
   return 0;
 }
@@ -58,21 +61,16 @@ function isAside(words: readonly Word[], from: number, to: number, around: Surro
   const isApart = hasPause(words, from, start) && hasPause(words, end, to);
   // Without a pause, a word may be part of the fact: "Morning, flights are on" but "Morning flights".
   if (isFraming(aside)) {
-    const endsPhrase = end - start > 1 && (to === words.length || to > end || isCharacter(aside));
+    const endsPhrase = end - start > 1 && to > end;
     return isApart || endsPhrase || is(aside.at(-1), "joiner");
   }
   return around.isLenient && isApart && isRemark(words.slice(from, to), around);
 }
 
-function isCharacter(words: readonly Word[]): boolean {
-  return words.at(-1)?.kind === "character";
-}
-
 /** A clause of the speaker's own: "so I'd send it in". Any other may be part of the fact: "per head". */
 function isRemark(words: readonly Word[], { text }: Surroundings): boolean {
-  const [first, second] = words.filter((word) => !word.isFiller);
   return (
-    (is(first, "remark") || (is(first, "courtesy") && is(second, "courtesy"))) &&
+    opens(words, "remark") &&
     !qualifies(words, text) &&
     !objects(words) &&
     !restates(words, text) &&

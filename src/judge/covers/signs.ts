@@ -30,11 +30,7 @@ export function labelLength({ words, plain }: Sentence): number {
 export function isInText(word: Word, text: Passage): boolean {
   const { positions } = factsOf(text);
   // A title often has the plural of the text's word.
-  return [word.text, word.written, singular(word.text)].some((key) => positions.has(key));
-}
-
-export function singular(word: string): string {
-  return word.replace(/(?<=..)s$/, "");
+  return [word.text, word.written, word.text.replace(/s$/, "")].some((key) => positions.has(key));
 }
 
 /** Whether the words are nothing but greetings, "good news", decoration and the like. */
@@ -81,7 +77,7 @@ export function namesRival(words: readonly Word[]): boolean {
   return words.some((word) => isName(word) || (word.kind === "number" && word.text !== "1"));
 }
 
-export function isName({ isCapital, opensClause, text }: Word): boolean {
+function isName({ isCapital, opensClause, text }: Word): boolean {
   return isCapital && !opensClause && text !== "i";
 }
 

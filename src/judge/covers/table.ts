@@ -3,7 +3,6 @@ import type { Passage, Sentence } from "../read/passage.ts";
 import { has, readWords } from "../read/words.ts";
 import { type Fact, factsIn, factsOf } from "./facts.ts";
 import { type Match, startsIn } from "./locate.ts";
-import { singular } from "./signs.ts";
 
 const MAX_ROW_WORDS = 80;
 const BARE_NUMBER = /^[\d.,]+$/;
@@ -52,9 +51,8 @@ function spellsOut(item: Sentence, row: Sentence): boolean {
     if (take([...name, ...cell])) return true;
     if (!take(cell)) return false;
     // "3 seats" names its column, but not across a comma. A bare "3" among others says nothing.
-    const isNamed =
-      !item.words[facts[at]?.at ?? 0]?.opensClause && (take(name) || take(name.map(singular)));
-    return isNamed || column === 0 || !BARE_NUMBER.test(cell.join("")) || headsPairs(head);
+    const isNamed = !item.words[facts[at]?.at ?? 0]?.opensClause && take(name);
+    return isNamed || column === 0 || !BARE_NUMBER.test(cell.join(""));
   });
   return isSpelt && at === facts.length;
 }

@@ -6,15 +6,12 @@ export const indonesian: Language = {
   phrases: {
     light: "dan, anda, ya, sayangnya",
     reporting: "berikut, hasil*, kabar, kabar baik, ringkasan, selesai",
-    arrival: "berikut",
     source: "sudah cek, sudah saya cek, setelah dicek, sudah dicek, saya periksa, menurut",
-    topic: "soal, mengenai, tentang",
     ranking: "peringkat, urutan, langkah",
     courtesy: `halo, terima kasih, maaf, silakan, anda, kamu, hai, selamat pagi, selamat siang,
       selamat sore, selamat malam`,
     remark: "jadi, makanya, untungnya, jangan khawatir, kalau mau",
     joiner: "dan, ya",
-    link: "selain itu, oh ya",
     negation: "tidak, bukan, belum, tanpa",
     contrast: "tetapi, tapi, namun, kecuali",
     condition: "jika, kalau, apabila",
@@ -30,5 +27,6 @@ export const indonesian: Language = {
     good: "berhasil, sukses, lulus, disetujui, tersedia",
     bad: "gagal, ditolak, habis, dibatalkan, rusak",
     common: "yang, dan, ke, dari, ini, itu, untuk, dengan, sudah, ada, saya, pada, adalah",
+    link: "selain itu, oh ya",
   },
 };

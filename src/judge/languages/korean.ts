@@ -9,7 +9,6 @@ export const korean: Language = {
     ranking: "순위, 순서, 단계",
     courtesy: "안녕하세요, 감사합니다, 죄송, 주세요, 보내세요, 필요하시, 원하시, 참고로",
     remark: "그래서, 다행히, 참고로, 걱정 마",
-    link: "또한, 그리고, 먼저",
     backReference: "그것, 그건, 이것, 그다음",
     negation: "않, 없, 못했, 못합, 아니, 아닙, 안 됩, 안 돼, 안 됐",
     contrast: "하지만, 그러나, 다만, 그런데",
@@ -29,5 +28,6 @@ export const korean: Language = {
     more: "증가, 상승",
     less: "감소, 하락",
     common: "합니다, 니다, 에서, 으로, 은, 는, 을, 를, 했, 었, 되, 별",
+    link: "또한, 그리고, 먼저",
   },
 };

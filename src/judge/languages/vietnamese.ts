@@ -6,7 +6,6 @@ export const vietnamese: Language = {
     light: "thì, là",
     reporting: "kết quả, đây, tin vui, tin tốt, tóm tắt, xong, xong rồi, cập nhật",
     source: "đã kiểm tra, vừa kiểm tra, vừa xem, đã xem, kiểm tra rồi",
-    topic: "về",
     ranking: "xếp hạng, thứ tự, các bước",
     courtesy: "chào, xin chào, cảm ơn, xin lỗi, bạn",
     remark: "nên, vậy nên, may quá, đừng lo, nếu cần",

@@ -27,6 +27,8 @@ interface Group<Name> {
 }
 
 const KEY_LENGTH = 3;
+/** At most this many fillers may stand inside one phrase. */
+const MAX_FILLERS = 3;
 const FIRST_WORD = /[^^ *'-]+/;
 
 /**
@@ -79,7 +81,7 @@ function endOf(phrase: Phrase<string>, words: readonly Word[], start: number): n
     const word = words[at];
     if (!word || (at > start && word.opensClause)) return undefined;
     if (fits(phrase, offset, word.text)) offset += 1;
-    else if (at === start || !word.isFiller) return undefined;
+    else if (at === start || !word.isFiller || at - start - offset >= MAX_FILLERS) return undefined;
   }
   return at;
 }

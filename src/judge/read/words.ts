@@ -41,7 +41,7 @@ const ALPHANUMERIC = /[\p{L}\p{N})%]/u;
 const FILLERS = new Set(LANGUAGES.flatMap(({ fillers }) => fillers?.split(/,\s+/) ?? []));
 
 /** A phrase from these lists hides the shorter ones inside it, so "no rush" is not a negation. */
-const IDIOMS: readonly Cue[] = ["remark", "courtesy", "formula", "invitation"];
+const IDIOMS: readonly Cue[] = ["remark", "courtesy"];
 const cuesOf = indexPhrases(
   LANGUAGES.map(({ phrases }) => phrases),
   (cue: Cue) => IDIOMS.includes(cue),

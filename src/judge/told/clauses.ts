@@ -25,11 +25,8 @@ const KANA_OR_HANGUL = /[ぁ-ゖ가-힣]/;
 export const clausesIn = perPassage(({ sentences }: Passage) => sentences.flatMap(readClauses));
 
 function readClauses(sentence: Sentence): Clause[] {
-  const { words, isQuestion, plain } = sentence;
-  let clause = newClause(
-    sentence,
-    isQuestion || plain.endsWith("...") || promises(sentence.heading),
-  );
+  const { words, isQuestion } = sentence;
+  let clause = newClause(sentence, isQuestion || promises(sentence.heading));
   const clauses = [clause];
   for (const [at, word] of words.entries()) {
     const isValue = word.followsLabel && words.length - at <= MAX_VALUE_WORDS;

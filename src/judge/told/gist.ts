@@ -2,6 +2,7 @@
 // suits short findings, and a reply must share a fair part of them.
 import { retractionsIn } from "../covers/asserted.ts";
 import type { Passage } from "../read/passage.ts";
+import { MAX_COMPARED } from "./compare.ts";
 import { reportsOtherwise } from "./otherwise.ts";
 import { type Substance, sharedTerms, statementsOf } from "./substance.ts";
 import { type Term, weigh } from "./terms.ts";
@@ -13,9 +14,6 @@ const MIN_SHARE = 2;
 /** What is shared must also be a fair part of the findings, or else of the replies. */
 const OF_FINDINGS = 0.2;
 const OF_REPLIES = 0.3;
-/** Findings this light, such as "42" or "No errors", turn up in other replies by chance. */
-const TERSE = 2;
-const LITTLE = 4;
 
 export function findGist(
   findings: Substance,
@@ -24,9 +22,11 @@ export function findGist(
 ): number[] | undefined {
   const credits = new Map<Term, number>();
   const tellers: Substance[] = [];
+  let compared = 0;
   for (const [index, passage] of [...replies.entries()].reverse()) {
     const reply = statementsOf(passage);
     const shared = sharedTerms(findings, reply).filter(({ key }) => !subject.terms.has(key));
+    if (shared.length > 0 && ++compared > MAX_COMPARED) break;
     if (shared.length > 0 && !reportsOtherwise({ findings, reply, subject }, shared)) {
       tellers.push(reply);
       for (const term of shared) if (!credits.has(term)) credits.set(term, index);
@@ -38,10 +38,9 @@ export function findGist(
   // More is asked where shared words may be the subject's: it is unknown, or a promise stands by.
   const margin = Number(subject.weight === 0) + Number(tellers.some(({ hasIntent }) => hasIntent));
   const needed = Math.max(MIN_SHARE, SHARE * Math.sqrt(substance) - ALLOWANCE) + margin;
-  const isFairPart =
-    told >= spoken * OF_REPLIES || (findings.weight > TERSE && told + 1 >= substance * OF_FINDINGS);
+  const isFairPart = told >= spoken * OF_REPLIES || told + 1 >= substance * OF_FINDINGS;
   // One shared figure is chance, unless the findings hold little else.
-  const isSeveral = credits.size > 1 || (credits.size === 1 && substance <= LITTLE);
+  const isSeveral = credits.size >= (findings.terms.size > 2 ? 2 : 1);
   const isGist = isSeveral && told >= Math.min(needed, substance) && isFairPart;
   return isGist ? [...new Set(credits.values())].reverse() : undefined;
 }

@@ -1,37 +1,49 @@
 // Whether a reply that shares words with the findings reports something else: a sibling's result,
 // or the opposite verdict.
-import { is } from "../read/words.ts";
+
+import { isAlteredCopy } from "./altered.ts";
 import { signOf } from "./clauses.ts";
-import { type Comparison, countConflicts } from "./conflicts.ts";
+import {
+  ALIKE,
+  type Comparison,
+  type Counterparts,
+  counterpartsOf,
+  opposes,
+  replacedValue,
+} from "./compare.ts";
 import { type Substance, sharedTerms } from "./substance.ts";
 import { type Term, weigh } from "./terms.ts";
 
 /** A reply with this part of the findings' terms may be a like report, rather than a summary. */
 const LIKE = 0.3;
-/** How much shared weight outweighs one conflict. Long reports always have a few by chance. */
+/** How much shared weight outweighs one conflict. A loose one may be only a turn of phrase. */
 const PLAIN_CONFLICT = 20;
-const HEADLINE_CONFLICT = 6;
+const MOOD_CONFLICT = 6;
 const LOOSE_CONFLICT = 4;
 
 /** `shared` has the terms that the reply shares with the findings, less those of the subject. */
 export function reportsOtherwise(texts: Comparison, shared: readonly Term[]): boolean {
-  const { findings, reply, subject } = texts;
+  const { findings, reply } = texts;
   const all = sharedTerms(findings, reply);
-  const { figure, firm, plain, loose } = countConflicts(texts, all);
-  // A figure or a name that the task did not give shows that the parent has seen this very result.
-  const specifics = shared.filter(
-    ({ kind }) => kind === "number" || (kind === "name" && subject.weight > 0),
-  );
-  const isLike = all.length >= findings.terms.size * LIKE;
-  const headline = Number(isLike && hasOtherSubject(texts, shared)) + Number(hasOtherMood(texts));
-  const doubts = loose + Number(isLike && hasOtherFigures(texts, shared));
-  const unexcused = Math.max(0, doubts - specifics.length);
-  return (
-    (figure + firm + plain) * PLAIN_CONFLICT +
-      headline * HEADLINE_CONFLICT +
-      unexcused * LOOSE_CONFLICT >
-    weigh(shared)
-  );
+  let against = hasOtherMood(texts) ? MOOD_CONFLICT : 0;
+  if (all.length >= findings.terms.size * LIKE && hasOtherFigures(texts, shared))
+    against += LOOSE_CONFLICT;
+  for (const clauses of counterpartsOf(texts, all)) against += weighConflict(clauses, texts);
+  return against > weigh(shared);
+}
+
+function weighConflict({ told, written, shared, longer }: Counterparts, texts: Comparison): number {
+  const isRival = replacedValue(told, written, texts) !== undefined;
+  if (isRival && shared + 1 >= longer * ALIKE) return PLAIN_CONFLICT;
+  if (isAlteredCopy(told.sentence, written.sentence)) return PLAIN_CONFLICT;
+  // A close copy of bad news that leaves the bad news out says the opposite, in words that we lack.
+  const isHeadline = written === texts.findings.clauses[0];
+  const hidesBadNews = isHeadline && signOf(written) < 0 && !texts.reply.hasBadNews;
+  if (hidesBadNews && shared > Math.max(2, longer * ALIKE)) return PLAIN_CONFLICT;
+  if (!opposes(told, written)) return isRival ? LOOSE_CONFLICT : 0;
+  const isDenied = told.negations !== written.negations && shared > Math.max(1, longer * ALIKE);
+  if (isDenied || told.verdict * written.verdict < 0) return PLAIN_CONFLICT;
+  return isHeadline || isRival ? LOOSE_CONFLICT : 0;
 }
 
 /** Both have figures of their own, and they agree on none. */
@@ -44,23 +56,6 @@ function hasOtherFigures(
     [findings, reply].every(({ figures }) =>
       figures.some(({ key }) => key.length > 1 && !subject.terms.has(key)),
     )
-  );
-}
-
-/** The findings open by naming their subject. The reply opens with another word, and never names it. */
-function hasOtherSubject(
-  { findings, reply, subject }: Comparison,
-  shared: readonly Term[],
-): boolean {
-  const opening = reply.clauses[0];
-  const first = opening?.terms[0];
-  if (!first || findings.terms.has(first.key) || subject.terms.has(first.key)) return false;
-  const word = opening.sentence.words.find(({ isFiller }) => !isFiller);
-  if (is(word, "reporting", "courtesy", "joiner", "link", "good")) return false;
-  const named = findings.clauses[0]?.terms.slice(0, 2) ?? [];
-  return (
-    named.some(({ key }) => subject.terms.has(key) && !reply.terms.has(key)) &&
-    shared.every(({ kind }) => kind === "word" || kind === "characters")
   );
 }
 

@@ -2,7 +2,8 @@
 // terms, and any two texts on one project share many, so this goes by pairs of adjacent terms.
 import { isInKnownLanguage, retractionsIn } from "../covers/asserted.ts";
 import type { Passage } from "../read/passage.ts";
-import { countConflicts } from "./conflicts.ts";
+import { counterpartsOf, MAX_COMPARED } from "./compare.ts";
+import { changesClaim, changesFigure } from "./near-miss.ts";
 import { hasOtherMood } from "./otherwise.ts";
 import { type Substance, sharedKeys, sharedTerms, statementsOf } from "./substance.ts";
 
@@ -17,7 +18,7 @@ export interface Report {
 
 /** One pair in a reply is chance. */
 const MIN_PAIRS = 2;
-/** This many more pairs outweigh a firm conflict, which a long report can have by chance. */
+/** This many more pairs outweigh a changed claim, which a long report can have by chance. */
 const PAIRS_A_CONFLICT = 8;
 /** The parent wrote the task, so it could have written the task's pairs without any result. */
 const SUBJECT_WORTH = 0.5;
@@ -31,18 +32,23 @@ export function findReport(
 ): Report {
   const credits = new Map<string, number>();
   let isDoubtful = false;
+  let compared = 0;
   for (const [index, passage] of [...replies.entries()].reverse()) {
     const reply = statementsOf(passage);
     const texts = { findings, reply, subject };
-    const { figure, firm } = countConflicts(texts, sharedTerms(findings, reply));
     const pairs = sharedKeys(findings.pairs, reply.pairs);
-    const [retraction] = retractionsIn(passage);
-    isDoubtful ||= figure + firm > 0 || retraction !== undefined;
-    if (figure === 0 && pairs.length >= MIN_PAIRS + firm * PAIRS_A_CONFLICT) {
+    if (pairs.length > 0 && ++compared > MAX_COMPARED) break;
+    const counterparts =
+      pairs.length > 0 ? counterpartsOf(texts, sharedTerms(findings, reply)) : [];
+    const hasWrongFigure = counterparts.some((clauses) => changesFigure(clauses, texts));
+    const conflicts = counterparts.filter(changesClaim).length;
+    const retracts = retractionsIn(passage).length > 0;
+    isDoubtful ||= hasWrongFigure || conflicts > 0 || retracts;
+    if (!hasWrongFigure && pairs.length >= MIN_PAIRS + conflicts * PAIRS_A_CONFLICT) {
       for (const pair of pairs) if (!credits.has(pair)) credits.set(pair, index);
       isDoubtful ||=
         hasOtherMood(texts) || isExcerpt(reply, findings) || !isInKnownLanguage(passage);
-    } else if (retraction) break;
+    } else if (retracts) break;
   }
   let told = 0;
   for (const pair of credits.keys()) {
