@@ -7,8 +7,8 @@ const RESULT_RULES = {
   "summarised-after-end":
     "Replies sent after the run ended plainly report its findings, with nothing against them.",
   "reported-after-end": "Replies sent after the run ended report part of its findings.",
-  "reported-in-unknown-order":
-    "Replies report much of the findings. The host did not say when the run ended.",
+  "reported-in-any-order":
+    "Replies that may be from before the run ended report much of its findings.",
   "gist-given": "Replies give the gist of the findings in other words.",
   "own-figure-or-name": "A reply has a figure or name that only this result of the round has.",
   "not-told": "No reply reports the findings.",

@@ -11,6 +11,7 @@ The roof vent motor stalls when the gearbox is cold, and the controller never re
 
 ## Evidence
 - The vent position sensor read closed from dawn until the gardener arrived.
+- The vent temperature rose.
 - The shade screen and the misting pump ran as planned.
 - The same stall appears on three frosty mornings in February.
 
@@ -28,12 +29,17 @@ const afterEnd = (...replies) => tell(FINDINGS, replies, { subject, order: "afte
 describe("long findings", () => {
   test.each([
     [SUMMARY, "after", "summarised", "summarised-after-end"],
-    [SUMMARY, "unknown", "related", "reported-in-unknown-order"],
+    [SUMMARY, "unknown", "related", "reported-in-any-order"],
     [SUMMARY, "before", "unrelated", "not-told"],
     [BRIEF, "after", "related", "reported-after-end"],
     [BRIEF, "before", "unrelated", "not-told"],
     [FINDINGS, "before", "covered", "every-sentence-found"],
-    [FINDINGS.slice(0, FINDINGS.indexOf("## Damage")), "before", "related", "gist-given"],
+    [
+      FINDINGS.slice(0, FINDINGS.indexOf("## Damage")),
+      "before",
+      "related",
+      "reported-in-any-order",
+    ],
   ])("case %#", (reply, order, verdict, rule) => {
     expect(tell(FINDINGS, [reply], { subject, order })).toMatchObject({ verdict, rule });
     expect(RULE_SENTENCES[rule]).toMatch(/\.$/);
@@ -49,6 +55,7 @@ describe("long findings", () => {
     ["swapped figures", SUMMARY.replace("35", "240").replace("240", "35")],
     ["a dropped negation", SUMMARY.replace("never retries", "retries")],
     ["an added negation", SUMMARY.replace("motor stalls", "motor never stalls")],
+    ["the other direction", `${SUMMARY} The vent temperature fell.`],
     ["another name", SUMMARY.replace("Halvorsen", "Okonkwo")],
     ["an excerpt, word for word", FINDINGS.slice(0, FINDINGS.indexOf("## Fix"))],
     ["a later retraction", SUMMARY, "Sorry, scratch that."],
@@ -125,4 +132,25 @@ test.each([
   ["Let me know if you need anything else.", false],
 ])("is %j against an earlier reply? %j", (later, isAgainst) => {
   expect(createJudge().isAgainst(later, "The shop is up.")).toBe(isAgainst);
+});
+
+describe("one reply that merges like results", () => {
+  const cities = ["Lisbon", "Porto", "Faro"];
+
+  test.each(cities)("covers the one for %s, where it has each word for word", (city) => {
+    const reply = cities.map((one) => `Hotel ${one} has a room.`).join(" ");
+    const subject = `Find a hotel room in ${city}`;
+    expect(tell(`Hotel ${city} has a room.`, [reply], { subject }).verdict).toBe("covered");
+  });
+
+  test("tells those that it rewords, and no other", () => {
+    const reply = "In Lisbon a double room costs 84 euros. In Porto a double room costs 71 euros.";
+    const verdicts = [84, 71, 66].map(
+      (price, at) =>
+        tell(`A double room in ${cities[at]} costs ${price} euros.`, [reply], {
+          subject: cities[at],
+        }).verdict,
+    );
+    expect(verdicts).toEqual(["related", "related", "unrelated"]);
+  });
 });

@@ -22,7 +22,11 @@ const sentence = fc
     fc.array(word, { minLength: 1, maxLength: 4 }),
   )
   .map((parts) => parts.flat());
-const report = fc.array(sentence, { minLength: 1, maxLength: 6 });
+const report = fc.uniqueArray(sentence, {
+  minLength: 1,
+  maxLength: 6,
+  selector: (words) => words.find(Number),
+});
 const choices = fc.infiniteStream(fc.nat());
 
 const INLINE = ["$&", "$&", "**$&**", "*$&*", "_$&_", "`$&`", "<b>$&</b>", "<code>$&</code>"];

@@ -5,6 +5,8 @@ import type { Surroundings } from "./asserted.ts";
 import { introduces, isFamiliar } from "./lead-in.ts";
 import {
   doubts,
+  isInText,
+  isName,
   isWarning,
   MAX_ASIDE_WORDS,
   namesRival,
@@ -35,9 +37,21 @@ export function hasQuietNeighbours(sentence: Sentence, around: Surroundings): bo
     if (doubts(words) || dangles(neighbour) || words.every(({ text }) => isWarning(text))) {
       return false;
     }
+    if (isParallel(neighbour, words, around)) return true;
     if (offset > 0) return followsOn(neighbour, words, offset === 1, around);
     return offset < -1 || leadsIn(neighbour, words, around);
   });
+}
+
+/** A sibling's result in the text's own words, with another name: "Hotel Porto has a room". */
+function isParallel(
+  { isQuestion }: Sentence,
+  words: readonly Word[],
+  { text, isResumed }: Surroundings,
+): boolean {
+  const foreign = words.filter((word) => !isInText(word, text));
+  const isValues = foreign.every(({ isCapital, kind }) => isCapital || kind === "number");
+  return !isQuestion && !isResumed && isValues && foreign.some(isName) && restates(words, text);
 }
 
 function isListed({ line }: Sentence): boolean {

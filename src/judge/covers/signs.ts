@@ -77,7 +77,7 @@ export function namesRival(words: readonly Word[]): boolean {
   return words.some((word) => isName(word) || (word.kind === "number" && word.text !== "1"));
 }
 
-function isName({ isCapital, opensClause, text }: Word): boolean {
+export function isName({ isCapital, opensClause, text }: Word): boolean {
   return isCapital && !opensClause && text !== "i";
 }
 

@@ -17,7 +17,7 @@ export interface Clause {
 
 /** A longer clause is cut, so that comparing two has a fixed cost. */
 const MAX_TERMS = 32;
-const MAX_HEADING_WORDS = 30;
+const MAX_HEADING_WORDS = 12;
 /** What follows a colon belongs to its label, if it is this short: "Tests: all passed". */
 const MAX_VALUE_WORDS = 4;
 const KANA_OR_HANGUL = /[ぁ-ゖ가-힣]/;

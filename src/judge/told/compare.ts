@@ -19,17 +19,32 @@ export const ALIKE = 0.5;
 /** Only the newest replies that share words with a result are compared with it, to bound the cost. */
 export const MAX_COMPARED = 16;
 
-/** `terms` are those that the two texts share. A sentence that both have word for word is left out. */
+/**
+ * `terms` are those that the two texts share. A clause of the findings is set beside only its best
+ * matches, because a reply may report it and then a sibling's result in the same words.
+ */
 export function counterpartsOf(
   { findings, reply }: Comparison,
   terms: readonly Term[],
 ): Counterparts[] {
-  const clauses = new Set(terms.flatMap(({ key }) => reply.terms.get(key)?.clauses ?? []));
-  return [...clauses].flatMap((told) => {
+  const best = new Map<Clause, Counterparts[]>();
+  for (const told of new Set(terms.flatMap(({ key }) => reply.terms.get(key)?.clauses ?? []))) {
     const [written, shared] = nearest(told, findings);
-    if (!written || findings.sentences.has(told.sentence.plain)) return [];
-    return { told, written, shared, longer: Math.max(told.terms.length, written.terms.length) };
-  });
+    if (!written) continue;
+    const rivals = best.get(written) ?? [];
+    const most = rivals[0]?.shared ?? 0;
+    const clauses = {
+      told,
+      written,
+      shared,
+      longer: Math.max(told.terms.length, written.terms.length),
+    };
+    if (shared > most) best.set(written, [clauses]);
+    else if (shared === most) rivals.push(clauses);
+  }
+  return [...best.values()]
+    .flat()
+    .filter(({ told }) => !findings.sentences.has(told.sentence.plain));
 }
 
 /** The clause that shares the most terms with this one, and how many. A tie goes to one that agrees. */

@@ -10,6 +10,8 @@ import { type Substance, sharedKeys, sharedTerms, statementsOf } from "./substan
 export interface Report {
   /** The pairs that the replies share with the findings, over the square root of the findings'. */
   readonly score: number;
+  /** The same without the pairs of the task, which the parent could write without any result. */
+  readonly ownScore: number;
   /** Ascending indexes of the replies that added to the score. */
   readonly evidence: number[];
   /** Something in the replies speaks against the findings, or cannot be checked. */
@@ -18,10 +20,9 @@ export interface Report {
 
 /** One pair in a reply is chance. */
 const MIN_PAIRS = 2;
-/** This many more pairs outweigh a changed claim, which a long report can have by chance. */
-const PAIRS_A_CONFLICT = 8;
-/** The parent wrote the task, so it could have written the task's pairs without any result. */
-const SUBJECT_WORTH = 0.5;
+/** How many more pairs outweigh a changed claim or figure, which a long report can have by chance. */
+const PAIRS_A_CLAIM = 6;
+const PAIRS_A_FIGURE = 30;
 /** A reply with this part of its terms in the findings' own sentences is an excerpt. */
 const EXCERPT = 0.6;
 
@@ -40,22 +41,26 @@ export function findReport(
     if (pairs.length > 0 && ++compared > MAX_COMPARED) break;
     const counterparts =
       pairs.length > 0 ? counterpartsOf(texts, sharedTerms(findings, reply)) : [];
-    const hasWrongFigure = counterparts.some((clauses) => changesFigure(clauses, texts));
-    const conflicts = counterparts.filter(changesClaim).length;
+    const figures = counterparts.filter((clauses) => changesFigure(clauses, texts)).length;
+    const claims = counterparts.filter(changesClaim).length;
     const retracts = retractionsIn(passage).length > 0;
-    isDoubtful ||= hasWrongFigure || conflicts > 0 || retracts;
-    if (!hasWrongFigure && pairs.length >= MIN_PAIRS + conflicts * PAIRS_A_CONFLICT) {
+    isDoubtful ||= figures + claims > 0 || retracts;
+    if (pairs.length >= MIN_PAIRS + figures * PAIRS_A_FIGURE + claims * PAIRS_A_CLAIM) {
       for (const pair of pairs) if (!credits.has(pair)) credits.set(pair, index);
       isDoubtful ||=
         hasOtherMood(texts) || isExcerpt(reply, findings) || !isInKnownLanguage(passage);
     } else if (retracts) break;
   }
-  let told = 0;
-  for (const pair of credits.keys()) {
-    told += (findings.pairs.get(pair) ?? 0) * (subject.pairs.has(pair) ? SUBJECT_WORTH : 1);
-  }
-  const evidence = [...new Set(credits.values())].reverse();
-  return { score: told / Math.sqrt(findings.pairsWeight || 1), evidence, isDoubtful };
+  const scoreOf = (pairs: readonly string[]): number =>
+    pairs.reduce((sum, pair) => sum + (findings.pairs.get(pair) ?? 0), 0) /
+    Math.sqrt(findings.pairsWeight || 1);
+  const told = [...credits.keys()];
+  return {
+    score: scoreOf(told),
+    ownScore: scoreOf(told.filter((pair) => !subject.pairs.has(pair))),
+    evidence: [...new Set(credits.values())].reverse(),
+    isDoubtful,
+  };
 }
 
 /** A copy that does not cover the findings has left something out, changed it or cast doubt on it. */

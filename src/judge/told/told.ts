@@ -1,12 +1,11 @@
 // How much of a result the replies tell. The first rule that holds gives the answer.
-import { covers, isBoilerplate } from "../covers/covers.ts";
-import { factsOf } from "../covers/facts.ts";
-import { locate } from "../covers/locate.ts";
+import { covers } from "../covers/covers.ts";
 import type { OrderedText, Telling } from "../judge.ts";
 import type { Passage } from "../read/passage.ts";
 import type { RuleName } from "../rule-names.ts";
 import { findGist } from "./gist.ts";
 import { hasMark, ownMarks } from "./marks.ts";
+import { missingFrom } from "./missing.ts";
 import { findReport } from "./report.ts";
 import { type Substance, sharedKeys, statementsOf, substanceOf } from "./substance.ts";
 
@@ -14,69 +13,109 @@ export interface Reply extends Omit<OrderedText, "text"> {
   readonly passage: Passage;
 }
 
-type Finding = Omit<Telling, "missing"> & { rule: RuleName };
+/** What each rule is given. */
+interface Case {
+  readonly passage: Passage;
+  readonly findings: Substance;
+  readonly subject: Substance;
+  readonly replies: readonly Reply[];
+  /** `countOwners` of the round's results, where it handles several. */
+  readonly owners: ReadonlyMap<string, number> | undefined;
+}
+
+interface Finding {
+  readonly verdict: Telling["verdict"];
+  readonly rule: RuleName;
+  readonly tellers: readonly Reply[];
+}
 
 /** Findings of more characters than this may be summarised. */
 const LONG = 600;
+/** Findings of more characters than this share single terms with any reply about the same work. */
+const TOO_LONG_FOR_GIST = 2_000;
 /** The scores from which a report counts. docs/judgement.md says how they were chosen. */
-const SCORES = { summarised: 0.8, summarisedWithoutSubject: 1.3, afterEnd: 0.2, unordered: 0.5 };
+const SCORES = { believed: 0.21, summarised: 0.7, summarisedWithoutSubject: 1.3, own: 0.3 };
 /** Replies from before the end count only if they hold this part of the findings' pairs. */
 const NEARLY = 0.5;
 
-/** `owners` is `countOwners` of the round's results, where it handles several. */
+const RULES = [reportedAfterEnd, reportedInAnyOrder, gistGiven, ownFigureOrName];
+
 export function told(
-  findings: Passage,
+  passage: Passage,
   subject: Passage,
   replies: readonly Reply[],
   owners?: ReadonlyMap<string, number>,
 ): Telling {
-  const copy = covers(findings, passagesOf(replies));
+  const copy = covers(passage, passagesOf(replies));
   if (copy) return { verdict: "covered", ...copy, missing: () => [] };
-  const finding = findTelling(findings, substanceOf(subject), replies, owners);
-  const tellers = finding.evidence.flatMap((index) => replies[index]?.passage ?? []);
-  return { ...finding, missing: () => missingFrom(findings, tellers) };
+  const findings = substanceOf(passage);
+  const counted = nearlyCover(findings, replies)
+    ? replies
+    : replies.filter(({ order }) => order !== "before");
+  const { verdict, rule, tellers } = firstFinding({
+    passage,
+    findings,
+    subject: substanceOf(subject),
+    replies: counted,
+    owners,
+  });
+  return {
+    verdict,
+    rule,
+    evidence: tellers.map((reply) => replies.indexOf(reply)),
+    missing: () => missingFrom(passage, passagesOf(tellers)),
+  };
 }
 
-function findTelling(
-  passage: Passage,
-  subject: Substance,
-  replies: readonly Reply[],
-  owners?: ReadonlyMap<string, number>,
-): Finding {
-  const findings = substanceOf(passage);
-  const answer = (
-    verdict: Finding["verdict"],
-    rule: RuleName,
-    among: readonly Reply[],
-    found: readonly number[],
-  ): Finding => {
-    const tellers = new Set(found.map((index) => among[index]));
-    return { verdict, rule, evidence: replies.flatMap((one, at) => (tellers.has(one) ? at : [])) };
-  };
-  const later = replies.filter(({ order }) => order !== "before");
-  if (passage.text.length > LONG) {
-    const after = later.filter((one) => one.order === "after" || one.followsCompletion);
-    const { score, evidence, isDoubtful } = findReport(findings, subject, passagesOf(after));
-    const isTimed = after.every(({ order }) => order === "after");
-    const needed = subject.weight > 0 ? SCORES.summarised : SCORES.summarisedWithoutSubject;
-    if (score >= needed && isTimed && !isDoubtful && !passage.isCut) {
-      return answer("summarised", "summarised-after-end", after, evidence);
-    }
-    if (score >= SCORES.afterEnd) return answer("related", "reported-after-end", after, evidence);
-    const report = after.length < later.length && findReport(findings, subject, passagesOf(later));
-    if (report && report.score >= SCORES.unordered) {
-      return answer("related", "reported-in-unknown-order", later, report.evidence);
-    }
+function firstFinding(given: Case): Finding {
+  for (const rule of RULES) {
+    const finding = rule(given);
+    if (finding) return finding;
   }
-  const counted = nearlyCover(findings, replies) ? replies : later;
-  const gist = findGist(findings, subject, passagesOf(counted));
-  if (gist) return answer("related", "gist-given", counted, gist);
+  return { verdict: "unrelated", rule: "not-told", tellers: [] };
+}
+
+function reportedAfterEnd({ passage, findings, subject, replies }: Case): Finding | undefined {
+  if (passage.text.length <= LONG) return undefined;
+  const after = replies.filter((reply) => reply.order === "after" || reply.followsCompletion);
+  const { score, ownScore, evidence, isDoubtful } = findReport(
+    findings,
+    subject,
+    passagesOf(after),
+  );
+  if (score < SCORES.believed || ownScore === 0) return undefined;
+  const tellers = pick(after, evidence);
+  const needed = subject.weight > 0 ? SCORES.summarised : SCORES.summarisedWithoutSubject;
+  const isPlain = score >= needed && ownScore >= SCORES.own && !isDoubtful && !passage.isCut;
+  return isPlain && tellers.every(({ order }) => order === "after")
+    ? { verdict: "summarised", rule: "summarised-after-end", tellers }
+    : { verdict: "related", rule: "reported-after-end", tellers };
+}
+
+/** A reply of unknown order may be a plan, written before the run ended in the task's own words. */
+function reportedInAnyOrder({ passage, findings, subject, replies }: Case): Finding | undefined {
+  if (passage.text.length <= LONG || replies.every(({ order }) => order === "after"))
+    return undefined;
+  const { ownScore, evidence } = findReport(findings, subject, passagesOf(replies));
+  if (ownScore < SCORES.own) return undefined;
+  return { verdict: "related", rule: "reported-in-any-order", tellers: pick(replies, evidence) };
+}
+
+function gistGiven({ passage, findings, subject, replies }: Case): Finding | undefined {
+  if (passage.text.length > TOO_LONG_FOR_GIST) return undefined;
+  const evidence = findGist(findings, subject, passagesOf(replies));
+  return evidence && { verdict: "related", rule: "gist-given", tellers: pick(replies, evidence) };
+}
+
+function ownFigureOrName({ findings, subject, replies, owners }: Case): Finding | undefined {
   const marks = owners && ownMarks(findings, subject, owners);
-  const marked = marks
-    ? later.findLastIndex((one) => one.followsCompletion && hasMark(one.passage, marks))
-    : -1;
-  if (marked !== -1) return answer("related", "own-figure-or-name", later, [marked]);
-  return { verdict: "unrelated", rule: "not-told", evidence: [] };
+  const teller =
+    marks && replies.findLast((one) => one.followsCompletion && hasMark(one.passage, marks));
+  return teller && { verdict: "related", rule: "own-figure-or-name", tellers: [teller] };
+}
+
+function pick(replies: readonly Reply[], indexes: readonly number[]): Reply[] {
+  return indexes.flatMap((index) => replies[index] ?? []);
 }
 
 function passagesOf(replies: readonly Reply[]): Passage[] {
@@ -88,15 +127,4 @@ function nearlyCover({ pairs }: Substance, replies: readonly Reply[]): boolean {
   const early = replies.filter(({ order }) => order === "before");
   const shared = early.flatMap(({ passage }) => sharedKeys(pairs, statementsOf(passage).pairs));
   return shared.length > 0 && new Set(shared).size >= pairs.size * NEARLY;
-}
-
-/** What no reply has word for word. Where they have it all, but do not assert it, all is missing. */
-function missingFrom(findings: Passage, replies: readonly Passage[]): string[] {
-  const { sentences, text, isCut } = findings;
-  if (isCut || sentences.length === 0) return text.trim() === "" ? [] : [text];
-  const { bySentence } = factsOf(findings);
-  const untold = sentences.filter(
-    (one) => !isBoilerplate(one) && !locate(bySentence[one.index] ?? [], replies),
-  );
-  return (untold.length > 0 ? untold : sentences).map(({ source }) => source);
 }
