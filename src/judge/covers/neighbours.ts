@@ -1,6 +1,6 @@
 // The reply's own sentences, either side of one in which the text was found.
 import type { Sentence } from "../read/passage.ts";
-import { clausesOf, has, sizeOf, type Word } from "../read/words.ts";
+import { clausesOf, has, is, sizeOf, type Word } from "../read/words.ts";
 import type { Surroundings } from "./asserted.ts";
 import { introduces, isFamiliar } from "./lead-in.ts";
 import {
@@ -28,7 +28,7 @@ export function hasQuietNeighbours(sentence: Sentence, around: Surroundings): bo
     const neighbour = around.reply.sentences[sentence.index + offset];
     if (!neighbour || around.found.has(neighbour)) return true;
     const words = neighbour.words.slice(0, MAX_ASIDE_WORDS).filter((word) => !word.isFiller);
-    if (words.length === 0) return true;
+    if (!neighbour.isQuestion && words.every((word) => is(word, "light"))) return true;
     const isSibling = isListed(neighbour) && isListed(sentence);
     // Another item of a digest has doubts of its own: "Rain might arrive at noon".
     const isOtherNews =
