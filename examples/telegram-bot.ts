@@ -34,12 +34,13 @@ const bot = createBot({
   deadlineSeconds: Number(env.DEADLINE_SECONDS ?? 600),
   leaseSeconds: Number(env.LEASE_SECONDS ?? 20),
   recoverSeconds: Number(env.RECOVER_SECONDS ?? 15),
+  onError: (error) => console.error(String(error)), // The whole error would quote the chat.
   async *respond(turn) {
     const earlier = history.get(turn.session)?.slice(-20) ?? [];
     const asked: ModelMessage = { role: "user", content: turn.prompt };
     const agent = { model, tools: turnTools(turn, { subagent }), stopWhen: stepCountIs(8) };
     const messages = [...earlier.flat(), asked];
-    const result = streamText({ ...agent, messages, abortSignal: turn.signal });
+    const result = streamText({ ...agent, messages, abortSignal: turn.signal, onError() {} });
     yield* textOf(result);
     history.set(turn.session, [...earlier, [asked, ...(await result.response).messages]]);
   },

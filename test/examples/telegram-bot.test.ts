@@ -3,7 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { serviceForFile } from "../support/suite.ts";
 import { stage, until } from "./example.ts";
-import { freePort } from "./loopback.ts";
+import { freePort, serveJson } from "./loopback.ts";
 import { spawn } from "./model.ts";
 
 const service = await serviceForFile();
@@ -191,6 +191,16 @@ test.each([
   );
   await bot.say("Hello?");
   expect(await received(1)).toEqual(["Hello!"]);
+});
+
+test("a model that fails gets the user an apology, and the log holds none of the chat", async () => {
+  const { start, received } = await stage(service, {});
+  const MODEL_URL = await serveJson((_body, _request, response) => response.writeHead(400).end());
+  const bot = await start({ MODEL_URL });
+  await bot.say("My diagnosis is private.");
+  expect(await received(1)).toEqual(["Sorry, something went wrong. Please try again."]);
+  expect(bot.output.stderr).toContain("APICallError");
+  expect(bot.output.stderr).not.toContain("diagnosis");
 });
 
 test("with the service down, a bot that polls still streams its answer", async () => {

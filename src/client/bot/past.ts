@@ -83,7 +83,13 @@ export function unfinishedIn(past: Entry[]): { rounds: string[]; runs: string[] 
     )
     .map(({ run }) => run);
   const isOwed = ({ id, cancelled }: EntryOf<"run">): boolean => !cancelled && !done.includes(id);
-  const rounds = all(past, "round").filter(({ state }) => state !== "ended");
+  // A rate limit can leave the rest of an ended round's reply in the outbox.
+  const sending = all(past, "message").flatMap(({ state, round }) =>
+    state === "pending" ? round : [],
+  );
+  const rounds = all(past, "round").filter(
+    ({ id, state }) => state !== "ended" || sending.includes(id),
+  );
   return {
     rounds: rounds.map(({ id }) => id),
     runs: all(past, "run")

@@ -39,14 +39,15 @@ export class Stream {
    * What follows an answer may be a note about that answer, so only `progress` lets drafts go on.
    */
   async breakFor(role: string | null | undefined): Promise<void> {
-    const drafts = this.#drafts;
-    if (!drafts) return;
     // A framework can call a tool while the text before that call is still in its stream's queue.
     await new Promise((resolve) => setTimeout(resolve));
     await this.freeze();
-    const { bare, hidden } = parseTurn(this.#text, this.#settings.cleaning);
+    const drafts = this.#drafts;
+    if (!drafts) return;
+    const { bare, blocks, hidden } = parseTurn(this.#text, this.#settings.cleaning);
     // A text that ends inside a hidden section stays whole, or the rest of that section would show.
-    const isCut = hidden.length === 0 && this.#visible() !== "";
+    // So does one with a block, which only `end-of-turn` can route.
+    const isCut = hidden.length === 0 && blocks.length === 0 && this.#visible() !== "";
     if (isCut) {
       this.#text = "";
       this.#startsInReasoning = false;
@@ -59,12 +60,16 @@ export class Stream {
 
   /** Puts the finished text in its drafts, if it has any. Returns what is left for `end-of-turn`. */
   async finish(): Promise<string> {
+    const [text, drafts] = [this.#text, this.#drafts];
+    // A subagent may send after its turn, and must find no text to finish a second time.
+    this.#text = "";
+    this.#drafts = undefined;
     await this.freeze();
-    if (!this.#drafts || this.#drafts.isEmpty) return this.#text;
-    const { bare, blocks, hidden } = parseTurn(this.#text, this.#settings.cleaning);
-    await this.#drafts.finish(split(bare, this.#settings.maxLength), "final");
+    if (!drafts || drafts.isEmpty) return text;
+    const { bare, blocks, hidden } = parseTurn(text, this.#settings.cleaning);
+    await drafts.finish(split(bare, this.#settings.maxLength), "final");
     // Only the service can route a block or keep what was hidden. It withholds the rest, after `final`.
-    return bare === "" || blocks.length > 0 || hidden.length > 0 ? this.#text : "";
+    return bare === "" || blocks.length > 0 || hidden.length > 0 ? text : "";
   }
 
   #visible(): string {

@@ -56,8 +56,6 @@ export class Turn {
       waitSeconds: WAIT_SECONDS,
       send,
     });
-    const timeout = new Error(`The turn took over ${settings.turnSeconds} seconds.`);
-    const timer = setTimeout(() => this.#abort.abort(timeout), settings.turnSeconds * 1000);
     try {
       const result = round.skip ? await round.end() : await this.#answer(round);
       follow(session, result);
@@ -65,8 +63,6 @@ export class Turn {
       return isLost ? "failed" : "handled";
     } catch (error) {
       return await this.#giveUp(round, error);
-    } finally {
-      clearTimeout(timer);
     }
   }
 
@@ -111,14 +107,17 @@ export class Turn {
     drafts: Drafts | undefined,
   ): Promise<string> {
     const { session, origin } = this.cause;
-    return runModel(this.#context.settings, round, drafts, {
+    const { settings } = this.#context;
+    const timeout = new Error(`The model took over ${settings.turnSeconds} seconds.`);
+    const timer = setTimeout(() => this.#abort.abort(timeout), settings.turnSeconds * 1000);
+    return runModel(settings, round, drafts, {
       ...input,
       session,
       chat: origin.platformId,
       thread: origin.threadId,
       signal: AbortSignal.any([round.signal, this.#abort.signal]),
       spawn: (subagent, work) => this.#spawn(round, subagent, work),
-    });
+    }).finally(() => clearTimeout(timer));
   }
 
   async #spawn(round: OpenRound, ...args: Parameters<BotTurn["spawn"]>): Promise<string> {

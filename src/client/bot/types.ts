@@ -121,10 +121,25 @@ export interface Bot {
    * await bot.stop({ chat: message.chat.id });
    */
   stop(chat: Chat): Promise<void>;
-  /** Sends what a crash or a rate limit left behind, and starts a turn for each result that is due. */
+  /**
+   * Sends what a crash or a rate limit left behind, and starts a turn for each result that is due.
+   *
+   * @example
+   * if (event.type === "outbox.due") await bot.recover(event.data.session);
+   */
   recover(session?: string): Promise<void>;
-  /** Resolves when no turn or subagent is running. A serverless bot passes it to `waitUntil`. */
+  /**
+   * Resolves when no turn or subagent is running. A serverless bot passes it to `waitUntil`.
+   *
+   * @example
+   * context.waitUntil(bot.handle(message).then(bot.idle));
+   */
   idle(): Promise<void>;
-  /** Ends the bot's timers, and waits for `idle`. */
+  /**
+   * Ends the bot's timers, and waits for `idle`.
+   *
+   * @example
+   * process.once("SIGTERM", () => bot.close().then(() => process.exit()));
+   */
   close(): Promise<void>;
 }

@@ -112,3 +112,23 @@ test("a post that returns no id is named as the cause", async () => {
   expect(posted.at(-1)).toBe(ANSWER);
   expect(errors).toMatchObject([{ message: expect.stringContaining("platformMessageId") }]);
 });
+
+test("a message that is sent after the turn does not send the turn's text again", async () => {
+  const { start, texts } = chatOn(service);
+  let sendLater;
+  await start(({ send }) => {
+    sendLater = send;
+    return ANSWER;
+  }).say(1);
+  await sendLater("Halfway there.", { role: "progress" });
+  expect(texts()).toEqual([ANSWER, "Halfway there."]);
+});
+
+test("a block before a tool's message still reaches the service", async () => {
+  const { start, entries } = chatOn(service);
+  await start(async function* ({ send }) {
+    yield 'One moment.\n<message to="ops">Checking.</message>\n';
+    await send(ANSWER);
+  }).say(1);
+  expect(await entries("withheld")).toContainEqual(expect.objectContaining({ text: "Checking." }));
+});

@@ -134,6 +134,16 @@ test("a rate limit that is too long to wait out is retried through the outbox", 
   await until(() => expect(texts()).toEqual(["One part.", "Two parts."]));
 });
 
+test("stop also drops what a rate limit has left in the outbox", async () => {
+  const { start, chat, platform, texts, entries } = chatOn(service);
+  const post = vi.fn(platform.post).mockResolvedValueOnce({ state: "retry", afterSeconds: 3 });
+  const bot = start(() => ANSWER, { post, rateLimitWaitSeconds: 0 });
+  await bot.say(1);
+  await bot.stop({ chat });
+  await until(async () => expect(await entries("message")).toMatchObject([{ state: "failed" }]));
+  expect(texts()).toEqual([]);
+});
+
 test("recovery never posts another platform's message", async () => {
   const { start, session, chat, texts, entries } = chatOn(service);
   for (const channelType of ["slack", "test"]) {
