@@ -47,18 +47,20 @@ export const cases: Case[] = [
     copies: { without: 2, with: 2 },
   },
   {
-    id: "fan-out",
-    title: "Three children at once, and a parent that waits for the last",
-    copies: { with: 1 },
-    received: [ACKNOWLEDGEMENT, COMBINED],
-  },
-  {
     id: "service-stopped",
     title: "The service is stopped in mid-turn",
     copies: { with: 1 },
     stopsService: true,
   },
 ];
+
+/** Every host plays it, and adds what it does there without replyonce. */
+export const fanOut: Case = {
+  id: "fan-out",
+  title: "Three children at once, and a parent that waits for the last",
+  copies: { with: 1 },
+  received: [ACKNOWLEDGEMENT, COMBINED],
+};
 
 /** In the order of play: the case that leaves the service stopped comes last. */
 export function casesFor(host: Host, mode: Mode): Case[] {

@@ -4,7 +4,7 @@ import { Recent } from "../../client/recent.ts";
 import type { AgentContext } from "./api.ts";
 import type { Children } from "./children.ts";
 import { announcedBy, type Completion, readCompletion } from "./completion.ts";
-import { type FanOuts, HOLD_MS } from "./fan-outs.ts";
+import { type FanOuts, GRACE_MS, HOLD_MS } from "./fan-outs.ts";
 import { fingerprint, visibleText } from "./fingerprint.ts";
 import type { SessionQueue } from "./queue.ts";
 import { routeOf } from "./routes.ts";
@@ -31,7 +31,7 @@ export interface Turn {
   /** Whether OpenClaw would take the turn for failed, if no final reply went out from now on. */
   owesFinal: boolean;
   startedAt: number;
-  ended: boolean;
+  endedAt?: number;
 }
 
 type Ending = Pick<Input<"end-of-turn">, "text" | "interrupted">;
@@ -62,10 +62,13 @@ export class Turns {
     return this.#turns.get(session, LATEST);
   }
 
-  /** A turn that another plugin claims never ends, so an old one does not count. */
+  /** Whether a turn is running, or may still be sending its final text. */
   isBusy(session: string): boolean {
     const turn = this.latest(session);
-    return turn !== undefined && !turn.ended && Date.now() - turn.startedAt < HOLD_MS;
+    if (!turn) return false;
+    if (turn.endedAt !== undefined) return Date.now() - turn.endedAt < GRACE_MS / 2;
+    // A turn that another plugin claims never ends, so an old one does not count.
+    return Date.now() - turn.startedAt < HOLD_MS;
   }
 
   /** Undefined for a turn whose replies go to no chat: a subagent's, or the web interface's. */
@@ -78,7 +81,7 @@ export class Turns {
     const announced = announcedBy(runId);
     // OpenClaw retries an announce under the same run id.
     const round = runId.startsWith("announce:") ? `announce:${randomUUID()}` : runId;
-    const state = { owesFinal: !announced, startedAt: Date.now(), ended: false };
+    const state = { owesFinal: !announced, startedAt: Date.now() };
     const turn: Turn = { session, round, origin, tasks: [], unwanted: [], ...state };
     this.#turns.set(session, runId, turn, prompt.length);
     this.#turns.set(session, LATEST, turn, prompt.length);
@@ -119,8 +122,8 @@ export class Turns {
 
   /** Undefined where the turn had already ended, or its round is left open. */
   async end(turn: Turn, how: Ending = {}): Promise<Decision<"end-of-turn"> | undefined> {
-    if (turn.ended) return undefined;
-    turn.ended = true;
+    if (turn.endedAt !== undefined) return undefined;
+    turn.endedAt = Date.now();
     const { client, queue, fanOuts } = this.#parts;
     const { session, round, origin, announce, fanOut } = turn;
     if (announce && fanOut) {

@@ -25,7 +25,9 @@ afterEach(() => vi.restoreAllMocks());
 async function pass(ms) {
   const due = timers.filter((timer) => timer.ms === ms);
   timers = timers.filter((timer) => timer.ms !== ms);
+  vi.setSystemTime(Date.now() + ms);
   for (const { task } of due) await task();
+  vi.useRealTimers();
 }
 
 /** A turn that has spawned three children, of which `silentOn` have reported to a silent parent. */
@@ -81,6 +83,16 @@ test.each([
   await pass(GRACE_MS);
   await pass(HOLD_MS);
   expect(received()).toEqual(expected);
+});
+
+test("a parent that answers only when OpenClaw wakes it for the whole batch is waited for", async () => {
+  const { report, received, turn, runs } = await fanOut(2);
+  await report(2);
+  const woken = await turn(1, "", `announce:requester-settle:main:${runs}`);
+  await pass(GRACE_MS);
+  await woken.answer(COMBINED);
+  await pass(GRACE_MS);
+  expect(received()).toEqual([COMBINED]);
 });
 
 test("a child that is killed does not cost the others their results", async () => {

@@ -1,4 +1,4 @@
-import { ACKNOWLEDGEMENT, ANSWER, type Case, COMBINED, PARTS } from "../cases.ts";
+import { ACKNOWLEDGEMENT, ANSWER, type Case, COMBINED, fanOut, PARTS } from "../cases.ts";
 import type { Host } from "../host.ts";
 import { install, VERSION } from "./claude.ts";
 import { afterTurn, converse, delegate, type Script, type Stage, send } from "./conversation.ts";
@@ -50,6 +50,7 @@ const scripts: Record<Case["id"], (stage: Stage) => Script> = {
 export const claudeCode: Host = {
   name: "claude-code",
   version: VERSION,
+  ownCases: [{ ...fanOut, messages: { without: 2, with: 2 } }],
   install,
   // Each case has a process of its own, so there is nothing to start or stop.
   start: async (setup) => ({

@@ -1,6 +1,7 @@
-import { ACKNOWLEDGEMENT, type Case, COMBINED } from "../cases.ts";
+import { ACKNOWLEDGEMENT, type Case, COMBINED, fanOut } from "../cases.ts";
 
 export const ownCases: Case[] = [
+  { ...fanOut, copies: { without: 2, with: 1 }, messages: { without: 4, with: 2 } },
   {
     id: "told-in-topic",
     title: "The parent tells the result in a group's topic",

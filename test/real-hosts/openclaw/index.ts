@@ -13,6 +13,7 @@ import { startTelegram } from "./telegram.ts";
 
 const QUIET_MS = 4_000;
 const TOPIC = 5;
+const CHILD_RUN = /run [\da-f-]+ ended/g;
 const ANNOUNCE_TURN = /run announce:\S+ ended/g;
 // The second is all that the gateway logs of an announce that a plugin has claimed.
 const ANNOUNCE_OVER = /run announce:\S+ ended|cancelled_by_message_sending_hook/g;
@@ -37,6 +38,7 @@ async function start(setup: Setup): Promise<RunningHost> {
   const gateway = openclaw.startGateway();
   const announces = () => gateway.log().match(ANNOUNCE_OVER)?.length ?? 0;
   const announceTurns = () => gateway.log().match(ANNOUNCE_TURN)?.length ?? 0;
+  const childRuns = () => gateway.log().match(CHILD_RUN)?.length ?? 0;
   const isQuiet = () =>
     Date.now() - Math.max(telegram.state.lastSendAt, model.state.lastCallAt) > QUIET_MS;
   const counted: { id: string; received: string[]; now(): string[] }[] = [];
@@ -51,12 +53,15 @@ async function start(setup: Setup): Promise<RunningHost> {
       calls: model.state.calls,
       announces: announces(),
       announceTurns: announceTurns(),
+      childRuns: childRuns(),
     };
     await plays[id]({
       otherChat: ++lastChat,
       follow: model.follow,
       say: (text) => telegram.say(chat, text, topic),
-      received: (count) => until(`message ${count}`, () => now().filter(isReply).length >= count),
+      received: (count, seconds) =>
+        until(`message ${count}`, () => now().filter(isReply).length >= count, seconds),
+      childEnded: () => until("the child", () => childRuns() > before.childRuns),
       announced: () => until("the announce", () => announces() > before.announces),
       announceTurns: (count) =>
         until(`announce ${count}`, () => announceTurns() >= before.announceTurns + count),

@@ -9,11 +9,12 @@ export interface Stage {
   follow(script: Script): void;
   say(text: string): void;
   /** Waits until the chat has this many messages. */
-  received(count: number): Promise<void>;
+  received(count: number, seconds?: number): Promise<void>;
   /** Waits until the parent's turn for the child's completion is over. */
   announced(): Promise<void>;
   /** Waits until the model has ended this many turns for completions. */
   announceTurns(count: number): Promise<void>;
+  childEnded(): Promise<void>;
   stopService(): Promise<void>;
 }
 
@@ -52,9 +53,10 @@ async function delegate(stage: Stage, parent: Step[]): Promise<void> {
 }
 
 /**
- * Three children end in turn, and the parent is silent on the first two.
+ * Three children end in turn, and the parent is silent on the first two. OpenClaw may then wake it
+ * once more for the whole batch, and it is silent on that too.
  */
-async function fanOut(stage: Stage, last: Step[]): Promise<void> {
+async function fanOut(stage: Stage, last: Step): Promise<void> {
   const spawns = ["backup", "deploy", "certificate"].map((label) => ({
     tool: "sessions_spawn",
     input: { task: `Check the ${label}`, label },
@@ -65,7 +67,10 @@ async function fanOut(stage: Stage, last: Step[]): Promise<void> {
     await sleep(3_000);
     return part;
   });
-  stage.follow({ parent: [spawns, ACKNOWLEDGEMENT, "NO_REPLY", "NO_REPLY", ...last], child });
+  stage.follow({
+    parent: [spawns, ACKNOWLEDGEMENT, "NO_REPLY", "NO_REPLY", last, "NO_REPLY"],
+    child,
+  });
   stage.say(QUESTION);
   await stage.announceTurns(3);
   await sleep(GRACE_MS + 3_000);
@@ -82,7 +87,7 @@ export const plays: Record<string, (stage: Stage) => Promise<void>> = {
     await turn(stage, [ANSWER], 1);
     await turn(stage, [ANSWER], 2);
   },
-  "fan-out": (stage) => fanOut(stage, [send(COMBINED)]),
+  "fan-out": (stage) => fanOut(stage, send(COMBINED)),
   "service-stopped"(stage) {
     const stopThenAnswer = async () => {
       await stage.stopService();
@@ -92,8 +97,8 @@ export const plays: Record<string, (stage: Stage) => Promise<void>> = {
   },
 
   "told-in-topic": (stage) => delegate(stage, [ANSWER, ANSWER]),
-  "fan-out-in-topic": (stage) => fanOut(stage, [COMBINED]),
-  "fan-out-silent": (stage) => fanOut(stage, ["NO_REPLY"]),
+  "fan-out-in-topic": (stage) => fanOut(stage, COMBINED),
+  "fan-out-silent": (stage) => fanOut(stage, "NO_REPLY"),
   async "fan-out-stopped"(stage) {
     const first = () => stage.received(1).then(() => sleep(3_000, ANSWER));
     const hangs = () => new Promise<Move>(() => {});
@@ -105,9 +110,16 @@ export const plays: Record<string, (stage: Stage) => Promise<void>> = {
     await stage.announceTurns(1);
     await sleep(3_000);
     stage.say("/stop");
-    await stage.received(3);
+    // OpenClaw reports a kill to plugins only after five minutes.
+    await stage.received(3, 480);
   },
-  summarised: (stage) => delegate(stage, [SUMMARY, "NO_REPLY"]),
+  async summarised(stage) {
+    // A summary counts only if it is sent after the child has ended.
+    const summary = () => stage.childEnded().then(() => sleep(3_000, SUMMARY));
+    stage.follow({ parent: [spawn, summary, "NO_REPLY"], child: [ANSWER] });
+    stage.say(QUESTION);
+    await stage.announced();
+  },
   "silent-untold": (stage) => delegate(stage, [STARTED, "NO_REPLY"]),
   yielded: (stage) => delegate(stage, [send(ANSWER), yieldTurn, ANSWER]),
   "told-elsewhere": (stage) =>
