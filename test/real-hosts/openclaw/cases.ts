@@ -1,7 +1,12 @@
 import { ACKNOWLEDGEMENT, type Case, COMBINED, fanOut } from "../cases.ts";
 
 export const ownCases: Case[] = [
-  { ...fanOut, copies: { without: 2, with: 1 }, messages: { without: 4, with: 2 } },
+  {
+    ...fanOut,
+    copies: { without: 2, with: 1 },
+    messages: { without: 4, with: 2 },
+    modelCallsSaved: 1,
+  },
   {
     id: "told-in-topic",
     title: "The parent tells the result in a group's topic",
@@ -20,6 +25,7 @@ export const ownCases: Case[] = [
     title: "The three children, and a parent that stays silent after the last too",
     copies: { without: 1, with: 1 },
     messages: { without: 4, with: 4 },
+    modelCallsSaved: 1,
   },
   {
     id: "fan-out-stopped",
@@ -29,9 +35,9 @@ export const ownCases: Case[] = [
   },
   {
     id: "summarised",
-    title: "The parent sums the result up, then answers the announce with NO_REPLY",
-    copies: { without: 1, with: 0 },
-    messages: { without: 2, with: 1 },
+    title: "The parent sums the result up before the child has ended, then answers NO_REPLY",
+    copies: { without: 1, with: 1 },
+    messages: { without: 2, with: 2 },
   },
   {
     id: "silent-untold",

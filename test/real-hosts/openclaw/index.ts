@@ -13,7 +13,6 @@ import { startTelegram } from "./telegram.ts";
 
 const QUIET_MS = 4_000;
 const TOPIC = 5;
-const CHILD_RUN = /run [\da-f-]+ ended/g;
 const ANNOUNCE_TURN = /run announce:\S+ ended/g;
 // The second is all that the gateway logs of an announce that a plugin has claimed.
 const ANNOUNCE_OVER = /run announce:\S+ ended|cancelled_by_message_sending_hook/g;
@@ -38,7 +37,6 @@ async function start(setup: Setup): Promise<RunningHost> {
   const gateway = openclaw.startGateway();
   const announces = () => gateway.log().match(ANNOUNCE_OVER)?.length ?? 0;
   const announceTurns = () => gateway.log().match(ANNOUNCE_TURN)?.length ?? 0;
-  const childRuns = () => gateway.log().match(CHILD_RUN)?.length ?? 0;
   const isQuiet = () =>
     Date.now() - Math.max(telegram.state.lastSendAt, model.state.lastCallAt) > QUIET_MS;
   const counted: { id: string; received: string[]; now(): string[] }[] = [];
@@ -53,7 +51,6 @@ async function start(setup: Setup): Promise<RunningHost> {
       calls: model.state.calls,
       announces: announces(),
       announceTurns: announceTurns(),
-      childRuns: childRuns(),
     };
     await plays[id]({
       otherChat: ++lastChat,
@@ -61,7 +58,6 @@ async function start(setup: Setup): Promise<RunningHost> {
       say: (text) => telegram.say(chat, text, topic),
       received: (count, seconds) =>
         until(`message ${count}`, () => now().filter(isReply).length >= count, seconds),
-      childEnded: () => until("the child", () => childRuns() > before.childRuns),
       announced: () => until("the announce", () => announces() > before.announces),
       announceTurns: (count) =>
         until(`announce ${count}`, () => announceTurns() >= before.announceTurns + count),

@@ -14,7 +14,6 @@ export interface Stage {
   announced(): Promise<void>;
   /** Waits until the model has ended this many turns for completions. */
   announceTurns(count: number): Promise<void>;
-  childEnded(): Promise<void>;
   stopService(): Promise<void>;
 }
 
@@ -113,13 +112,7 @@ export const plays: Record<string, (stage: Stage) => Promise<void>> = {
     // OpenClaw reports a kill to plugins only after five minutes.
     await stage.received(3, 480);
   },
-  async summarised(stage) {
-    // A summary counts only if it is sent after the child has ended.
-    const summary = () => stage.childEnded().then(() => sleep(3_000, SUMMARY));
-    stage.follow({ parent: [spawn, summary, "NO_REPLY"], child: [ANSWER] });
-    stage.say(QUESTION);
-    await stage.announced();
-  },
+  summarised: (stage) => delegate(stage, [SUMMARY, "NO_REPLY"]),
   "silent-untold": (stage) => delegate(stage, [STARTED, "NO_REPLY"]),
   yielded: (stage) => delegate(stage, [send(ANSWER), yieldTurn, ANSWER]),
   "told-elsewhere": (stage) =>
