@@ -2,7 +2,7 @@
 import * as z from "zod";
 import { attentionCounts, attentionItem } from "./attention.ts";
 import { answeredRoute, row } from "./message.ts";
-import { entry } from "./timeline.ts";
+import { citedRow, entry } from "./timeline.ts";
 import { id, name } from "./values.ts";
 
 function whole(min: number, max?: number) {
@@ -33,6 +33,7 @@ export const reads = {
     query: z.strictObject({ session: name, after, limit }),
     answer: z.object({
       entries: z.array(entry),
+      cited: z.array(citedRow).optional().describe("Rows of other pages that these entries name"),
       total: z.int(),
       next: z.int().optional().describe("The next page's `after`"),
     }),

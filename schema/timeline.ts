@@ -69,6 +69,7 @@ export const entry = z.discriminatedUnion("type", [
     status: z.enum(statuses),
     state: z.enum(completionStates),
     findings: z.string(),
+    origin: answeredRoute.optional().describe("The chat that the result is owed to"),
     overdue: z.literal(true).optional().describe("The service made it, at the run's deadline"),
     releaseId: z.string().optional().describe("Pass it to `release` to send the findings"),
     releasedAs: z.string().optional(),
@@ -77,6 +78,7 @@ export const entry = z.discriminatedUnion("type", [
   entryOf("decision", {
     id: z.string().describe("The announce's id"),
     run: z.string(),
+    completionEntry: z.int().optional().describe("The `entry` of the completion that it decides"),
     round: z.string().optional(),
     action: z.enum(["announce", "skip", "hold", "settle", "abandon"]),
     reason: z.string(),
@@ -86,4 +88,11 @@ export const entry = z.discriminatedUnion("type", [
   entryOf("cancel", { round: z.string().optional(), runs: z.array(z.string()) }),
 ]);
 
+/** A row that an entry names, as it stands now. Its text is cut to 200 characters. */
+export const citedRow = row
+  .pick({ id: true, seq: true, state: true, text: true })
+  .extend({ entry: z.int() });
+
 export type Entry = z.output<typeof entry>;
+export type EntryOf<T extends Entry["type"]> = Extract<Entry, { type: T }>;
+export type CitedRow = z.output<typeof citedRow>;

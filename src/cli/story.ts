@@ -1,18 +1,27 @@
 // A timeline's entries in plain words.
 import type { Route, Row } from "../../schema/message.ts";
-import type { Entry } from "../../schema/timeline.ts";
+import type { Entry, EntryOf } from "../../schema/timeline.ts";
 import { explain } from "../inspector/reasons.ts";
+import { ruleSentence } from "../inspector/words/grounds.ts";
+import type { Lookup } from "../inspector/words/lookup.ts";
+import type { Note, Phrase } from "../inspector/words/phrase.ts";
+import { cancelled, cancelNotes, roundNotes } from "../inspector/words/rounds.ts";
+import {
+  completionNotes,
+  decisionNotes,
+  explainDecision,
+  findingsOfferedAt,
+  runNotes,
+} from "../inspector/words/runs.ts";
+import { messageNotes, whyWithheld, withheldNotes } from "../inspector/words/texts.ts";
 import { shorten } from "../text/shorten.ts";
 import { shortTime } from "./terminal.ts";
 
-type Of<T extends Entry["type"]> = Extract<Entry, { type: T }>;
-
 export interface Telling {
-  /** The rows that are on show, by id, for quoting evidence. */
-  rows: Map<string, Row>;
+  lookup: Lookup;
   /** How much of a text to show. */
   textLength: number;
-  releaseCommand(withheld: Of<"withheld">): string;
+  releaseCommand(text: { id: string; to?: Route }): string;
 }
 
 const EVIDENCE_LENGTH = 60;
@@ -22,20 +31,6 @@ const messageStates: Record<Row["state"], [label: string, why: string]> = {
   pending: ["Handed to the host", "No receipt has come, so only the host knows if it arrived."],
   failed: ["NOT DELIVERED", "The host tried to send it, and gave up."],
   unknown: ["IN DOUBT", "The host never confirmed that it arrived."],
-};
-
-const roundStates: Record<Of<"round">["state"], string> = {
-  ended: "",
-  open: "It is still open: the host has not reported its end.",
-  unfinished: "The host has not reported its end, so it has had no last reply from replyonce.",
-};
-
-const completionStates: Record<Of<"completion">["state"], string> = {
-  held: "Its announce is waiting for a round to end.",
-  announced: "The parent was prompted, and no round has reported dealing with it.",
-  abandoned: "No round ever dealt with it, so the user may not have this result.",
-  skipped: "",
-  settled: "",
 };
 
 export function routeName({ channelType, platformId, threadId }: Route): string {
@@ -53,49 +48,108 @@ function contentOf({ text, files }: Pick<Row, "text" | "files">, telling: Tellin
   return [...quote(text, telling), ...files.map((file) => `File: ${file}`)];
 }
 
-function evidenceOf(ids: string[], { rows }: Telling): string[] {
+function spell(phrase: Phrase): string {
+  if (typeof phrase === "string") return phrase;
+  if (Array.isArray(phrase)) return phrase.map(spell).join("");
+  if ("time" in phrase) return shortTime(phrase.time);
+  return JSON.stringify("run" in phrase ? phrase.run : phrase.name);
+}
+
+function noteLines(notes: Note[]): string[] {
+  return notes.map(({ text, isWarning }) => `${isWarning ? "WARNING: " : ""}${spell(text)}`);
+}
+
+function ruleLine(rule: string | undefined): string {
+  return rule ? [`Rule ${rule}`, ruleSentence(rule)].filter(Boolean).join(": ") : "";
+}
+
+function evidenceOf(ids: string[], { lookup }: Telling): string[] {
   return ids.map((id) => {
-    const row = rows.get(id);
+    const row = lookup.rows.get(id);
     if (!row) return `Evidence: message ${id}, which is further back`;
     const start = JSON.stringify(shorten(row.text, EVIDENCE_LENGTH));
     return `Evidence: message ${id} (${row.state}) ${start}`;
   });
 }
 
-function message(row: Of<"message">, telling: Telling): string[] {
+function message(row: EntryOf<"message">, telling: Telling): string[] {
   const [label, why] = messageStates[row.state];
   const isTheAgents = row.source === "message" || row.source === "sent";
   const what = row.operation ?? (row.kind === "chat" ? "message" : row.kind);
+  const part = row.part ? ` (part ${row.part.number} of ${row.part.of})` : "";
   return [
-    `${label}: ${what} ${row.id}, to ${routeName(row.to)}`,
+    `${label}: ${what} ${row.id}${part}, to ${routeName(row.to)}`,
     ...contentOf(row, telling),
+    row.edits ? `It rewrites message ${row.edits}.` : "",
     isTheAgents ? "" : explain(row.source).why,
-    why,
+    ruleLine(row.rule),
+    row.retryAt ? "" : why,
     row.error ? `The host said: ${JSON.stringify(shorten(row.error, telling.textLength))}` : "",
+    ...noteLines(messageNotes(row, telling.lookup)),
   ];
 }
 
-function withheld(kept: Of<"withheld">, telling: Telling): string[] {
-  const { label, why } = explain(kept.reason);
+function withheld(kept: EntryOf<"withheld">, telling: Telling): string[] {
+  const { label, why } = whyWithheld(kept);
   const release = kept.reason === "silent" ? "" : `To send it: ${telling.releaseCommand(kept)}`;
   return [
     `WITHHELD${kept.to ? ` from ${routeName(kept.to)}` : ""}: ${label}`,
     ...contentOf(kept, telling),
     why,
     ...evidenceOf(kept.evidence, telling),
+    ruleLine(kept.rule),
+    ...noteLines(withheldNotes(kept, telling.lookup)),
     kept.releasedAs ? `It was later released, as message ${kept.releasedAs}.` : release,
   ];
 }
 
-function ending(end: Of<"ending">, telling: Telling): string[] {
+function ending(end: EntryOf<"ending">, telling: Telling): string[] {
   const { round, action, answered, advice } = end;
   if (action === "nudge") return [`Round ${round} goes on`, explain("nudge").why];
+  const outcome = answered ? "answered" : "with no answer to its chat";
+  const isInterrupted = telling.lookup.rounds.get(round)?.interrupted;
   return [
-    `Round ${round} ended, ${answered ? "answered" : "with no answer to its chat"}`,
+    `Round ${round} ${isInterrupted ? "was interrupted" : `ended, ${outcome}`}`,
     ...advice.flatMap(({ to, text }) => [
       `The host was left to send this to ${routeName(to)}:`,
       ...quote(text, telling),
     ]),
+  ];
+}
+
+function run(started: EntryOf<"run">, telling: Telling): string[] {
+  return [
+    `Run ${started.id} ${started.spawned ? "was spawned" : "was first heard of"}`,
+    ...quote(started.label, telling),
+    ...quote(started.task, telling),
+    ...noteLines(runNotes(started, telling.lookup)),
+  ];
+}
+
+function offerLine(at: EntryOf<"completion" | "decision">, telling: Telling): string {
+  const { releaseId: id, origin: to } = findingsOfferedAt(at, telling.lookup) ?? {};
+  return id ? `To send the findings: ${telling.releaseCommand({ id, to })}` : "";
+}
+
+function completion(ended: EntryOf<"completion">, telling: Telling): string[] {
+  return [
+    `Run ${ended.run} ${ended.overdue ? "missed its deadline" : `completed: ${ended.status}`}`,
+    ...quote(ended.findings, telling),
+    ...noteLines(completionNotes(ended)),
+    ended.releasedAs ? `Its findings were later released, as message ${ended.releasedAs}.` : "",
+    offerLine(ended, telling),
+  ];
+}
+
+function decision(decided: EntryOf<"decision">, telling: Telling): string[] {
+  const { label, why } = explainDecision(decided, telling.lookup);
+  return [
+    `Run ${decided.run}: ${label}`,
+    why,
+    ...evidenceOf(decided.evidence, telling),
+    ruleLine(decided.rule),
+    ...noteLines(decisionNotes(decided, telling.lookup)),
+    offerLine(decided, telling),
   ];
 }
 
@@ -104,7 +158,7 @@ function linesOf(entry: Entry, telling: Telling): string[] {
   switch (entry.type) {
     case "round": {
       const origin = entry.origin ? `, for ${routeName(entry.origin)}` : "";
-      return [`Round ${entry.id} began${origin}`, roundStates[entry.state]];
+      return [`Round ${entry.id} began${origin}`, ...noteLines(roundNotes(entry))];
     }
     case "message":
       return message(entry, telling);
@@ -112,20 +166,14 @@ function linesOf(entry: Entry, telling: Telling): string[] {
       return withheld(entry, telling);
     case "ending":
       return ending(entry, telling);
-    case "run": {
-      const headline = `Run ${entry.id} ${entry.spawned ? "was spawned" : "was first heard of"}`;
-      return [headline, ...quote(entry.label, telling), ...quote(entry.task, telling)];
-    }
-    case "completion": {
-      const headline = `Run ${entry.run} completed: ${entry.status}`;
-      return [headline, ...quote(entry.findings, telling), completionStates[entry.state]];
-    }
-    case "decision": {
-      const { label, why } = explain(entry.reason);
-      return [`Run ${entry.run}: ${label}`, why, ...evidenceOf(entry.evidence, telling)];
-    }
+    case "run":
+      return run(entry, telling);
+    case "completion":
+      return completion(entry, telling);
+    case "decision":
+      return decision(entry, telling);
     case "cancel":
-      return [`Cancelled: ${[entry.round ?? [], entry.runs].flat().join(", ")}`];
+      return [`The host cancelled ${spell(cancelled(entry))}`, ...noteLines(cancelNotes(entry))];
   }
 }
 

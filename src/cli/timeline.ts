@@ -1,6 +1,7 @@
 import { userAt } from "../../schema/routes.ts";
 import type { Entry } from "../../schema/timeline.ts";
-import type { Client } from "../client/index.ts";
+import { countEntries, readRange } from "../inspector/session/range.ts";
+import { Lookup } from "../inspector/words/lookup.ts";
 import { DEFAULT_FOLDER } from "../local/folder.ts";
 import { wholeNumber } from "./options.ts";
 import { type Telling, tell } from "./story.ts";
@@ -12,28 +13,12 @@ interface Options extends TargetOptions {
   full?: boolean;
 }
 
-const PAGE = 1_000;
 const TEXT_LENGTH = 500;
-
-async function readLast(
-  client: Client,
-  session: string,
-  last: number,
-): Promise<{ entries: Entry[]; total: number }> {
-  const { total } = await client.read.timeline({ session, limit: 1 });
-  const entries: Entry[] = [];
-  let after: number | undefined = Math.max(0, total - last);
-  while (after !== undefined && after < total) {
-    const limit: number = Math.min(PAGE, total - after);
-    const page = await client.read.timeline({ session, after, limit });
-    entries.push(...page.entries);
-    after = page.next;
-  }
-  return { entries, total };
-}
 
 /** It names the service that this command was given, but never the key. */
 function releaseCommand(session: string, { url, data }: Options): Telling["releaseCommand"] {
+  // Whoever needed `npx` for this command needs it for that one too.
+  const program = process.env.npm_command === "exec" ? "npx replyonce" : "replyonce";
   return ({ id, to }) => {
     const words = [
       ...(url ? ["--url", url] : []),
@@ -43,7 +28,7 @@ function releaseCommand(session: string, { url, data }: Options): Telling["relea
       id,
     ];
     const route = userAt(to) ? "" : "--channel-type <type> --platform-id <id> ";
-    return `replyonce release ${route}${words.map(shellWord).join(" ")}`;
+    return `${program} release ${route}${words.map(shellWord).join(" ")}`;
   };
 }
 
@@ -67,15 +52,17 @@ export const timeline = remoteCommand("timeline")
   .option("--last <count>", "how many of the newest entries", wholeNumber(1, 100_000), 200)
   .option("--full", `show whole texts, not their first ${TEXT_LENGTH} characters`)
   .action(async (session: string, options: Options) => {
-    const { entries, total } = await readLast(clientOf(options), session, options.last);
+    const { read } = clientOf(options);
+    const total = await countEntries(read, session);
     if (total === 0) {
       throw new Error(`This key's tenant has no session "${session}". See "replyonce sessions".`);
     }
+    const after = Math.max(0, total - options.last);
+    const { entries, cited } = await readRange(read, session, after, total);
     if (options.json) return printJson({ entries, total });
 
-    const rows = entries.filter((entry) => entry.type === "message");
     const telling: Telling = {
-      rows: new Map(rows.map((row) => [row.id, row])),
+      lookup: new Lookup(entries, cited),
       textLength: options.full ? Infinity : TEXT_LENGTH,
       releaseCommand: releaseCommand(session, options),
     };

@@ -7,7 +7,10 @@ export async function naiveHost(model: Model): Promise<string[]> {
   const spawned: Subagent[] = [];
   const tools: Tools = {
     send: async (text) => received.push(text),
-    spawn: async (subagent) => void spawned.push(subagent),
+    async spawn(subagent, completes) {
+      if (completes !== "never") spawned.push(subagent);
+    },
+    findings: [],
   };
 
   async function runTurn(cause: Cause): Promise<void> {
@@ -18,6 +21,9 @@ export async function naiveHost(model: Model): Promise<string[]> {
   }
 
   await runTurn("question");
-  for (const _completion of spawned) await runTurn("announce");
+  for (const { findings } of spawned) {
+    tools.findings.push(findings);
+    await runTurn("announce");
+  }
   return received;
 }

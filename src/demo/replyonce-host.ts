@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Answer, Client, Route, SendResult, Turn } from "../client/index.ts";
 import type { Cause, Host, Subagent, Tools } from "./script.ts";
 
@@ -8,11 +9,15 @@ export interface Chat {
   outage?: string;
 }
 
+const CLOCK_MARGIN_MS = 20;
+
 /** A host that leaves each decision to replyonce. */
 export function replyonceHost(client: Client, { session, origin, outage }: Chat): Host {
   return async (model) => {
     const received: string[] = [];
     const running: Subagent[] = [];
+    const dead: Subagent[] = [];
+    const findings: string[] = [];
     const announces: Answer<"completion-announce">[] = [];
 
     async function send({ text }: { text: string }): Promise<SendResult> {
@@ -21,19 +26,28 @@ export function replyonceHost(client: Client, { session, origin, outage }: Chat)
       return { state: "delivered" };
     }
 
-    async function complete({ run, findings }: Subagent): Promise<void> {
-      announces.push(await client.strict.completionAnnounce({ session, run, findings }));
+    async function complete(subagent: Subagent): Promise<void> {
+      const completion = { session, run: subagent.run, findings: subagent.findings };
+      findings.push(subagent.findings);
+      announces.push(await client.strict.completionAnnounce(completion));
+    }
+
+    /** A real host polls the outbox all the time. This one knows when there will be news. */
+    async function pollAfter({ deadlineSeconds = 0 }: Subagent): Promise<void> {
+      await sleep(deadlineSeconds * 1000 + CLOCK_MARGIN_MS);
+      announces.push(...(await client.drainOutbox({ session, send })).announces);
     }
 
     function toolsOf(turn: Turn): Tools {
       return {
         send: (text) => turn.send({ text }),
         async spawn(subagent, completes) {
-          const { run, label, task } = subagent;
-          await client.strict.spawn({ session, run, label, task });
+          const { findings: _notYetFound, ...run } = subagent;
+          await client.strict.spawn({ session, ...run });
           if (completes === "during") await complete(subagent);
-          else running.push(subagent);
+          else (completes === "after" ? running : dead).push(subagent);
         },
+        findings,
       };
     }
 
@@ -54,8 +68,9 @@ export function replyonceHost(client: Client, { session, origin, outage }: Chat)
 
     await runRound("question");
     for (const subagent of running) await complete(subagent);
-    for (const { action, run } of announces) {
-      if (action === "announce") await runRound("announce", [run]);
+    for (const subagent of dead) await pollAfter(subagent);
+    for (const { action, runs } of announces) {
+      if (action === "announce") await runRound("announce", runs);
     }
     return received;
   };

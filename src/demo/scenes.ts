@@ -26,6 +26,31 @@ const hotels: Subagent = {
   findings: "Casa do Rio has a double room for €96 a night, 400 m from the venue.",
 };
 
+function quoteFrom(firm: string, offer: string): Subagent {
+  return {
+    run: firm.toLowerCase(),
+    label: `${firm} quote`,
+    task: `Ask ${firm} for a car in Lisbon from 12 to 14 May`,
+    findings: `${firm} has ${offer}.`,
+    group: "car-hire",
+  };
+}
+
+const quotes = [
+  quoteFrom("Rossio", "a compact for €41 a day"),
+  quoteFrom("Tejo", "an estate for €58 a day"),
+  quoteFrom("Alfama", "a hybrid for €47 a day"),
+];
+
+const seats: Subagent = {
+  run: "seats",
+  label: "Seat booking",
+  task: "Book a window seat on TP 671",
+  findings: "",
+  deadlineSeconds: 0.3,
+};
+const noSeat = "The seat booking did not finish, so you have no seat yet. Shall I try again?";
+
 export const scenes: Scene[] = [
   {
     title: "The agent answers with its send tool, then ends its turn with a note",
@@ -71,6 +96,32 @@ export const scenes: Scene[] = [
         return block("Looking now.");
       },
       announce: async () => "NO_REPLY",
+    },
+  },
+  {
+    title: "Three subagents work on one question, and the parent sums up whenever it is woken",
+    session: "car-hire",
+    question: "Compare car hire for me.",
+    answer: "€41 a day",
+    model: {
+      async question({ spawn }) {
+        for (const quote of quotes) await spawn(quote, "after");
+        return block("Asking three firms.");
+      },
+      announce: async ({ findings }) => block(findings.join(" ")),
+    },
+  },
+  {
+    title: "A subagent dies without a word, and only its deadline wakes the parent",
+    session: "seats",
+    question: "Book me a window seat.",
+    answer: noSeat,
+    model: {
+      async question({ spawn }) {
+        await spawn(seats, "never");
+        return block("On it.");
+      },
+      announce: async () => block(noSeat),
     },
   },
 ];

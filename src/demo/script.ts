@@ -5,12 +5,18 @@ export interface Subagent {
   label: string;
   task: string;
   findings: string;
+  group?: string;
+  deadlineSeconds?: number;
 }
+
+/** A subagent completes during its parent's turn, as when the parent polls it, after it, or never. */
+export type Completes = "during" | "after" | "never";
 
 export interface Tools {
   send(text: string): Promise<unknown>;
-  /** The subagent completes during this turn, as when a parent polls it, or after it. */
-  spawn(subagent: Subagent, completes: "during" | "after"): Promise<void>;
+  spawn(subagent: Subagent, completes: Completes): Promise<void>;
+  /** The findings of the subagents that have completed so far. */
+  findings: string[];
 }
 
 /** Why a host runs the model. */

@@ -4,6 +4,7 @@ import { Transport } from "../client/transport.ts";
 
 export interface Api extends Reads {
   release(input: Input<"release">): Promise<Answer<"release">>;
+  dismiss(input: Input<"dismiss">): Promise<Answer<"dismiss">>;
 }
 
 /** The service that served this page, under whatever path a proxy gave it. */
@@ -20,5 +21,9 @@ export function connect(key: string, onRefused?: () => void): Api {
       return response;
     },
   });
-  return { ...createReads(transport), release: (input) => transport.post("release", input) };
+  return {
+    ...createReads(transport),
+    release: (input) => transport.post("release", input),
+    dismiss: (input) => transport.post("dismiss", input),
+  };
 }

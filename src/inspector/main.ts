@@ -1,21 +1,30 @@
-import { addressedSession, OVERVIEW } from "./address.ts";
+import { type Account, forgetAccount, storeAccount, storedAccount } from "./account.ts";
+import { currentAddress, OVERVIEW } from "./address.ts";
 import { connect } from "./api.ts";
-import { overviewView } from "./overview/index.ts";
+import { overviewView, searchView } from "./overview/index.ts";
 import { sessionView } from "./session/index.ts";
 import { signInView } from "./sign-in.ts";
-import { button, type Child, el, fill } from "./ui/dom.ts";
+import { badge, button, type Child, el, fill } from "./ui/dom.ts";
 import { icon } from "./ui/icons.ts";
+import { onAllLoaded } from "./ui/states.ts";
+import { currentPlace, Visit } from "./visit.ts";
 
-const STORED_KEY = "replyonce-key";
+let visit: Visit | undefined;
 
-function signIn(key: string): void {
-  sessionStorage.setItem(STORED_KEY, key);
+function signIn(account: Account): void {
+  storeAccount(account);
   show();
 }
 
 function signOut(notice?: string): void {
-  sessionStorage.removeItem(STORED_KEY);
+  forgetAccount();
   show(notice);
+}
+
+function clear(): void {
+  visit?.end();
+  visit = undefined;
+  fill(document.body);
 }
 
 function frame(title: string, view: HTMLElement, ...controls: Child[]): void {
@@ -26,24 +35,54 @@ function frame(title: string, view: HTMLElement, ...controls: Child[]): void {
   scrollTo(0, 0);
 }
 
+function viewOf(shown: Visit): [title: string, view: HTMLElement] {
+  const { session, entry, find } = currentAddress();
+  if (session !== undefined) return ["Session", sessionView(shown, session, entry)];
+  if (find !== undefined) return ["Search", searchView(shown, find)];
+  return ["Overview", overviewView(shown)];
+}
+
+function refresh(): void {
+  visit?.rememberSpot();
+  show();
+}
+
 function show(notice?: string): void {
-  const key = sessionStorage.getItem(STORED_KEY);
-  if (key === null) {
+  clear();
+  const account = storedAccount();
+  const { tenant } = currentPlace();
+  // A step of the history holds the names of one tenant's sessions and chats, which no other may see.
+  if (tenant !== undefined && tenant !== account?.tenant) history.replaceState(null, "", OVERVIEW);
+  if (!account) {
     frame("Sign in", signInView(signIn, notice));
     document.querySelector("input")?.focus();
     return;
   }
-  const api = connect(key, () => signOut("The service no longer accepts that key."));
-  const session = addressedSession();
+  const api = connect(account.key, () => signOut("The service no longer accepts that key."));
+  visit = new Visit(api, account, show);
   frame(
-    session === undefined ? "Overview" : "Session",
-    session === undefined ? overviewView(api) : sessionView(api, session),
-    button([icon("refresh"), "Refresh"], () => show(), "quiet"),
+    ...viewOf(visit),
+    !visit.mayWrite && badge("Read only"),
+    button([icon("refresh"), el("span", { class: "wide-only" }, "Refresh")], refresh, "quiet"),
     button("Sign out", () => signOut(), "quiet"),
   );
   document.querySelector("h1")?.focus();
 }
 
+function followLink(event: MouseEvent): void {
+  const link = event.target instanceof Element && event.target.closest("a");
+  const opensElsewhere = event.ctrlKey || event.metaKey || event.shiftKey || event.altKey;
+  if (!link || !visit || opensElsewhere || event.defaultPrevented) return;
+  event.preventDefault();
+  visit.go(link.href, link);
+}
+
 history.scrollRestoration = "manual";
-addEventListener("hashchange", () => show());
+addEventListener("click", followLink);
+addEventListener("scrollend", () => visit?.rememberSpot());
+addEventListener("popstate", () => show());
+// The browser may freeze this page and bring it back after a sign-out, so it is left empty.
+addEventListener("pagehide", clear);
+addEventListener("pageshow", ({ persisted }) => persisted && show());
+onAllLoaded(() => visit?.arrive());
 show();

@@ -57,13 +57,22 @@ const announces: Record<Announce["reason"], Words> = {
     "Superseded",
     "A retry or a later result of the run has taken the place of this one.",
   ],
-  "children-running": ["Waiting for its helpers", "The run paused while its own subagents work."],
+  "children-running": [
+    "Waiting for its helpers",
+    "The run had only paused while its own subagents worked, so this may not be its result.",
+  ],
   "group-open": [
     "Waiting for its group",
-    "Runs that were started with this one are still at work.",
+    "Other runs of its group were still at work, and the user is to get one combined answer.",
   ],
-  overdue: ["Overdue", "The run had not reported by its deadline."],
-  "already-summarised": ["Announce skipped", "Replies sent after the run ended plainly report it."],
+  overdue: [
+    "Announced as overdue",
+    "The run had not reported by its deadline, so the parent was asked to say so.",
+  ],
+  "already-summarised": [
+    "Announce skipped, as summarised",
+    "Going by their wording, replies sent after the run ended had summarised these findings.",
+  ],
   "round-open": ["Announce held", "The parent was mid-turn, and might have been about to say it."],
   internal: ["Announced to an agent", "Another agent was waiting for this result."],
   failed: ["Failure announced", "The run did not end well, and that is never skipped."],
@@ -84,7 +93,10 @@ const others: Record<string, Words> = {
   fallback: ["Sent for the parent", "The parent did not pass this result on, so replyonce did."],
   release: ["Released", "This had been withheld, and was released."],
   nudge: ["Nudged", "The host was asked to run the model once more."],
-  told: ["Result told", "The parent's replies gave the user this result."],
+  told: [
+    "Judged to be told",
+    "The parent's replies were judged to give the user this result. That can be wrong.",
+  ],
   untold: ["Result not told", "The parent's turn ended without giving the user this result."],
   unverified: [
     "Silence accepted",
@@ -110,6 +122,13 @@ const words = new Map(Object.entries({ ...withheld, ...announces, ...others }));
 /** A newer service may have reasons that this version lacks. They keep their own names. */
 export function explain(reason: string): Explanation {
   const [label, why] = words.get(reason) ?? [reason, ""];
+  return { label, why };
+}
+
+/** A withheld text has words of its own for `untold`, which is also the reason of a decision. */
+export function explainWithheld(reason: string): Explanation {
+  if (!Object.hasOwn(withheld, reason)) return explain(reason);
+  const [label, why] = withheld[reason as Withheld["reason"]];
   return { label, why };
 }
 
@@ -139,7 +158,7 @@ const HEADLINES: Omit<Headline, "count">[] = [
     id: "skipped",
     label: "Announces skipped",
     meaning: "Subagent results that the user already had, so the parent was not prompted.",
-    reasons: ["already-delivered"],
+    reasons: ["already-delivered", "already-summarised"],
   },
 ];
 

@@ -1,22 +1,20 @@
+import type { Account } from "./account.ts";
 import { connect } from "./api.ts";
 import { el, field, fill, form } from "./ui/dom.ts";
 import { action } from "./ui/states.ts";
 
-async function check(key: string): Promise<void> {
+async function accountOf(key: string): Promise<Account> {
   // A header cannot carry other characters, and the browser would report that as an outage.
   if (!/^[!-~]+$/.test(key)) throw new Error("A key has no spaces, and only ASCII characters.");
-  await connect(key).sessions({ limit: 1 });
+  const { tenant, scope } = await connect(key).stats({ days: 1 });
+  return { key, tenant, scope };
 }
 
-export function signInView(onAccepted: (key: string) => void, notice?: string): HTMLElement {
+export function signInView(onAccepted: (account: Account) => void, notice?: string): HTMLElement {
   const submit = el("button", { class: "button primary" }, "Sign in");
   const { run, alert } = action(submit);
   fill(alert, notice);
-  const signIn = (key: string): Promise<void> =>
-    run(async () => {
-      await check(key);
-      onAccepted(key);
-    });
+  const signIn = (key: string): Promise<void> => run(async () => onAccepted(await accountOf(key)));
   return form(
     "card sign-in",
     (typed) => signIn(typed("key")),

@@ -2,9 +2,10 @@
 import type { Records, SessionRecord } from "../../schema/state.ts";
 import type { Entry } from "../../schema/timeline.ts";
 import { findingsId, openRoundId, rowView, timeView, withheldView } from "../../schema/views.ts";
+import type { References } from "../store/references.ts";
 import type { TimelinePage } from "../store/timeline.ts";
 
-interface Present {
+interface Present extends Omit<References, "cited"> {
   session: SessionRecord;
   /** The rounds whose answer stands. */
   answered: Set<string>;
@@ -18,8 +19,8 @@ export function entriesOf(records: TimelinePage["records"], present: Present): E
     ...records.withheld.map(withheldEntry),
     ...records.endings.map(endingEntry),
     ...records.runs.map(runEntry),
-    ...records.completions.map(completionEntry),
-    ...records.decisions.map(decisionEntry),
+    ...records.completions.map((completion) => completionEntry(completion, present)),
+    ...records.decisions.map((decision) => decisionEntry(decision, present)),
     ...records.cancels.map(cancelEntry),
   ].sort((a, b) => a.entry - b.entry);
 }
@@ -119,7 +120,7 @@ function runEntry(run: Records["runs"]): Entry {
   };
 }
 
-function completionEntry(record: Records["completions"]): Entry {
+function completionEntry(record: Records["completions"], { origins }: Present): Entry {
   const { run, status, state, findings } = record;
   const mayBeReleased = findings !== "" && state !== "held" && state !== "announced";
   return {
@@ -130,6 +131,7 @@ function completionEntry(record: Records["completions"]): Entry {
     status,
     state,
     findings,
+    origin: (record.description ? record.description.origin : origins.get(run)) ?? undefined,
     overdue: flag(record.isOverdue),
     releaseId: mayBeReleased ? findingsId(record.entry) : undefined,
     releasedAs: record.releasedAs ?? undefined,
@@ -137,11 +139,20 @@ function completionEntry(record: Records["completions"]): Entry {
   };
 }
 
-function decisionEntry(decision: Records["decisions"]): Entry {
+function decisionEntry(decision: Records["decisions"], { completionEntries }: Present): Entry {
   const { announceId: id, run, action, reason, evidence } = decision;
-  const round = decision.round ?? undefined;
-  const rule = decision.rule ?? undefined;
-  return { type: "decision", ...placeOf(decision), id, run, round, action, reason, rule, evidence };
+  return {
+    type: "decision",
+    ...placeOf(decision),
+    id,
+    run,
+    completionEntry: completionEntries.get(decision.completionId),
+    round: decision.round ?? undefined,
+    action,
+    reason,
+    rule: decision.rule ?? undefined,
+    evidence,
+  };
 }
 
 function cancelEntry(cancel: Records["cancels"]): Entry {

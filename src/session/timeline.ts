@@ -6,6 +6,7 @@ import { put } from "../decide/state.ts";
 import { endedUninterrupted, isAnswered } from "../decide/turns/standing.ts";
 import { createJudge } from "../judge/index.ts";
 import type { Database } from "../store/database.ts";
+import { readReferences } from "../store/references.ts";
 import { readRounds, readRowOpenings } from "../store/round-rows.ts";
 import { readTimelinePage } from "../store/timeline.ts";
 import { entriesOf } from "./entries.ts";
@@ -18,10 +19,18 @@ export async function readTimeline(
 ): Promise<ReadAnswer<"timeline">> {
   const { session, records } = await readTimelinePage(db, key, query);
   if (!session) return { entries: [], total: 0 };
-  const answered = await answeredAmong(db, session, records.rounds, now);
-  const entries = entriesOf(records, { session, answered, now });
+  const [answered, { cited, ...references }] = await Promise.all([
+    answeredAmong(db, session, records.rounds, now),
+    readReferences(db, key, records),
+  ]);
+  const entries = entriesOf(records, { session, answered, now, ...references });
   const last = query.after + entries.length;
-  return { entries, total: session.lastEntry, next: last < session.lastEntry ? last : undefined };
+  return {
+    entries,
+    cited: cited.length > 0 ? cited : undefined,
+    total: session.lastEntry,
+    next: last < session.lastEntry ? last : undefined,
+  };
 }
 
 /** Asks the rule that `round-start` asks, so that the timeline and `alreadyAnswered` agree. */

@@ -21,6 +21,8 @@ function findChromium() {
   return found;
 }
 
+/** Playwright turns the back/forward cache off, which no user's browser does. */
 export function launchChromium() {
-  return chromium.launch({ executablePath: findChromium(), args: OFFLINE });
+  const ignoreDefaultArgs = ["--disable-back-forward-cache"];
+  return chromium.launch({ executablePath: findChromium(), args: OFFLINE, ignoreDefaultArgs });
 }

@@ -1,69 +1,130 @@
-import { afterAll, beforeAll, expect, test } from "vitest";
-import { startService } from "../support/service.ts";
-import { launchChromium } from "./chromium.ts";
-import { focusedText, openInspector, overflow, tabTo } from "./page.ts";
+import { expect, test } from "vitest";
+import { ANSWER, CHAT, FINDINGS, NOTE, OPS } from "../support/samples.ts";
+import { sessionOn } from "../support/suite.ts";
+import {
+  button,
+  entry,
+  focusedText,
+  inspectorForFile,
+  isInView,
+  overflow,
+  PHONE,
+  tabTo,
+} from "./page.ts";
 
-const origin = { channelType: "telegram", platformId: "7001" };
-let service: Awaited<ReturnType<typeof startService>>;
-let browser: Awaited<ReturnType<typeof launchChromium>>;
+const { service, open } = await inspectorForFile();
 
-beforeAll(async () => {
-  service = await startService();
-  browser = await launchChromium();
+const chatter = (length) =>
+  Array.from({ length }, (_, id) => ({ id, to: OPS, text: `Line ${id}` }));
+
+/** A skipped announce, whose evidence is 350 entries further back. */
+async function skipFarFromItsEvidence() {
+  const calls = sessionOn(service);
+  await calls.spawn("import");
+  await calls.send("told", FINDINGS);
+  await calls.end(1, "", { sent: chatter(350) });
+  await calls.complete("import", FINDINGS);
+  return calls;
+}
+
+test("a withheld text says why, by which rule and on what evidence", async () => {
+  const { session, send, end } = sessionOn(service);
+  await send("m", ANSWER, { role: "final" });
+  await end(1, NOTE);
+  const page = await open({ session });
+  const said = await entry(page, "Withheld").textContent();
+  expect(said).toContain("taken for the agent's note to itself");
+  expect(said).toContain(`Message 1${ANSWER}`);
+  expect(said).toContain("Rule declared-final: The agent had marked an earlier message");
 });
 
-afterAll(async () => {
-  await browser?.close();
-  await service?.stop();
+test("a re-run, an interrupted turn and a cancelled one are shown as such", async () => {
+  const { session, start, end, hook } = sessionOn(service);
+  await start("first", { inbound: 41 });
+  await end("first", "", { interrupted: true });
+  await start("second", { inbound: 41 });
+  await end("second", ANSWER);
+  await start("third", { inbound: 42 });
+  await hook("cancel", { round: "third" });
+
+  const page = await open({ session });
+  await page.getByText("The host cancelled round third").waitFor();
+  expect(await page.locator(".round > header").allTextContents()).toEqual([
+    expect.stringMatching(/^Round firstInterrupted/),
+    expect.stringMatching(/^Round secondAnsweredRe-run.*the same message as round first/),
+    expect.stringMatching(/^Round thirdCancelled/),
+  ]);
+  expect(await page.getByText(/^No answer$|with no answer/).count()).toBe(0);
 });
 
-const outbox = async (session) =>
-  (await service.hook("outbox", { session, olderThanSeconds: 0 })).deliveries;
+test("a group, a retry, a parent, a deadline and each offer of an announce are told apart", async () => {
+  const { session, spawn, complete, hook } = sessionOn(service);
+  await spawn("a", { label: "Flights", group: "trip" });
+  await spawn("b", { label: "Hotels", group: "trip" });
+  await spawn("c", { label: "Fares", parent: "a" });
+  await spawn("b2", { label: "Hotels again", replaces: "b" });
+  await spawn("d", { label: "Visa", deadlineSeconds: 0.001 });
+  await complete("stray", FINDINGS, { origin: CHAT });
+  for (let poll = 0; poll < 4; poll++) await hook("outbox", { olderThanSeconds: 0 });
 
-test("by keyboard alone: open a session, follow the evidence, and release a text", async () => {
-  const session = "keyboard";
-  const sent = [{ id: "m1", to: origin, text: "The build passed on all 12 targets." }];
-  await service.hook("end-of-turn", { session, round: 1, origin, sent, text: "Sent the answer." });
-  const page = await openInspector(browser, service);
-  await page.getByRole("link", { name: session }).waitFor();
-  await tabTo(page, session);
-  await page.keyboard.press("Enter");
-  await page.getByText("note to itself").waitFor();
-
-  await tabTo(page, "Message 1");
-  await page.keyboard.press("Enter");
-  await expect.poll(() => focusedText(page)).toMatch(/^Delivered.*12 targets/);
-
-  await tabTo(page, "Release");
-  await page.keyboard.press("Enter");
-  await page.getByText("pending until a host drains the outbox").waitFor();
-  await page.keyboard.press("Escape");
-  expect(await focusedText(page)).toBe("Release");
-  expect(await outbox(session)).toEqual([]);
-
-  await page.keyboard.press("Enter");
-  await tabTo(page, "Release");
-  await page.keyboard.press("Enter");
-  await expect.poll(() => focusedText(page)).toMatch(/^Pending.*Released.*Sent the answer\./);
-  expect(await page.getByRole("button", { name: "Release", exact: true }).count()).toBe(0);
-  expect(await outbox(session)).toMatchObject([{ text: "Sent the answer.", to: origin }]);
+  const page = await open({ session });
+  const said = (title) => entry(page, title).textContent();
+  expect(await said("started Flights")).toContain(
+    "in the group trip, with Hotels and Hotels again",
+  );
+  expect(await said("started Fares")).toContain("It works for Flights");
+  expect(await said("started Hotels again")).toContain("It is a retry of Hotels.");
+  expect(await said("missed its deadline")).toContain("Visa");
+  expect(await entry(page, "stray").locator("header strong").allTextContents()).toEqual([
+    ...["Subagent first reported", "Subagent finished", "Announced"],
+    ...[2, 3, 4].map((offer) => `Announced again (offer ${offer})`),
+    "Announce abandoned",
+  ]);
 });
 
-test("a text with no route asks for one, and a failed release loses nothing typed", async () => {
-  const session = "no-route";
-  await service.hook("end-of-turn", { session, round: 1, text: "The disk is 91% full." });
-  const page = await openInspector(browser, service, { session });
-  await page.getByRole("button", { name: "Release" }).click();
-  await page.getByLabel("Channel type").fill("Slack");
-  await page.getByLabel("Platform id").fill(" C1 ");
-  await page.route("**/v1/release", (route) => route.abort(), { times: 1 });
-  await page.keyboard.press("Enter");
-  await page.getByRole("dialog").getByText("cannot be reached").waitFor();
+test.each([
+  ["failed", "never arrived", "Its failure made the result of import owed again."],
+  ["unknown", "may not have arrived", "It still counts as telling the result of import."],
+])("a skip warns that its evidence is %s, however far back", async (state, warning, takenBack) => {
+  const { session, hook } = await skipFarFromItsEvidence();
+  await hook("receipts", { id: "told", state });
+  const page = await open({ session });
+  const skip = entry(page, "Announce skipped");
+  expect(await skip.locator(".warning").textContent()).toContain(warning);
+  expect(await skip.locator(".mark").getAttribute("class")).toBe("mark warn");
 
-  await page.keyboard.press("Enter");
-  await page.getByText("Was withheld").waitFor();
-  const routes = (await outbox(session)).map(({ to }) => to);
-  expect(routes).toEqual([{ channelType: "slack", platformId: "C1" }]);
+  await skip.getByRole("link", { name: "Message 1" }).click();
+  await expect.poll(() => focusedText(page)).toContain(takenBack);
+});
+
+test("Back after following evidence returns to the decision, inside the session", async () => {
+  const { session, end } = await skipFarFromItsEvidence();
+  await end(2, "", { sent: chatter(380).slice(350) });
+  const page = await open({ session });
+  await entry(page, "Announce skipped").getByRole("link", { name: "Message 1" }).click();
+  await expect.poll(() => focusedText(page)).toContain(FINDINGS);
+  await button(page, "Show later").click();
+  await page.getByText("1–200 of").waitFor();
+
+  await page.evaluate(() => history.back());
+  await expect.poll(() => focusedText(page)).toMatch(/^Announce skipped/);
+  expect(await isInView(entry(page, "Announce skipped"))).toBe(true);
+});
+
+test("a long session opens at its newest entries, and Show earlier is one press away", async () => {
+  const { session } = await skipFarFromItsEvidence();
+  const page = await open({ session });
+  await expect.poll(() => isInView(entry(page, "Announce skipped"))).toBe(true);
+  expect(await page.getByText("Line 200").count()).toBe(0);
+
+  await tabTo(page, "Show earlier", 1);
+  for (const line of ["Line 252", "Line 152", "Line 52"]) {
+    await page.keyboard.press("Enter");
+    await expect.poll(() => isInView(page.getByText(line, { exact: true }))).toBe(true);
+  }
+  expect(await page.locator("article").count()).toBe(351);
+  await button(page, "Latest").click();
+  await expect.poll(() => isInView(entry(page, "Announce skipped"))).toBe(true);
 });
 
 test("markup in messages, labels and ids stays text", async () => {
@@ -79,12 +140,12 @@ test("markup in messages, labels and ids stays text", async () => {
   await service.hook("end-of-turn", { session, round: markup });
   await service.hook("receipts", { session, id: markup, state: "failed", error: markup });
 
-  const page = await openInspector(browser, service);
+  const page = await open();
   const elements = () => page.locator("body script, img").count();
-  await page.getByRole("link", { name: markup }).waitFor();
+  await page.locator(".sessions").getByRole("link", { name: markup }).waitFor();
   expect(await elements()).toBe(0);
-  await page.getByRole("link", { name: markup }).click();
-  await page.getByRole("button", { name: "Release" }).click();
+  await page.locator(".sessions").getByRole("link", { name: markup }).click();
+  await button(page, "Release").click();
 
   expect(await page.locator("h1").textContent()).toBe(markup);
   // The task, the message, its duplicate, the findings and the dialog's copy.
@@ -94,30 +155,25 @@ test("markup in messages, labels and ids stays text", async () => {
   expect(await page.evaluate(() => window.ran)).toBeUndefined();
 });
 
-test("a long session opens at its newest entries, and evidence leads further back", async () => {
-  const session = "long";
-  const findings = "The audit found 3 expired certificates in the staging cluster.";
-  const elsewhere = { channelType: "slack", platformId: "C1" };
-  const sent = Array.from({ length: 350 }, (_, id) => ({ id, to: elsewhere, text: `Line ${id}` }));
-  await service.hook("spawn", { session, run: "audit", origin });
-  await service.hook("messages", { session, id: "told", to: origin, text: findings });
-  await service.hook("end-of-turn", { session, round: 1, sent });
-  await service.hook("completion-announce", { session, run: "audit", findings });
+test("long names that differ only at their ends are told apart on a phone", async () => {
+  const names = ["1", "2"].map(
+    (last) => `agent:main:telegram:group:-1001234567890:topic:4471${last}`,
+  );
+  for (const session of names) await service.hook("spawn", { session, run: "r" });
+  const isWhole = (name) =>
+    name.evaluate(
+      ({ parentElement: box }) =>
+        box.scrollWidth <= box.clientWidth && box.scrollHeight <= box.clientHeight + 1,
+    );
 
-  const page = await openInspector(browser, service, { session });
-  const isInView = (text) => () =>
-    page.getByText(text, { exact: true }).evaluate((element) => {
-      const { top, bottom } = element.getBoundingClientRect();
-      return top >= 0 && bottom <= innerHeight;
-    });
-  await expect.poll(isInView("Announce skipped")).toBe(true);
-  expect(await page.getByText("Line 200").count()).toBe(0);
-
-  await page.getByRole("button", { name: "Show earlier" }).click();
-  await expect.poll(isInView("Line 252")).toBe(true);
-  await page.getByRole("button", { name: "An earlier message" }).click();
-  await expect.poll(() => focusedText(page)).toContain(findings);
-  expect(await page.locator("article").count()).toBe(351);
+  const page = await open({ viewport: PHONE });
+  for (const name of names) expect(await isWhole(page.getByText(name))).toBe(true);
+  expect(
+    await page.getByText(names[0]).evaluate((name) => name.scrollWidth - name.clientWidth),
+  ).toBe(0);
+  await page.getByText(names[0]).click();
+  expect(await isWhole(page.locator("h1").getByText(names[0]))).toBe(true);
+  expect(await overflow(page)).toBe(0);
 });
 
 test("very long and right-to-left texts fit a phone, and can be read whole", async () => {
@@ -128,8 +184,7 @@ test("very long and right-to-left texts fit a phone, and can be read whole", asy
   for (let id = 0; id < 12; id++) await service.hook("messages", { session, id, to, text: long });
   await service.hook("end-of-turn", { session, round: session, text: "تم شحن طلبك اليوم." });
 
-  const viewport = { width: 320, height: 640 };
-  const page = await openInspector(browser, service, { session, viewport });
+  const page = await open({ session, viewport: PHONE });
   expect(await page.getByText("تم شحن").evaluate((text) => text.matches(":dir(rtl)"))).toBe(true);
   expect(await page.locator("article").count()).toBe(13);
   await page.getByRole("button", { name: "Show all 200,000 characters" }).first().click();

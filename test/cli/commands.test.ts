@@ -160,6 +160,43 @@ describe("timeline", () => {
     expect(delivery.to).toEqual({ channelType: "matrix", platformId: "!a:b.example" });
   });
 
+  test("tells of a group, a retry, a parent, a cancel and a re-run", async () => {
+    const hook = (name, body) => service.hook(name, { session: "family", ...body });
+    await hook("round-start", { round: 1, origin, inbound: 41 });
+    await hook("spawn", { run: "a", group: "trip" });
+    await hook("spawn", { run: "b", group: "trip" });
+    await hook("spawn", { run: "helper", parent: "a" });
+    await hook("spawn", { run: "b2", replaces: "b" });
+    await hook("end-of-turn", { round: 1, interrupted: true });
+    await hook("round-start", { round: 2, origin, inbound: 41 });
+    await hook("cancel", { round: 2, runs: ["a"] });
+    const { stdout } = await run("timeline", "family");
+    for (const line of [
+      'It is in the group "trip", with "b" and "b2".',
+      'It works for "a", which gets its result in place of the user.',
+      'It is a retry of "b".',
+      "Round 1 was interrupted",
+      'It is a re-run: it answers the same message as round "1".',
+      'The host cancelled round "2" and "a"',
+    ]) {
+      expect(stdout).toContain(`  ${line}\n`);
+    }
+  });
+
+  test("names the rule of a skip, doubts its evidence from afar, and offers the findings", async () => {
+    const hook = (name, body) => service.hook(name, { session: "skipped", ...body });
+    const findings = "The audit found 3 expired certificates.";
+    await hook("spawn", { run: "audit", origin });
+    await hook("messages", { id: "told", to: origin, text: findings });
+    await hook("completion-announce", { run: "audit", findings });
+    await hook("receipts", { id: "told", state: "unknown" });
+    const { stdout } = await run("timeline", "skipped", "--last", "2");
+    expect(stdout).toContain(`Evidence: message told (unknown) "${findings}"`);
+    expect(stdout).toMatch(/Rule [a-z-]+: [A-Z].+\n +WARNING: .+ may not have arrived/);
+    const words = stdout.match(/To send the findings: replyonce (.*)/)[1].split(" ");
+    expect((await json(...words)).delivery).toMatchObject({ text: findings, to: origin });
+  });
+
   test("asks for a chat where a withheld text's origin was an agent", async () => {
     const agent = { channelType: "agent", platformId: "planner" };
     await service.hook("end-of-turn", { session: "relay", round: 1, origin: agent, text: "Done." });

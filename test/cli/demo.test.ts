@@ -30,8 +30,8 @@ afterAll(async () => {
 });
 
 test("prints each host's totals, and how to look at the run", () => {
-  expect(printed).toContain("Naive host:     0 once, 2 repeated, 2 lost");
-  expect(printed).toContain("With replyonce: 4 once, 0 repeated, 0 lost");
+  expect(printed).toContain("Naive host:     0 once, 3 repeated, 3 lost");
+  expect(printed).toContain("With replyonce: 6 once, 0 repeated, 0 lost");
   expect(printed).toContain(`replyonce serve --data '${data}', with LIBSQL_URL unset`);
   expect(printed).toContain(keyFile(data));
   expect(printed).not.toContain(key);
@@ -42,7 +42,7 @@ test("leaves decisions of every kind, which the inspector can explain", async ()
   expect(reasons).toEqual(
     expect.arrayContaining([
       ...["scratchpad", "duplicate", "unknown-destination", "receipt-failed"],
-      ...["round-open", "already-delivered", "bare", "fallback"],
+      ...["round-open", "already-delivered", "bare", "fallback", "group-open", "overdue"],
     ]),
   );
   expect(reasons.filter((reason) => explain(reason).why === "")).toEqual([]);
@@ -50,8 +50,8 @@ test("leaves decisions of every kind, which the inspector can explain", async ()
 
 test("runs again beside a service, which then shows the new sessions and releases from them", async () => {
   const { scenes, sessions } = JSON.parse(await demo("--json"));
-  expect(scenes.map(({ naive }) => naive.answers)).toEqual([2, 0, 2, 0]);
-  expect(scenes.map(({ replyonce }) => replyonce.answers)).toEqual([1, 1, 1, 1]);
+  expect(scenes.map(({ naive }) => naive.answers)).toEqual([2, 0, 2, 0, 3, 0]);
+  expect(scenes.map(({ replyonce }) => replyonce.answers)).toEqual([1, 1, 1, 1, 1, 1]);
   expect((await service.read("stats", {}, key)).sessions).toBe(2 * sessions.length);
 
   const session = sessions.at(-1);

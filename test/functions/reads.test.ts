@@ -69,6 +69,18 @@ test("the timeline has every round, row, run and decision, with reasons and evid
   expect(pages.flatMap((page) => page.entries)).toEqual(timeline.entries);
 });
 
+test("a page of the timeline says how the records that it names stand", async () => {
+  const { read, hook } = await eventful(service);
+  await hook("receipts", { id: "m", state: "unknown" });
+  const { entries, cited } = await read("timeline", { after: 3, limit: 3 });
+  expect(entries).toMatchObject([
+    { type: "completion", origin: CHAT },
+    { type: "decision", completionEntry: 4 },
+    { type: "withheld", evidence: ["m"] },
+  ]);
+  expect(cited).toEqual([{ id: "m", entry: 3, seq: 1, state: "unknown", text: ANSWER }]);
+});
+
 test("sessions and counts are the tenant's own, and an erased session leaves both", async () => {
   const own = await serviceForTest();
   const [gone, ...kept] = await times(4, () => eventful(own));

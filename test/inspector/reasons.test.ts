@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { announceReasons } from "../../schema/announce.ts";
 import { receiptStates, withheldReasons } from "../../schema/message.ts";
-import { explain, headlines } from "../../src/inspector/reasons.ts";
+import { explain, explainWithheld, headlines } from "../../src/inspector/reasons.ts";
 
 test.each([...withheldReasons, ...announceReasons, ...receiptStates.map((s) => `receipt-${s}`)])(
   "%s is explained in a sentence",
@@ -12,12 +12,24 @@ test.each(["from-a-newer-version", "constructor"])("the unknown reason %s keeps 
   expect(explain(name)).toEqual({ label: name, why: "" }),
 );
 
+test("a text that is withheld as untold blames the policy, and the decision does not", () => {
+  expect(explainWithheld("untold").why).toContain("the policy sends no fallback");
+  expect(explain("untold").why).not.toContain("policy");
+});
+
 test("a headline sums its own reasons, and ordinary sends are in none", () => {
-  const counts = { duplicate: 1, scratchpad: 2, bare: 4, fallback: 8, "already-delivered": 16 };
+  const counts = {
+    duplicate: 1,
+    scratchpad: 2,
+    bare: 4,
+    fallback: 8,
+    "already-delivered": 16,
+    "already-summarised": 1024,
+  };
   const ordinary = { message: 32, block: 64, untold: 128, release: 256, "round-open": 512 };
   expect(headlines({ ...counts, ...ordinary }).map(({ id, count }) => [id, count])).toEqual([
     ["duplicates", 3],
     ["rescued", 12],
-    ["skipped", 16],
+    ["skipped", 1040],
   ]);
 });

@@ -2,6 +2,7 @@ import type { ReadAnswer } from "../../../schema/reads.ts";
 import { type Counts, explain, type Headline, headlines, sumOf } from "../reasons.ts";
 import { button, el, fill, name } from "../ui/dom.ts";
 import { counted } from "../ui/format.ts";
+import type { Visit } from "../visit.ts";
 import { chart } from "./chart.ts";
 import { bucketsOf, fittingPeriod, PERIODS, type Period } from "./periods.ts";
 
@@ -29,12 +30,17 @@ function reasonRows(counts: Counts, allTime: Counts): HTMLElement[] {
 }
 
 /** The headline counts, their chart and every reason, for a period that the viewer chooses. */
-export function countsView(stats: ReadAnswer<"stats">): HTMLElement {
+export function countsView(stats: ReadAnswer<"stats">, visit: Visit): HTMLElement {
   const summary = el("div");
   const table = el("table", { class: "table" });
   const choices = new Map(PERIODS.map((one) => [one, button(one.label, () => choose(one))]));
 
   function choose(period: Period): void {
+    visit.remember({ period: period.label });
+    draw(period);
+  }
+
+  function draw(period: Period): void {
     for (const [one, choice] of choices) choice.ariaPressed = `${one === period}`;
     const buckets = bucketsOf(stats.hours, period, Date.now());
     const counts = sumOf(buckets);
@@ -48,7 +54,8 @@ export function countsView(stats: ReadAnswer<"stats">): HTMLElement {
     fill(table, el("thead", {}, el("tr", {}, headings)), el("tbody", {}, rows));
   }
 
-  choose(fittingPeriod(stats.hours, Date.now()));
+  const chosen = PERIODS.find(({ label }) => label === visit.place.period);
+  draw(chosen ?? fittingPeriod(stats.hours, Date.now()));
   const hasDecisions = Object.keys(stats.counts).length > 0;
   return el(
     "section",

@@ -1,17 +1,40 @@
-import type { Api } from "../api.ts";
-import { el } from "../ui/dom.ts";
+import { hrefOf, OVERVIEW } from "../address.ts";
+import { el, fill, form } from "../ui/dom.ts";
 import { loaded } from "../ui/states.ts";
+import type { Visit } from "../visit.ts";
+import { attentionView } from "./attention.ts";
 import { countsView } from "./counts.ts";
 import { LONGEST } from "./periods.ts";
-import { sessionsView } from "./sessions.ts";
+import { foundSessionsView, latestSessionsView } from "./sessions.ts";
 
-export function overviewView(api: Api): HTMLElement {
+function heading(title: string, visit: Visit, value = ""): HTMLElement {
+  const label = "Chat id, or part of a session's name";
+  const search = form(
+    "search",
+    (typed) => visit.go(typed("find") ? hrefOf({ find: typed("find") }) : OVERVIEW),
+    el("input", { type: "search", name: "find", value, ariaLabel: label, placeholder: label }),
+    el("button", { class: "button" }, "Search"),
+  );
+  search.role = "search";
+  return el("header", {}, el("h1", { tabIndex: -1 }, title), search);
+}
+
+export function overviewView(visit: Visit): HTMLElement {
+  // One day more, since a day is 25 hours long when the clocks go back.
+  const period = { days: LONGEST.length + 1, utcOffset: -new Date().getTimezoneOffset() };
+  const sessions = el("div", {}, latestSessionsView(visit));
   return el(
     "div",
     { class: "overview" },
-    el("h1", { tabIndex: -1 }, "Overview"),
-    // One day more, since a day is 25 hours long when the clocks go back.
-    loaded("the counts", async () => countsView(await api.stats({ days: LONGEST.length + 1 }))),
-    sessionsView(api),
+    heading("Overview", visit),
+    // A session's row is marked by its open items, so a dismissal outdates it.
+    attentionView(visit, () => fill(sessions, latestSessionsView(visit))),
+    loaded("the counts", async () => countsView(await visit.api.stats(period), visit)),
+    sessions,
   );
+}
+
+export function searchView(visit: Visit, text: string): HTMLElement {
+  const results = foundSessionsView(visit, text);
+  return el("div", { class: "overview" }, heading("Search", visit, text), results);
 }

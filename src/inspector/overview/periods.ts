@@ -1,4 +1,4 @@
-// The service counts by the hour. The chart shows hours, or days in the viewer's time zone.
+// The service counts by the hours of the viewer's clock. The chart shows those, or whole days.
 import type { ReadAnswer } from "../../../schema/reads.ts";
 import { type Counts, sumOf } from "../reasons.ts";
 
@@ -17,7 +17,8 @@ export interface Bucket {
   counts: Counts;
 }
 
-const HOUR = 3_600_000;
+const MINUTE = 60_000;
+const HOUR = 60 * MINUTE;
 
 export const LONGEST: Period = { label: "30 days", unit: "day", length: 30, tickEvery: 9 };
 export const PERIODS: Period[] = [
@@ -28,8 +29,11 @@ export const PERIODS: Period[] = [
 
 /** The start of the hour or day that is `back` before the one that holds `at`. */
 function startOf(unit: Period["unit"], at: number, back = 0): number {
-  if (unit === "hour") return at - (at % HOUR) - back * HOUR;
   const date = new Date(at);
+  if (unit === "hour") {
+    const local = at - date.getTimezoneOffset() * MINUTE;
+    return at - (local % HOUR) - back * HOUR;
+  }
   return new Date(date.getFullYear(), date.getMonth(), date.getDate() - back).getTime();
 }
 

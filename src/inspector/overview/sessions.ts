@@ -1,71 +1,102 @@
-import type { ReadAnswer } from "../../../schema/reads.ts";
-import { addressOf } from "../address.ts";
-import type { Api } from "../api.ts";
+import { attentionKinds } from "../../../schema/constants.ts";
+import type { QueryInput, ReadAnswer } from "../../../schema/reads.ts";
+import { hrefOf } from "../address.ts";
 import { headlines } from "../reasons.ts";
-import { badge, type Child, el, form, name } from "../ui/dom.ts";
-import { counted, moment } from "../ui/format.ts";
-import { actionButton, emptyState, loaded } from "../ui/states.ts";
+import { badge, type Child, el, name } from "../ui/dom.ts";
+import { counted, moment, route } from "../ui/format.ts";
+import { pagedList, type ReadRows, type Row } from "../ui/paged-list.ts";
+import { emptyState, loaded } from "../ui/states.ts";
+import { currentPlace, type Visit } from "../visit.ts";
+import { KINDS } from "./attention.ts";
 
 type Session = ReadAnswer<"sessions">["sessions"][number];
+type Filter = Pick<QueryInput<"sessions">, "chat" | "q">;
 
 const PAGE = 25;
+const CHATS_SHOWN = 3;
 const VERBS = { duplicates: "stopped", rescued: "rescued", skipped: "skipped" };
 
-function sessionRow({ session, activeAt, messages, openRound, counts }: Session): HTMLElement {
-  const failed = counts["receipt-failed"] ?? 0;
-  const tallies = headlines(counts)
+/** Open items, and not the counts of failures: those stay after a failure has been made good. */
+function marksOf({ attention, openRound }: Session): Child {
+  const open = attentionKinds.map((kind) => {
+    const { label, tone } = KINDS[kind];
+    const count = attention[kind] ?? 0;
+    return count > 0 && badge(count > 1 ? `${label} ×${count.toLocaleString()}` : label, tone);
+  });
+  return [openRound !== undefined && badge("Round open", "info"), open];
+}
+
+function talliesOf({ counts }: Session): Child {
+  return headlines(counts)
     .filter(({ count }) => count > 0)
     .map(({ id, label, count }) =>
       el("span", { class: `swatch ${id}`, title: label }, `${count.toLocaleString()} ${VERBS[id]}`),
     );
+}
+
+/** The chat that was searched for comes first, so that the row shows why it was found. */
+function chatsOf({ chats }: Session, { chat }: Filter): Child {
+  const ordered = chats.toSorted((a, b) => +(b.platformId === chat) - +(a.platformId === chat));
+  const shown = ordered.slice(0, CHATS_SHOWN).map((one, index) => [index > 0 && ", ", route(one)]);
+  const more = chats.length > CHATS_SHOWN && " and others";
+  return chats.length > 0 && el("span", { class: "chats small" }, shown, more);
+}
+
+function sessionRow(row: Session, filter: Filter): Row {
+  const { session, activeAt, messages } = row;
+  const key = `session-${session}`;
   const link = el(
     "a",
-    { href: addressOf(session) },
-    name(session),
+    { id: key, href: hrefOf({ session }) },
     el(
       "span",
-      { class: "tallies small" },
-      openRound !== undefined && badge("Round open", "info"),
-      failed > 0 && badge(counted(failed, "failed send"), "bad"),
-      tallies,
+      { class: "lines" },
+      el("span", { class: "title" }, name(session)),
+      chatsOf(row, filter),
+      el("span", { class: "muted small" }, counted(messages, "message"), " · ", moment(activeAt)),
     ),
-    el("span", { class: "muted small" }, counted(messages, "message"), " · ", moment(activeAt)),
+    el("span", { class: "tallies small" }, marksOf(row), talliesOf(row)),
   );
-  return el("li", {}, link);
+  return { key, element: el("li", {}, link) };
 }
 
-async function sessionList(api: Api): Promise<Child> {
-  let page = await api.sessions({ limit: PAGE });
-  if (page.sessions.length === 0) {
-    const help = ["One appears when a host calls a hook. For some to look at, run "];
-    return emptyState("No sessions yet", help, el("code", {}, "replyonce demo"), ".");
-  }
-  const list = el("ul", { class: "sessions" }, page.sessions.map(sessionRow));
-  const more = actionButton("Show more sessions", async () => {
-    page = await api.sessions({ limit: PAGE, after: page.next });
-    const rows = page.sessions.map(sessionRow);
-    list.append(...rows);
-    rows[0]?.querySelector("a")?.focus();
-    if (page.next === undefined) more.remove();
-  });
-  return [list, page.next !== undefined && more];
-}
-
-function openByName(): HTMLElement {
-  const label = "Session name";
-  return form(
-    "open",
-    (typed) => location.assign(addressOf(typed("session"))),
-    el("input", { name: "session", required: true, ariaLabel: label, placeholder: label }),
-    el("button", { class: "button" }, "Open"),
+function sessionsView(visit: Visit, remark: string, filters: Filter[], empty: Child): HTMLElement {
+  const sources = filters.map(
+    (filter): ReadRows =>
+      async (page) => {
+        const { sessions, next } = await visit.api.sessions({ ...filter, ...page });
+        return { rows: sessions.map((row) => sessionRow(row, filter)), next };
+      },
   );
-}
-
-export function sessionsView(api: Api): HTMLElement {
   return el(
     "section",
-    { class: "card" },
-    el("header", {}, el("h2", {}, "Sessions", el("small", {}, "latest first")), openByName()),
-    loaded("the sessions", () => sessionList(api)),
+    { class: "card sessions" },
+    el("header", {}, el("h2", {}, "Sessions", el("small", {}, remark))),
+    loaded("the sessions", () =>
+      pagedList({
+        sources,
+        pageSize: PAGE,
+        shown: currentPlace().sessions,
+        onShown: (sessions) => visit.remember({ sessions }),
+        moreLabel: "Show more sessions",
+        empty,
+      }),
+    ),
   );
+}
+
+export function latestSessionsView(visit: Visit): HTMLElement {
+  const empty = emptyState(
+    "No sessions yet",
+    "One appears when a host calls a hook. To put some examples on a local service, run ",
+    [el("code", {}, "npm run demo"), " in a checkout, or "],
+    [el("code", {}, "npx replyonce demo"), " where the package is installed."],
+  );
+  return sessionsView(visit, "latest first", [{}], empty);
+}
+
+export function foundSessionsView(visit: Visit, text: string): HTMLElement {
+  const help = "A chat is found by its whole platform id, and a session by any part of its name.";
+  const empty = emptyState("No session matches", help);
+  return sessionsView(visit, "by chat, then by name", [{ chat: text }, { q: text }], empty);
 }

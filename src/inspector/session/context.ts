@@ -1,9 +1,10 @@
-import type { EntryOf, History } from "./history.ts";
+import type { Lookup } from "../words/lookup.ts";
+import type { Releasable } from "./release.ts";
 
 /** What an entry's view can know, and ask of the conversation around it. */
 export interface Context {
-  history: History;
-  /** Moves to a message, loading earlier entries where it is among them. */
-  reveal(messageId: string): Promise<void>;
-  release(withheld: EntryOf<"withheld">): void;
+  session: string;
+  lookup: Lookup;
+  /** Absent where the key may only read. */
+  release?(text: Releasable): void;
 }

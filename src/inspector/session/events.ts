@@ -1,17 +1,35 @@
-// What happened around the texts: subagents, announces, and a turn's end.
-import { explain } from "../reasons.ts";
-import { type Child, el, name, type Tone } from "../ui/dom.ts";
-import { clock, excerpt } from "../ui/format.ts";
+// What happened around the texts: subagents, announces, cancels, and a turn's end.
+import type { EntryOf } from "../../../schema/timeline.ts";
+import { button, type Child, el, type Tone } from "../ui/dom.ts";
+import { clock } from "../ui/format.ts";
 import { type IconName, icon } from "../ui/icons.ts";
+import { cancelled, cancelNotes } from "../words/rounds.ts";
+import {
+  completionNotes,
+  decisionNotes,
+  explainDecision,
+  findingsOfferedAt,
+  isFinal,
+  runNotes,
+} from "../words/runs.ts";
 import type { Context } from "./context.ts";
-import { evidenceList } from "./evidence.ts";
-import type { EntryOf } from "./history.ts";
+import {
+  entryLink,
+  evidenceList,
+  messageLink,
+  notesView,
+  phraseView,
+  ruleView,
+  runName,
+} from "./grounds.ts";
 import { adviceView } from "./messages.ts";
 import { prose } from "./text.ts";
 
 type Mark = [icon: IconName, tone: Tone];
+type Completion = EntryOf<"completion">;
+type Decision = EntryOf<"decision">;
 
-const MARKS: Record<EntryOf<"decision">["action"], Mark> = {
+const MARKS: Record<Decision["action"], Mark> = {
   announce: ["arrow", "plain"],
   skip: ["skip", "good"],
   hold: ["pause", "info"],
@@ -19,7 +37,7 @@ const MARKS: Record<EntryOf<"decision">["action"], Mark> = {
   abandon: ["alert", "bad"],
 };
 
-const ENDINGS: Record<EntryOf<"completion">["status"], string> = {
+const ENDINGS: Record<Completion["status"], string> = {
   ok: "Subagent finished",
   error: "Subagent failed",
   timeout: "Subagent timed out",
@@ -36,36 +54,80 @@ function event([mark, tone]: Mark, title: Child, at: string, ...details: Child[]
   );
 }
 
-function about(title: string, run: string, { history }: Context): Child {
-  const label = excerpt(history.find("run", run)?.label ?? run, 120);
-  return [el("strong", {}, title), " ", name(label)];
+function about(title: string, run: string, context: Context): Child {
+  return [el("strong", {}, title), " ", runName(run, context)];
 }
 
 export function runView(run: EntryOf<"run">, context: Context): HTMLElement {
-  const title = run.spawned ? "Subagent started" : "Subagent first reported";
-  return event(["branch", "plain"], about(title, run.id, context), run.at, prose(run.task ?? ""));
+  const title = about(
+    run.spawned ? "Subagent started" : "Subagent first reported",
+    run.id,
+    context,
+  );
+  const notes = notesView(runNotes(run, context.lookup), context);
+  return event(["branch", "plain"], title, run.at, prose(run.task ?? ""), notes);
 }
 
-export function completionView(ended: EntryOf<"completion">, context: Context): HTMLElement {
-  const mark: Mark = ended.status === "ok" ? ["flag", "plain"] : ["alert", "bad"];
-  const title = about(ENDINGS[ended.status], ended.run, context);
-  return event(mark, title, ended.at, prose(ended.findings));
+function releaseButton(at: Completion | Decision, { release, lookup }: Context): Child {
+  const ended = findingsOfferedAt(at, lookup);
+  if (!release || ended?.releaseId === undefined) return undefined;
+  const { releaseId: id, entry, findings: text, origin: to } = ended;
+  return button("Release the findings", () => release({ id, entry, text, files: [], to }), "link");
 }
 
-export function decisionView(decision: EntryOf<"decision">, context: Context): HTMLElement {
-  const { label, why } = explain(decision.reason);
-  const isMadeGood = decision.reason === "untold" && decision.evidence.length > 0;
+export function completionView(ended: Completion, context: Context): HTMLElement {
+  const { status, overdue, releasedAs } = ended;
   return event(
-    decision.reason === "untold" ? ["alert", "warn"] : MARKS[decision.action],
-    about(label, decision.run, context),
-    decision.at,
-    el("p", {}, why, isMadeGood && " This was sent in its place:"),
-    evidenceList(decision.evidence, context),
+    status === "ok" ? ["flag", "plain"] : ["alert", "bad"],
+    about(overdue ? "Subagent missed its deadline" : ENDINGS[status], ended.run, context),
+    ended.at,
+    prose(ended.findings),
+    notesView(completionNotes(ended), context),
+    releaseButton(ended, context),
+    releasedAs !== undefined && [
+      el("p", { class: "remark" }, "These findings were released as:"),
+      messageLink(releasedAs, context),
+    ],
   );
 }
 
+/** Findings that are not loaded are linked to, since an operator must read them before a release. */
+function findingsLink(decision: Decision, context: Context): Child {
+  const { completionEntry } = decision;
+  if (completionEntry === undefined || context.lookup.completionOf(decision)) return undefined;
+  const label = el("strong", {}, "Go to the findings");
+  return isFinal(decision) && entryLink(completionEntry, context, label);
+}
+
+export function decisionView(decision: Decision, context: Context): HTMLElement {
+  const { label, why } = explainDecision(decision, context.lookup);
+  const notes = decisionNotes(decision, context.lookup);
+  const isUntold = decision.reason === "untold";
+  const isTroubled = isUntold || notes.some(({ isWarning }) => isWarning);
+  return event(
+    isTroubled ? ["alert", "warn"] : MARKS[decision.action],
+    about(label, decision.run, context),
+    decision.at,
+    el("p", {}, why, isUntold && decision.evidence.length > 0 && " This was sent in its place:"),
+    evidenceList(decision.evidence, context),
+    ruleView(decision.rule),
+    notesView(notes, context),
+    releaseButton(decision, context),
+    findingsLink(decision, context),
+  );
+}
+
+export function cancelView(cancel: EntryOf<"cancel">, context: Context): HTMLElement {
+  const title = [
+    el("strong", {}, "The host cancelled"),
+    " ",
+    phraseView(cancelled(cancel), context),
+  ];
+  return event(["cross", "plain"], title, cancel.at, notesView(cancelNotes(cancel), context));
+}
+
 /** A turn's texts have entries of their own, so its end shows only what they do not. */
-export function endingView(ending: EntryOf<"ending">): HTMLElement[] {
+export function endingView(ending: EntryOf<"ending">, { lookup }: Context): HTMLElement[] {
   const { at, nudge, notice } = ending;
   const views = ending.advice.map((advice) => adviceView(advice, at));
   const add = (mark: Mark, title: string, text = ""): void => {
@@ -73,7 +135,9 @@ export function endingView(ending: EntryOf<"ending">): HTMLElement[] {
   };
   if (notice) add(["alert", "warn"], "Notice for the agent", notice);
   if (nudge) add(["refresh", "info"], "The model was nudged to run again", nudge);
-  if (ending.action === "silent" && !ending.answered) {
+  else if (lookup.rounds.get(ending.round)?.interrupted) {
+    add(["alert", "warn"], "The turn was interrupted");
+  } else if (ending.action === "silent" && !ending.answered) {
     add(["dash", "plain"], "The turn ended with no answer to the user");
   }
   return views;

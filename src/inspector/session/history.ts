@@ -1,59 +1,76 @@
-import type { Entry } from "../../../schema/timeline.ts";
-import type { Reads } from "../../client/reads.ts";
-
-export type EntryOf<T extends Entry["type"]> = Extract<Entry, { type: T }>;
+import type { CitedRow, Entry } from "../../../schema/timeline.ts";
+import { Lookup } from "../words/lookup.ts";
+import { countEntries, readRange, type TimelineReads } from "./range.ts";
 
 const PAGE = 100;
 
-/** The newest entries of a session, and as many earlier ones as were asked for. */
+/** Which of a session's entries are loaded, and how many it had then. */
+export interface Extent {
+  after: number;
+  last: number;
+  total: number;
+}
+
+/** An unbroken part of a session's timeline, which grows at either end. */
 export class History {
   readonly session: string;
-  readonly #reads: Pick<Reads, "timeline">;
+  readonly #reads: TimelineReads;
+  #cited: CitedRow[] = [];
   entries: Entry[] = [];
+  lookup = new Lookup([], []);
+  extent: Extent = { after: 0, last: 0, total: 0 };
 
-  constructor(reads: Pick<Reads, "timeline">, session: string) {
+  constructor(reads: TimelineReads, session: string) {
     this.#reads = reads;
     this.session = session;
   }
 
-  /** How many entries come before those that are loaded. */
-  get earlier(): number {
-    return (this.entries[0]?.entry ?? 1) - 1;
+  /** Loads the page around an entry, or else the newest. */
+  async open(entry = Infinity): Promise<void> {
+    const total = await countEntries(this.#reads, this.session);
+    const after = Math.max(0, Math.min(entry - PAGE / 2, total - PAGE));
+    await this.#load({ after, last: Math.min(total, after + PAGE), total });
   }
 
-  find<T extends "message" | "run">(type: T, id: string): EntryOf<T> | undefined {
-    return this.entries.find(
-      (entry): entry is EntryOf<T> => entry.type === type && "id" in entry && entry.id === id,
-    );
-  }
-
-  async loadNewest(): Promise<void> {
-    const { total } = await this.#reads.timeline({ session: this.session, limit: 1 });
-    this.entries = await this.#read(Math.max(0, total - PAGE), total);
+  /** Entries show their present state, so all are read again. What was the newest page grows. */
+  async reopen({ after, last, total: totalThen }: Extent = this.extent): Promise<void> {
+    const total = await countEntries(this.#reads, this.session);
+    // A session that has shrunk was erased meanwhile.
+    if (total < totalThen) return this.open();
+    const end = last === totalThen ? Math.min(total, last + PAGE) : last;
+    await this.#load({ after, last: end, total });
   }
 
   async loadEarlier(): Promise<void> {
-    const { earlier } = this;
-    const entries = await this.#read(Math.max(0, earlier - PAGE), earlier);
-    // A second request for the same page may have come back first.
-    if (this.earlier === earlier) this.entries = [...entries, ...this.entries];
+    const { extent } = this;
+    const after = Math.max(0, extent.after - PAGE);
+    const { entries, cited } = await readRange(this.#reads, this.session, after, extent.after);
+    if (this.extent !== extent) return;
+    this.#keep({ ...extent, after }, [...entries, ...this.entries], [...this.#cited, ...cited]);
   }
 
-  /** Entries show their present state, so those that are loaded are read again with the new. */
-  async reload(): Promise<void> {
-    this.entries = await this.#read(this.earlier, Infinity);
+  async loadLater(): Promise<void> {
+    const { extent } = this;
+    const last = Math.min(extent.total, extent.last + PAGE);
+    const { entries, cited } = await readRange(this.#reads, this.session, extent.last, last);
+    if (this.extent !== extent) return;
+    this.#keep({ ...extent, last }, [...this.entries, ...entries], [...this.#cited, ...cited]);
   }
 
-  /** A page of long texts ends early, so one range may take several. */
-  async #read(first: number, last: number): Promise<Entry[]> {
-    const entries: Entry[] = [];
-    for (let after = first; after < last; ) {
-      const limit = Math.min(PAGE, last - after);
-      const page = await this.#reads.timeline({ session: this.session, after, limit });
-      entries.push(...page.entries);
-      if (page.next === undefined || page.entries.length === 0) break;
-      after = page.next;
-    }
-    return entries;
+  async #load(extent: Extent): Promise<void> {
+    const { entries, cited } = await readRange(
+      this.#reads,
+      this.session,
+      extent.after,
+      extent.last,
+    );
+    this.#keep(extent, entries, cited);
+  }
+
+  #keep(extent: Extent, entries: Entry[], cited: CitedRow[]): void {
+    this.extent = extent;
+    this.entries = entries;
+    this.#cited = cited;
+    this.lookup = new Lookup(entries, cited);
   }
 }

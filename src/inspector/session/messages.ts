@@ -1,11 +1,12 @@
 // Texts: those that went to a chat, and those that were kept from one.
 import type { Advice, Row } from "../../../schema/message.ts";
+import type { EntryOf } from "../../../schema/timeline.ts";
 import { explain } from "../reasons.ts";
 import { badge, button, type Child, el, name, type Tone } from "../ui/dom.ts";
 import { clock, excerpt, route } from "../ui/format.ts";
+import { messageNotes, whyWithheld, withheldNotes } from "../words/texts.ts";
 import type { Context } from "./context.ts";
-import { evidenceList, messageLink } from "./evidence.ts";
-import type { EntryOf } from "./history.ts";
+import { evidenceList, messageLink, notesView, ruleView } from "./grounds.ts";
 import { fileList, prose } from "./text.ts";
 
 const STATES: Record<Row["state"], [label: string, tone: Tone]> = {
@@ -36,17 +37,27 @@ function remarkOn(row: Row): Child {
   return (row.source === "bare" || row.source === "fallback") && explain(row.source).why;
 }
 
-export function messageView(row: EntryOf<"message">): HTMLElement {
+function contentOf({ text, files, payload }: EntryOf<"message" | "withheld">): Child {
+  const json = payload !== undefined && prose(JSON.stringify(payload, null, 2));
+  const details = json && el("details", { class: "remark" }, el("summary", {}, "Payload"), json);
+  return [prose(text), fileList(files), details];
+}
+
+export function messageView(row: EntryOf<"message">, context: Context): HTMLElement {
   const remark = remarkOn(row);
   const form = row.operation ?? (row.kind !== "chat" && row.kind);
-  const about = [`Message ${row.seq}`, sourceOf(row), form, ["to ", route(row.to)]];
+  const part = row.part && `part ${row.part.number} of ${row.part.of}`;
+  const about = [`Message ${row.seq}`, sourceOf(row), form, row.role, part, ["to ", route(row.to)]];
   return el(
     "article",
     { class: `bubble ${row.state}` },
     heading(badge(...STATES[row.state]), about, row.at),
-    prose(row.text),
-    fileList(row.files),
+    contentOf(row),
+    row.edits !== undefined &&
+      el("div", { class: "remark" }, "It rewrites: ", messageLink(row.edits, context)),
     remark && el("p", { class: "remark" }, remark),
+    ruleView(row.rule),
+    notesView(messageNotes(row, context.lookup), context),
   );
 }
 
@@ -64,22 +75,29 @@ function outcomeOf(kept: EntryOf<"withheld">, context: Context): Child {
       messageLink(kept.releasedAs, context),
     ];
   }
-  return kept.reason !== "silent" && button("Release", () => context.release(kept), "release");
+  const { release } = context;
+  return release && kept.reason !== "silent" && button("Release", () => release(kept), "release");
 }
 
 export function withheldView(kept: EntryOf<"withheld">, context: Context): HTMLElement {
-  const { label, why } = explain(kept.reason);
+  const { label, why } = whyWithheld(kept);
   const status = kept.releasedAs === undefined ? badge("Withheld", "warn") : badge("Was withheld");
   return el(
     "article",
     { class: "bubble withheld" },
     heading(status, [label, kept.to && ["for ", route(kept.to)]], kept.at),
-    prose(kept.text),
-    fileList(kept.files),
+    contentOf(kept),
     el(
       "footer",
       {},
-      el("div", {}, el("p", { class: "remark" }, why), evidenceList(kept.evidence, context)),
+      el(
+        "div",
+        {},
+        el("p", { class: "remark" }, why),
+        evidenceList(kept.evidence, context),
+        ruleView(kept.rule),
+        notesView(withheldNotes(kept, context.lookup), context),
+      ),
       el("div", { class: "outcome" }, outcomeOf(kept, context)),
     ),
   );

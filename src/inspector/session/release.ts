@@ -1,62 +1,125 @@
-import type { RouteInput } from "../../../schema/message.ts";
-import { button, type Child, el, field, form } from "../ui/dom.ts";
+import { limits } from "../../../schema/constants.ts";
+import type { Answer } from "../../../schema/hooks/index.ts";
+import type { Route } from "../../../schema/message.ts";
+import { userAt } from "../../../schema/routes.ts";
+import { button, type Child, el, field, fill, form } from "../ui/dom.ts";
+import { messageOf, wasRefused } from "../ui/failures.ts";
 import { route } from "../ui/format.ts";
 import { action } from "../ui/states.ts";
-import type { EntryOf } from "./history.ts";
 import { fileList, prose } from "./text.ts";
+
+/** A withheld text, or a result's findings. */
+export interface Releasable {
+  id: string;
+  /** The entry that shows it. */
+  entry: number;
+  text: string;
+  files: string[];
+  to?: Route;
+}
+
+export interface Released {
+  /** What happened, for the operator. */
+  words: Child;
+  messageId?: string;
+}
+
+interface Handlers {
+  send(to: Route | undefined): Promise<Answer<"release">>;
+  /** Called once the dialog has closed, where the text was released or may have been. */
+  onChanged(outcome: Released): void;
+}
 
 const PENDING =
   "Releasing does not send it by itself: it is pending until a host drains the outbox. " +
   "It cannot be taken back.";
+const UNDER_WAY = "Releasing… It is too late to cancel.";
+const SAFE_TO_REPEAT = "It may have been released all the same. Pressing Release again is safe.";
+const IN_DOUBT =
+  "The release had no answer, so it may have worked. Its entry shows whether it did.";
+const TAKEN = "Someone had already released this text, to another chat. Nothing more was sent.";
 
 // They start empty, since a guess that is accepted in haste would reach the wrong chat.
 function routeFields(): Child {
+  const maxLength = limits.idLength;
   return [
     el("p", {}, "This text has no user's chat to go to. Where should it be sent?"),
     el(
       "div",
       { class: "fields" },
-      field("Channel type", { name: "channelType", required: true, placeholder: "telegram" }),
-      field("Platform id", { name: "platformId", required: true }),
-      field("Thread id (optional)", { name: "threadId" }),
+      field("Channel type", { name: "channelType", maxLength, placeholder: "such as telegram" }),
+      field("Platform id", { name: "platformId", maxLength }),
+      field("Thread id (optional)", { name: "threadId", maxLength }),
     ),
   ];
 }
 
-function typedRoute(typed: (name: string) => string): RouteInput {
-  return {
-    channelType: typed("channelType"),
-    platformId: typed("platformId"),
-    threadId: typed("threadId"),
-  };
+function typedRoute(typed: (name: string) => string): Route {
+  const [channelType, platformId] = [typed("channelType"), typed("platformId")];
+  if (!channelType) throw new Error("Enter the channel type, such as telegram or slack.");
+  if (!platformId)
+    throw new Error("Enter the platform id, which is the chat's id on that channel.");
+  return { channelType, platformId, threadId: typed("threadId") || undefined };
 }
 
-/** Asks before a release. It stays open, and says why, where `release` fails. */
-export function confirmRelease(
-  kept: EntryOf<"withheld">,
-  release: (to: RouteInput | undefined) => Promise<void>,
-  onReleased: () => void,
-): void {
-  const to = kept.reason === "no-origin" ? undefined : kept.to;
+function outcomeOf({ delivery, replayed }: Answer<"release">): Released {
+  const done = replayed ? "It had already been released" : "Released";
+  const words = [`${done} as message ${delivery.seq}, to `, route(delivery.to), "."];
+  return { words, messageId: delivery.id };
+}
+
+/** Asks before a release. It stays open while the release is under way, and where that fails. */
+export function confirmRelease(text: Releasable, { send, onChanged }: Handlers): void {
+  const to = userAt(text.to);
   const confirm = el("button", { class: "button primary" }, "Release");
-  const { run, alert } = action(confirm);
-  const submit = (typed: (name: string) => string): Promise<void> =>
-    run(async () => {
-      await release(to ? undefined : typedRoute(typed));
-      dialog.close();
-      onReleased();
-    });
   const cancel = button("Cancel", () => dialog.close());
+  const status = el("p", { class: "muted", role: "status" }, PENDING);
+  const { run, alert } = action(confirm);
+  let outcome: Released | undefined;
+
+  function setUnderWay(isUnderWay: boolean): void {
+    cancel.disabled = isUnderWay;
+    fill(status, isUnderWay ? UNDER_WAY : PENDING);
+  }
+
+  async function release(typedTo: Route | undefined): Promise<void> {
+    setUnderWay(true);
+    try {
+      outcome = outcomeOf(await send(typedTo));
+    } catch (error) {
+      if (!wasRefused(error)) {
+        outcome = { words: IN_DOUBT };
+        fill(cancel, "Close");
+        throw new Error(`${messageOf(error)} ${SAFE_TO_REPEAT}`);
+      }
+      if (error.code !== "idempotency-conflict") throw error;
+      outcome = { words: TAKEN };
+    } finally {
+      setUnderWay(false);
+    }
+    dialog.close();
+  }
+
+  function onclose(): void {
+    // A page cannot always refuse Escape, and a dialog that went away would look like a cancel.
+    if (cancel.disabled) {
+      dialog.showModal();
+      return;
+    }
+    dialog.remove();
+    if (outcome) onChanged(outcome);
+  }
+
   const dialog = el(
     "dialog",
-    { class: "card", ariaLabel: "Release this text?", onclose: () => dialog.remove() },
+    { class: "card", ariaLabel: "Release this text?", onclose },
     form(
       "confirm",
-      submit,
+      (typed) => run(() => release(to ? undefined : typedRoute(typed))),
       el("h2", {}, "Release this text?"),
-      el("div", { class: "bubble" }, prose(kept.text), fileList(kept.files)),
+      el("div", { class: "bubble" }, prose(text.text), fileList(text.files)),
       to ? el("p", {}, "It will go to ", el("strong", {}, route(to)), ".") : routeFields(),
-      el("p", { class: "muted" }, PENDING),
+      status,
       alert,
       el("footer", {}, cancel, confirm),
     ),

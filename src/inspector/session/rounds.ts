@@ -1,24 +1,26 @@
-import type { Entry } from "../../../schema/timeline.ts";
+import type { Entry, EntryOf } from "../../../schema/timeline.ts";
 import { badge, type Child, el, name } from "../ui/dom.ts";
 import { moment, route } from "../ui/format.ts";
+import { roundNotes } from "../words/rounds.ts";
 import type { Context } from "./context.ts";
-import { completionView, decisionView, endingView, runView } from "./events.ts";
-import type { EntryOf } from "./history.ts";
+import { cancelView, completionView, decisionView, endingView, runView } from "./events.ts";
+import { notesView } from "./grounds.ts";
 import { messageView, withheldView } from "./messages.ts";
 import type { Stretch } from "./stretches.ts";
 
 /** The id of an entry's element. Its number is used, since its own id is the host's text. */
-export function anchorOf({ entry }: Entry): string {
+export function anchorOf(entry: number): string {
   return `entry-${entry}`;
 }
 
 function viewsOf(entry: Entry, context: Context): HTMLElement[] {
   switch (entry.type) {
     case "round":
-    case "cancel":
       return [];
+    case "cancel":
+      return [cancelView(entry, context)];
     case "message":
-      return [messageView(entry)];
+      return [messageView(entry, context)];
     case "withheld":
       return [withheldView(entry, context)];
     case "run":
@@ -28,11 +30,13 @@ function viewsOf(entry: Entry, context: Context): HTMLElement[] {
     case "decision":
       return [decisionView(entry, context)];
     case "ending":
-      return endingView(entry);
+      return endingView(entry, context);
   }
 }
 
-function statusOf({ state, answered }: EntryOf<"round">): HTMLElement {
+function statusOf({ state, answered, interrupted, cancelled }: EntryOf<"round">): HTMLElement {
+  if (cancelled) return badge("Cancelled");
+  if (interrupted) return badge("Interrupted", "warn");
   if (state === "open") return badge("Open", "info");
   if (state === "unfinished") return badge("Not ended", "warn");
   return answered ? badge("Answered", "good") : badge("No answer");
@@ -42,18 +46,22 @@ function titleOf({ round, entries: [first] }: Stretch): Child {
   if (round === undefined) return el("h2", {}, "Outside any round");
   if (first.type !== "round") return el("h2", {}, "Round ", name(round), ", continued");
   const origin = first.origin && el("span", { class: "muted" }, "from ", route(first.origin));
-  return [el("h2", {}, "Round ", name(round)), statusOf(first), origin];
+  const rerun = first.earlier.length > 0 && badge("Re-run", "info");
+  return [el("h2", {}, "Round ", name(round)), statusOf(first), rerun, origin];
 }
 
 export function stretchView(stretch: Stretch, context: Context): HTMLElement {
   const items = stretch.entries.flatMap((entry) => {
     const views = viewsOf(entry, context);
-    return views.length > 0 ? el("li", { id: anchorOf(entry), tabIndex: -1 }, views) : [];
+    return views.length > 0 ? el("li", { id: anchorOf(entry.entry), tabIndex: -1 }, views) : [];
   });
+  const [first] = stretch.entries;
+  const notes = first.type === "round" && notesView(roundNotes(first), context);
+  const heading = first.type === "round" ? { id: anchorOf(first.entry), tabIndex: -1 } : {};
   return el(
     "section",
     { class: stretch.round === undefined ? "round outside" : "round card", tabIndex: -1 },
-    el("header", {}, titleOf(stretch), moment(stretch.entries[0].at)),
+    el("header", heading, titleOf(stretch), moment(first.at), notes),
     items.length > 0 && el("ol", {}, items),
   );
 }

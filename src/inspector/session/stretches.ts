@@ -14,6 +14,7 @@ function roundOf(entry: Entry, running: string | undefined): string | undefined 
     case "completion":
       return running;
     case "decision":
+    case "cancel":
       return entry.round ?? running;
     default:
       return entry.round;
@@ -34,7 +35,9 @@ export function stretchesOf(entries: Entry[]): Stretch[] {
     else stretches.push({ round, entries: [entry] });
 
     if (entry.type === "round") running = entry.id;
-    const isEnd = entry.type === "ending" && entry.action !== "nudge";
+    const isEnd =
+      (entry.type === "ending" && entry.action !== "nudge") ||
+      (entry.type === "cancel" && entry.round !== undefined);
     if (isEnd && round === running) running = undefined;
   }
   return stretches;

@@ -1,5 +1,5 @@
 import { button, type Child, el, fill, name } from "../ui/dom.ts";
-import { excerpt } from "../ui/format.ts";
+import { excerpt, withoutMiddle } from "../ui/format.ts";
 
 const SHOWN = { characters: 600, lines: 10 };
 
@@ -26,6 +26,6 @@ export function prose(text: string): Child {
 }
 
 export function fileList(files: string[]): Child {
-  const items = files.map((file) => el("li", { class: "badge" }, name(excerpt(file, 120))));
+  const items = files.map((file) => el("li", { class: "badge" }, name(withoutMiddle(file, 120))));
   return files.length > 0 && el("ul", { class: "files", ariaLabel: "Files" }, items);
 }

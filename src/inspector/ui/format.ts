@@ -25,3 +25,9 @@ export function route({ channelType, platformId, threadId }: Route): HTMLElement
 export function excerpt(text: string, length: number): string {
   return text.length <= length ? text : `${text.slice(0, length).replace(/\p{Cs}$/u, "")}…`;
 }
+
+/** Both ends of a long name, since two paths that begin alike differ at their ends. */
+export function withoutMiddle(text: string, length: number): string {
+  if (text.length <= length) return text;
+  return excerpt(text, length / 2) + text.slice(-length / 2).replace(/^\p{Cs}/u, "");
+}

@@ -12,6 +12,7 @@ const PATHS = {
   flag: "M4 14V2.5h8l-2 3 2 3H4",
   arrow: "M3 8h10M9 4l4 4-4 4",
   skip: "M3.5 4l5 4-5 4zM12 4v8",
+  cross: "M4.5 4.5l7 7M11.5 4.5l-7 7",
   dash: "M4.5 8h7",
 };
 

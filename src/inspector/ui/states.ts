@@ -1,12 +1,18 @@
 // What stands in for content: while it loads, where there is none, and where it failed.
 import { button, type Child, el, fill } from "./dom.ts";
+import { messageOf } from "./failures.ts";
 
 export function emptyState(title: string, ...help: Child[]): HTMLElement {
   return el("div", { class: "state" }, el("strong", {}, title), el("p", {}, help));
 }
 
-function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
+const LOADED = "loaded";
+
+/** Calls back whenever the last part of the page that was loading has finished, or has failed. */
+export function onAllLoaded(callback: () => void): void {
+  addEventListener(LOADED, () => {
+    if (!document.querySelector(".loading")) callback();
+  });
 }
 
 /** A place that shows what `load` makes. A late answer fills only its own, perhaps long gone. */
@@ -25,6 +31,7 @@ export function loaded(what: string, load: () => Promise<Child>): HTMLElement {
       const cause = el("p", {}, messageOf(error));
       fill(place, el("div", { class: "state failure", role: "alert" }, title, cause, again));
     }
+    place.dispatchEvent(new Event(LOADED, { bubbles: true }));
   }
   attempt();
   return place;

@@ -17,6 +17,14 @@ test("days are the viewer's own, also where the clocks go back", () => {
   expect(bare(buckets)).toEqual([0, 0, 0, 0, 1, 2, 1]);
 });
 
+test("hours begin on the viewer's own, where those are half an hour from UTC's", () => {
+  vi.stubEnv("TZ", "Asia/Kolkata");
+  const hours = hoursAt("2026-05-01T17:30Z", "2026-05-01T18:30Z");
+  const now = Date.parse("2026-05-01T19:10Z");
+  expect(bucketsOf(hours, day, now).at(-1).start).toBe(Date.parse("2026-05-01T18:30Z"));
+  expect(bare(bucketsOf(hours, week, now)).slice(-2)).toEqual([1, 1]);
+});
+
 test("a viewer's slow clock hides no hour", () => {
   const buckets = bucketsOf(hoursAt("2026-05-01T12:00Z"), day, Date.parse("2026-05-01T11:58Z"));
   expect(bare(buckets)).toEqual([...Array(23).fill(0), 1]);

@@ -1,0 +1,20 @@
+import type { ReadAnswer } from "../../schema/reads.ts";
+
+/** Who is signed in. It stays in the tab's session storage, and nowhere else. */
+export interface Account extends Pick<ReadAnswer<"stats">, "tenant" | "scope"> {
+  key: string;
+}
+
+const ITEM = "replyonce-account";
+
+export function storedAccount(): Account | undefined {
+  return JSON.parse(sessionStorage.getItem(ITEM) ?? "null") ?? undefined;
+}
+
+export function storeAccount(account: Account): void {
+  sessionStorage.setItem(ITEM, JSON.stringify(account));
+}
+
+export function forgetAccount(): void {
+  sessionStorage.removeItem(ITEM);
+}

@@ -1,0 +1,63 @@
+// Why an entry is as it is: its notes, its evidence and its rule.
+import { hrefOf } from "../address.ts";
+import { badge, type Child, el, name } from "../ui/dom.ts";
+import { excerpt, moment, withoutMiddle } from "../ui/format.ts";
+import { ruleSentence } from "../words/grounds.ts";
+import type { Note, Phrase } from "../words/phrase.ts";
+import type { Context } from "./context.ts";
+
+const LABEL_LENGTH = 200;
+
+export function runName(id: string, { lookup }: Context): HTMLElement {
+  const label = lookup.runs.get(id)?.label;
+  return name(label ? withoutMiddle(label, LABEL_LENGTH) : id);
+}
+
+export function phraseView(phrase: Phrase, context: Context): Child {
+  if (typeof phrase === "string") return phrase;
+  if (Array.isArray(phrase)) return phrase.map((part) => phraseView(part, context));
+  if ("time" in phrase) return moment(phrase.time);
+  return el("q", {}, "run" in phrase ? runName(phrase.run, context) : name(phrase.name));
+}
+
+export function notesView(notes: Note[], context: Context): HTMLElement[] {
+  return notes.map(({ text, isWarning }) =>
+    el("p", { class: isWarning ? "remark warning" : "remark" }, phraseView(text, context)),
+  );
+}
+
+export function ruleView(rule: string | undefined): Child {
+  if (rule === undefined) return undefined;
+  const sentence = ruleSentence(rule);
+  return el(
+    "p",
+    { class: "remark rule" },
+    "Rule ",
+    el("code", {}, rule),
+    sentence && `: ${sentence}`,
+  );
+}
+
+export function entryLink(entry: number, { session }: Context, ...label: Child[]): HTMLElement {
+  return el("a", { class: "button quote", href: hrefOf({ session, entry }) }, label);
+}
+
+/** Quotes a message, and leads to it. */
+export function messageLink(id: string, context: Context): HTMLElement {
+  const row = context.lookup.rows.get(id);
+  if (!row) return el("p", { class: "remark" }, "The message ", name(id));
+  return entryLink(
+    row.entry,
+    context,
+    el("strong", {}, `Message ${row.seq}`),
+    row.state === "failed" && badge("never arrived", "bad"),
+    row.state === "unknown" && badge("in doubt", "warn"),
+    name(excerpt(row.text || (row.files ?? []).join(", "), 120)),
+  );
+}
+
+export function evidenceList(ids: string[], context: Context): Child {
+  if (ids.length === 0) return undefined;
+  const links = ids.map((id) => messageLink(id, context));
+  return el("div", { class: "evidence", role: "group", ariaLabel: "Evidence" }, links);
+}

@@ -1,0 +1,64 @@
+import { type Child, el, fill } from "./dom.ts";
+import { actionButton } from "./states.ts";
+
+const LARGEST_PAGE = 1_000;
+
+export interface Row {
+  /** A row that comes again under the same key replaces the first, in its place. */
+  key: string;
+  element: HTMLElement;
+}
+
+export type ReadRows = (page: {
+  after: string | undefined;
+  limit: number;
+}) => Promise<{ rows: Row[]; next: string | undefined }>;
+
+export interface ListOptions {
+  /** Each is read to its end before the next. */
+  sources: ReadRows[];
+  pageSize: number;
+  /** How many rows to begin with, where the viewer had asked for more before. */
+  shown: number | undefined;
+  onShown(count: number): void;
+  moreLabel: string;
+  empty: Child;
+}
+
+/** A list with a button for more. The style sheet shows `empty` whenever it has no row. */
+export async function pagedList(options: ListOptions): Promise<Child> {
+  const { pageSize, shown = 0 } = options;
+  const sources = [...options.sources];
+  const elements = new Map<string, HTMLElement>();
+  const list = el("ul", { class: "rows" });
+  let after: string | undefined;
+
+  function add({ key, element }: Row): void {
+    const earlier = elements.get(key);
+    if (earlier) earlier.replaceWith(element);
+    else list.append(element);
+    elements.set(key, element);
+  }
+
+  async function growTo(count: number): Promise<void> {
+    while (sources[0] && list.childElementCount < count) {
+      const limit = Math.min(LARGEST_PAGE, count - list.childElementCount);
+      const page = await sources[0]({ after, limit });
+      page.rows.forEach(add);
+      after = page.next;
+      if (after === undefined) sources.shift();
+    }
+    options.onShown(list.childElementCount);
+    if (sources.length === 0) fill(end, el("div", { class: "when-empty" }, options.empty));
+  }
+
+  async function showMore(): Promise<void> {
+    const before = list.childElementCount;
+    await growTo(before + pageSize);
+    (list.children[before] ?? list.lastElementChild)?.querySelector("a")?.focus();
+  }
+
+  const end = el("div", {}, actionButton(options.moreLabel, showMore));
+  await growTo(Math.max(pageSize, shown));
+  return [list, end];
+}

@@ -1,0 +1,46 @@
+// The page and the `timeline` command say the same things about an entry. This folder has those
+// words, as data that each of them prints in its own way.
+
+/** Our own words are strings. What a host wrote is marked, so that it is shown as a quotation. */
+export type Phrase = string | { name: string } | { run: string } | { time: string } | Phrase[];
+
+/** One or more sentences about an entry. */
+export interface Note {
+  text: Phrase;
+  /** A user may be missing something. */
+  isWarning?: boolean;
+}
+
+const LISTED = 5;
+
+/** The notes that apply. A phrase that does not is passed as `false` or `undefined`. */
+export function notes(...phrases: (Phrase | false | undefined)[]): Note[] {
+  return phrases.flatMap((text) => (text ? [{ text }] : []));
+}
+
+export function warning(...text: Phrase[]): Note {
+  return { text, isWarning: true };
+}
+
+/** "a, b and c". `total` counts them all, where only the first few are given. */
+export function listOf(items: Phrase[], total = items.length): Phrase {
+  const shown = items.slice(0, LISTED);
+  const all = total > shown.length ? [...shown, `${total - shown.length} more`] : shown;
+  return all.map((item, index) => {
+    if (index === 0) return item;
+    return [index === all.length - 1 ? " and " : ", ", item];
+  });
+}
+
+export function runList(ids: string[]): Phrase {
+  return listOf(ids.map((run) => ({ run })));
+}
+
+/** The members of a list apart from one. It reads only the list's start, however long that is. */
+export function othersThan(run: string, ids: string[]): Phrase {
+  const first = ids.slice(0, LISTED + 1).filter((id) => id !== run);
+  return listOf(
+    first.map((id) => ({ run: id })),
+    ids.length - 1,
+  );
+}

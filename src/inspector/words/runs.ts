@@ -1,0 +1,106 @@
+// A subagent's start, its end, and each decision on its result.
+import type { EntryOf } from "../../../schema/timeline.ts";
+import { type Explanation, explain } from "../reasons.ts";
+import { doubtsAbout } from "./grounds.ts";
+import type { Lookup } from "./lookup.ts";
+import { type Note, notes, othersThan, type Phrase, warning } from "./phrase.ts";
+
+type Run = EntryOf<"run">;
+type Completion = EntryOf<"completion">;
+type Decision = EntryOf<"decision">;
+
+/** Under these rules the replies hold the findings word for word, so nothing was left to judge. */
+const WORD_FOR_WORD: (string | undefined)[] = ["every-sentence-found", "same-text"];
+
+const STILL_OWED: Partial<Record<Completion["state"], Note>> = {
+  held: { text: "Its announce is on hold." },
+  announced: { text: "The parent was prompted, and no round has reported dealing with it." },
+  abandoned: warning("No round ever dealt with it, so the user may not have this result."),
+};
+
+function groupNote(run: Run, lookup: Lookup): Phrase | undefined {
+  const members = lookup.groupOf(run);
+  if (run.group === undefined || members.length === 0) return undefined;
+  const others = members.length > 1 ? [", with ", othersThan(run.id, members)] : "";
+  return ["It is in the group ", { name: run.group }, others, "."];
+}
+
+export function runNotes(run: Run, lookup: Lookup): Note[] {
+  const { parent, replaces, replacedBy, deadlineAt } = run;
+  return notes(
+    replaces && ["It is a retry of ", { run: replaces }, "."],
+    groupNote(run, lookup),
+    parent && ["It works for ", { run: parent }, ", which gets its result in place of the user."],
+    replacedBy && ["It was later retried as ", { run: replacedBy }, "."],
+    deadlineAt && ["Its deadline is ", { time: deadlineAt }, "."],
+    run.cancelled && "It was later cancelled.",
+  );
+}
+
+export function completionNotes({ overdue, state }: Completion): Note[] {
+  const owed = STILL_OWED[state];
+  return [
+    ...notes(overdue && "It had not reported by its deadline, so replyonce took it as timed out."),
+    ...(owed ? [owed] : []),
+  ];
+}
+
+/** How many times this announce had been handed out before. */
+function earlierOffers(decision: Decision, lookup: Lookup): number {
+  const isEarlierOffer = ({ id, action, entry }: Decision): boolean =>
+    id === decision.id && action === "announce" && entry < decision.entry;
+  if (decision.action !== "announce") return 0;
+  return lookup.decisionsOn(decision.completionEntry).filter(isEarlierOffer).length;
+}
+
+export function explainDecision(decision: Decision, lookup: Lookup): Explanation {
+  const offers = earlierOffers(decision, lookup);
+  if (offers > 0) {
+    // Offers may be missing from the count unless the entries reach back to the completion.
+    const nth = lookup.completionOf(decision) ? ` (offer ${offers + 1})` : "";
+    const why = "No round had dealt with the announce, so the outbox handed it out again.";
+    return { label: `Announced again${nth}`, why };
+  }
+  if (decision.reason === "told" && WORD_FOR_WORD.includes(decision.rule)) {
+    return { label: "Result told", why: "The parent's replies gave the user these findings." };
+  }
+  return explain(decision.reason);
+}
+
+export function decisionNotes(decision: Decision, lookup: Lookup): Note[] {
+  const { action, run, evidence } = decision;
+  if (action === "skip" || action === "settle") {
+    return doubtsAbout(evidence, lookup, "That made the result owed again.");
+  }
+  const runs = lookup.runsAnnouncedBy(decision);
+  const isShared = action === "announce" && runs.length > 1;
+  return notes(isShared && ["It shares one announce with ", othersThan(run, runs), "."]);
+}
+
+export function isFinal({ action }: Decision): boolean {
+  return action !== "announce" && action !== "hold";
+}
+
+/** The decision that left a result's findings unsent for good, where it is among the entries. */
+function lastWordOn({ entry }: Completion, lookup: Lookup): Decision | undefined {
+  const last = lookup.decisionsOn(entry).at(-1);
+  return last && isFinal(last) ? last : undefined;
+}
+
+/**
+ * The findings that an operator is offered at this entry. They are offered beside the decision that
+ * left them unsent, or beside the findings themselves where that decision is not among the entries.
+ */
+export function findingsOfferedAt(
+  entry: Decision | Completion,
+  lookup: Lookup,
+): Completion | undefined {
+  const completion = entry.type === "completion" ? entry : lookup.completionOf(entry);
+  if (completion?.releaseId === undefined || completion.releasedAs !== undefined) return undefined;
+  const lastWord = lastWordOn(completion, lookup);
+  // These results have a fallback or a withheld text of their own.
+  if (lastWord?.reason === "untold" || lastWord?.rule === "declined-when-asked") return undefined;
+  // The attention list leads to an abandoned result's completion.
+  const place = completion.state === "abandoned" ? completion : (lastWord ?? completion);
+  return place === entry ? completion : undefined;
+}

@@ -1,0 +1,94 @@
+import { expect, test } from "vitest";
+import { ANSWER, CHAT, FINDINGS, OPS } from "../support/samples.ts";
+import { sessionOn } from "../support/suite.ts";
+import { button, focusedText, inspectorForFile, isInView } from "./page.ts";
+
+const { service, open } = await inspectorForFile();
+
+const item = (page, session) => page.locator(".attention li", { hasText: session });
+const row = (page, session) => page.locator(".sessions li", { hasText: session });
+
+async function failedSend() {
+  const calls = sessionOn(service);
+  await calls.end(1, "", { sent: [{ id: "m", to: CHAT, text: ANSWER, state: "failed" }] });
+  return calls;
+}
+
+test("a send that was reported as failed is listed and marked, until it is confirmed", async () => {
+  const { session, hook } = await failedSend();
+  const page = await open();
+  expect(await item(page, session).textContent()).toMatch(/^Send failed.*telegram 501/);
+  expect(await row(page, session).locator(".badge").textContent()).toBe("Send failed");
+  await page.getByText("Every decision").click();
+  expect(await page.getByRole("row", { name: "Send failed" }).textContent()).toMatch(/\.11$/);
+
+  await hook("receipts", { id: "m", state: "delivered" });
+  await button(page, "Refresh").click();
+  await page.getByText("Nothing needs attention").waitFor();
+  await row(page, session).waitFor();
+  expect(await row(page, session).locator(".badge").count()).toBe(0);
+});
+
+test("an item leads to its entry, however far back, and Dismiss takes it off the list", async () => {
+  const { session, end } = await failedSend();
+  await end(2, "", { sent: Array.from({ length: 300 }, (_, id) => ({ id, to: OPS })) });
+  const page = await open();
+  await item(page, session).getByRole("link").click();
+  await expect.poll(() => focusedText(page)).toMatch(/^Failed.*The pharmacy/);
+  expect(await isInView(page.getByText(ANSWER))).toBe(true);
+
+  await page.evaluate(() => history.back());
+  await button(item(page, session), "Dismiss").click();
+  await page.getByText("Nothing needs attention").waitFor();
+  await row(page, session).waitFor();
+  expect(await row(page, session).locator(".badge").count()).toBe(0);
+  expect((await service.read("attention")).items).toEqual([]);
+});
+
+test("each kind of item says what happened, and a read key can change none", async () => {
+  const { session, start, send, complete, hook } = sessionOn(service);
+  await send("m", ANSWER);
+  await hook("receipts", { id: "m", state: "unknown" });
+  await hook("end-of-turn", { round: 1, text: "The disk is 91% full." });
+  await complete("import", FINDINGS, { origin: CHAT });
+  for (let poll = 0; poll < 4; poll++) await hook("outbox", { olderThanSeconds: 0 });
+  await start(2, { inbound: 41, leaseSeconds: 1 });
+  await expect.poll(async () => (await service.read("attention")).items.length).toBe(4);
+
+  const changes = (page) => page.getByRole("button", { name: /Release|Dismiss/ }).allTextContents();
+  for (const [key, onList, inSession] of [
+    [service.keys.read, [], []],
+    [service.keys.bearer, Array(4).fill("Dismiss"), ["Release", "Release the findings"]],
+  ]) {
+    const page = await open({ key });
+    await expect
+      .poll(() => item(page, session).locator(".badge").allTextContents())
+      .toEqual(["Unanswered", "Result abandoned", "Text withheld", "Send in doubt"]);
+    expect(await changes(page)).toEqual(onList);
+    await page.getByText("neither replied nor ended").click();
+    await expect.poll(() => focusedText(page)).toContain("the user's message has had no reply");
+    expect(await changes(page)).toEqual(inSession);
+  }
+});
+
+test("a search finds sessions by chat and by name, each once, and shows their chats", async () => {
+  const to = { channelType: "telegram", platformId: "90210" };
+  await service.hook("messages", { session: "named-90210", id: 1, to: OPS });
+  await service.hook("messages", { session: "both-90210", id: 1, to });
+  await service.hook("messages", { session: "by-chat", id: 1, to });
+  const page = await open();
+  const search = async (text) => {
+    await page.getByRole("searchbox").fill(text);
+    await page.keyboard.press("Enter");
+  };
+  await search(" 90210 ");
+  await expect
+    .poll(() => page.locator(".rows .title, .rows .chats").allTextContents())
+    .toEqual([
+      ...["by-chat", "telegram 90210"],
+      ...["both-90210", "telegram 90210"],
+      ...["named-90210", "slack C07"],
+    ]);
+  await search("100%");
+  await page.getByText("No session matches").waitFor();
+});

@@ -1,0 +1,55 @@
+import { expect, test } from "vitest";
+import { tell } from "../../../src/cli/story.ts";
+import { Lookup } from "../../../src/inspector/words/lookup.ts";
+
+/** The command's lines for the last of these entries, which stand for the page's too. */
+function told(...fields) {
+  const common = { at: "2026-05-01T12:00:00Z", evidence: [], files: [], tells: [], reopened: [] };
+  const entries = fields.map((own, index) => ({ ...common, entry: index + 1, ...own }));
+  const telling = { lookup: new Lookup(entries, []), textLength: 80, releaseCommand: () => "…" };
+  return tell(entries.at(-1), telling).map((line) => line.trim());
+}
+
+const to = { channelType: "telegram", platformId: "501" };
+const member = (id, more = {}) => ({ type: "run", id, group: "g", origin: to, ...more });
+const decision = (more) => ({ type: "decision", id: "a", run: "r", completionEntry: 1, ...more });
+const completion = { type: "completion", run: "r", state: "settled", releaseId: "findings-1" };
+
+test.each(["from-a-newer-version", "constructor"])("the unknown rule %s keeps its name", (rule) => {
+  expect(told({ type: "withheld", reason: "scratchpad", rule })).toContain(`Rule ${rule}`);
+});
+
+test("a large group names a few members, and leaves out those of another chat or a parent", () => {
+  const members = Array.from({ length: 100 }, (_, n) => member(`r${n}`));
+  const strangers = [
+    member("x", { origin: { ...to, threadId: "2" } }),
+    member("y", { parent: "p" }),
+  ];
+  expect(told(...strangers, ...members)).toContain(
+    'It is in the group "g", with "r0", "r1", "r2", "r3", "r4" and 94 more.',
+  );
+});
+
+test("a failed message lists the texts that are still withheld because of it", () => {
+  const kept = { type: "withheld", reason: "duplicate", evidence: ["m"] };
+  const row = { type: "message", id: "m", to, kind: "chat", source: "message", state: "failed" };
+  expect(told({ ...kept, text: "One" }, { ...kept, text: "Two", releasedAs: "n" }, row)).toContain(
+    'WARNING: Still withheld because of it: "One".',
+  );
+});
+
+test.each([
+  [{ reason: "told", rule: "every-sentence-found" }, "Result told", true],
+  [{ reason: "told", rule: "gist-given" }, "Judged to be told", true],
+  [{ reason: "told", rule: "declined-when-asked" }, "Judged to be told", false],
+  [{ reason: "untold", rule: "fallback" }, "Result not told", false],
+])("a result that is settled by %j reads %j", (fields, label, offersFindings) => {
+  const lines = told(completion, decision({ action: "settle", ...fields }));
+  expect(lines[0]).toContain(`Run r: ${label}`);
+  expect(lines.includes("To send the findings: …")).toBe(offersFindings);
+});
+
+test("an offer is not numbered where earlier ones may be out of sight", () => {
+  const offer = decision({ action: "announce", reason: "not-delivered", completionEntry: 0 });
+  expect(told(offer, offer)[0]).toMatch(/Announced again$/);
+});
