@@ -89,7 +89,7 @@ describe("wrangler, against a stand-in for Cloudflare's API", { timeout: 120_000
       const { code, stdout, stderr } = await launch("npm", ["run", "deploy", ...args], options)
         .finished;
       expect([code, requests]).toEqual([0, []]);
-      expect(stdout).toMatch(/2 for acme, 1 for globex.*Total Upload.*This was a dry run/s);
+      expect(stdout).toMatch(/4 for acme, 1 for globex.*Total Upload.*This was a dry run/s);
       expect(stdout + stderr).not.toContain(keys.bearer);
       expect(stdout + stderr).not.toContain(variables.LIBSQL_AUTH_TOKEN);
     },
