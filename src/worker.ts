@@ -64,11 +64,20 @@ const app = createApp({
 });
 app.get("/", inspector);
 
-export default {
-  fetch: app.fetch,
-  scheduled: (
-    { cron, scheduledTime }: { cron: string; scheduledTime: number },
-    env: Env,
-  ): Promise<void> =>
-    cron === crons.push ? runPush(env, scheduledTime) : runRetention(env, scheduledTime),
-};
+interface Trigger {
+  cron: string;
+  scheduledTime: number;
+}
+
+async function scheduled({ cron, scheduledTime }: Trigger, env: Env): Promise<void> {
+  const runJob = cron === crons.push ? runPush : runRetention;
+  try {
+    await runJob(env, scheduledTime);
+  } catch (error) {
+    // A local runtime reports only that a job threw, so its cause is logged here.
+    consoleLog.fault(undefined, error);
+    throw error;
+  }
+}
+
+export default { fetch: app.fetch, scheduled };

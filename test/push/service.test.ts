@@ -4,6 +4,8 @@ import { Webhook } from "standardwebhooks";
 import { expect, onTestFinished, test } from "vitest";
 import { crons } from "../../schema/jobs.ts";
 import { verifyEvent } from "../../src/client/index.ts";
+import { connect } from "../../src/store/database.ts";
+import { databaseForTest } from "../support/database.ts";
 import { receiverForTest, secret } from "../support/receiver.ts";
 import { ANSWER, CHAT } from "../support/samples.ts";
 import { scratchFolder, startService } from "../support/service.ts";
@@ -89,4 +91,17 @@ test("a host that never polls learns that a retry is due", async () => {
   const { type, data } = receiver.requests[0].event;
   expect([type, data]).toEqual(["outbox.due", { session: on.session }]);
   expect((await service.hook("outbox", data)).deliveries).toMatchObject([{ id: "m" }]);
+});
+
+test("a run that the database refuses says why, and the schedule goes on", async () => {
+  const receiver = await receiverForTest();
+  const database = await databaseForTest();
+  const variables = { ...variablesFor(receiver), ...database.variables };
+  const service = await serviceForTest({ variables });
+  const client = connect(database.variables).$client;
+  await client.execute("pragma query_only = on");
+  await expect.poll(service.logged, SOON).toContain("it is read-only");
+  await client.execute("pragma query_only = off");
+  await failSend(sessionOn(service));
+  await expect.poll(() => receiver.requests.length, SOON).toBe(1);
 });
