@@ -12,7 +12,7 @@ import {
   wordsOf,
 } from "./reading.ts";
 
-/** With this many words of content beside them, these no longer make a reply a mere note. */
+/** A reply with this many other words of content is an answer after all. */
 const BESIDE_ACKNOWLEDGEMENT = 4;
 const BESIDE_PROGRESS = 16;
 
