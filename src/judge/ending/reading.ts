@@ -1,9 +1,9 @@
 // Marks the reader's words with what they say of a chat: who is spoken of, and what was done.
 import type { ChatCue } from "../languages/chat.ts";
+import { LANGUAGES } from "../languages/index.ts";
 import { type Passage, perPassage, type Sentence } from "../read/passage.ts";
 import { indexPhrases } from "../read/phrases.ts";
 import { is, sizeOf, type Word } from "../read/words.ts";
-import { CHAT_LISTS } from "./words/index.ts";
 
 export interface ChatWord extends Word {
   /** The lists that have the longest phrase that this word is part of. */
@@ -25,7 +25,10 @@ export const TALK: readonly ChatCue[] = [...ACTS, "answer", "message", "closing"
 const CONTENT: readonly ChatCue[] = ["thirdParty", "correction", "aside", "failure", "figure"];
 const NEGATION: readonly ChatCue[] = ["negation"];
 
-const chatCuesOf = indexPhrases<ChatCue>(CHAT_LISTS, () => true);
+const chatCuesOf = indexPhrases<ChatCue>(
+  LANGUAGES.map(({ chat }) => chat),
+  () => true,
+);
 
 export const sentencesOf = perPassage(({ sentences }: Passage): ChatSentence[] =>
   sentences.map((sentence) => {

@@ -15,7 +15,6 @@ export const ENDING_RULES = {
   aside: "The text brings in something more.",
   "outcome-owed": "The last reply said that work was under way, so this may be its outcome.",
   "not-sent": "The text says that something was not sent or not told.",
-  "waits-for-other": "The agent is waiting for something that it did not ask of the user.",
   "bare-note": "The text says only that the agent has replied, is waiting or has finished.",
   "speaks-of-reply": "The text says that the agent has replied, and what about.",
   restatement: "The text says the answer again in other words.",

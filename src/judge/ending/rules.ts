@@ -92,15 +92,6 @@ export const RULES: readonly Rule[] = [
     ),
   ),
 
-  // "Waiting for a reply on the permit.", after an answer that asked the user nothing.
-  deliver(
-    "waits-for-other",
-    inAnySentence(
-      (words, exchange) =>
-        says(words, "waiting") && exchange.added(words) > 0 && !exchange.asksUser,
-    ),
-  ),
-
   // "Sent.", "Done, nothing further.", "Waiting for their choice."
   withhold("bare-note", isBareNote),
 

@@ -1,11 +1,4 @@
-import type { Lists } from "./language.ts";
-
-/**
- * The words that tell a note from news. They are written as the other lists are, but only the
- * longest phrase counts, so "let me know" is not also "let me".
- */
-export type ChatLists = Lists<ChatCue>;
-
+/** The names of the lists in the `chat` section of a language. */
 export type ChatCue =
   // Who is spoken of.
   | "self" // The speaker: "I".

@@ -1,4 +1,5 @@
 import type { Rewrite } from "../read/normalise.ts";
+import type { ChatCue } from "./chat.ts";
 
 /** What the judge knows of one language. */
 export interface Language {
@@ -8,7 +9,10 @@ export interface Language {
   readonly spellings?: string;
   /** Other spellings that take more than one word: a date, a contraction, a polite ending. */
   readonly rewrites?: readonly Rewrite[];
+  /** The words by which two texts are compared. */
   readonly phrases: Lists<Cue>;
+  /** The words that tell a note from news. Only the longest counts: "let me know" is not "let me". */
+  readonly chat: Lists<ChatCue>;
 }
 
 /**

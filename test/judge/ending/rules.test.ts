@@ -12,7 +12,6 @@ const ending = (bare, ...replies) =>
     replies.map((text) => ({ text, kind: "chat", hasFiles: false })),
   );
 
-// Each text that is delivered here would be withheld by a later rule, were its own rule missing.
 const EXAMPLES = [
   ["no-answer-yet", "Done.", "On it."],
   ["repeats-answer", "Your order arrives on **Thursday** between 9 and 12.", ORDER],
@@ -29,7 +28,6 @@ const EXAMPLES = [
   ["aside", "Answered, but the lift is slow.", ORDER],
   ["outcome-owed", "Done.", ORDER, "Changing the address now."],
   ["not-sent", "It was not sent.", ORDER],
-  ["waits-for-other", "Waiting for a reply on the permit.", ORDER],
   ["bare-note", "Sent (message 4412).", ORDER],
   ["speaks-of-reply", "Explained the delivery window.", ORDER],
   ["restatement", "So the order comes on Thursday.", ORDER],
@@ -55,6 +53,7 @@ test.each([
   [LEAK, "The super replied that it can wait."],
   [LEAK, "Told Marek about the leak."],
   [ORDER, "Sent the refund to the old card."],
+  [ORDER, "Waiting for a reply on the permit."],
   [ORDER, "They asked for a signature."],
   [ORDER, "Waiting for customs clearance on the other parcel."],
   [ORDER, "Replied to the user. Sent a copy to Maria."],

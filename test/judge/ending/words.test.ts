@@ -1,8 +1,9 @@
 import { expect, test } from "vitest";
 import { says, sentencesOf, wordsOf } from "../../../src/judge/ending/reading.ts";
-import { CHAT_LISTS } from "../../../src/judge/ending/words/index.ts";
+import { LANGUAGES } from "../../../src/judge/languages/index.ts";
 import { read } from "../../../src/judge/read/passage.ts";
 
+const CHAT_LISTS = LANGUAGES.map(({ chat }) => chat);
 const cues = new Set(CHAT_LISTS.flatMap(Object.keys));
 cues.delete("lookalike");
 
