@@ -19,7 +19,7 @@ export const answer = z.object({
   seq: z.int().optional(),
   text: z.string().optional(),
   state: z.enum(states).optional(),
-  announces: z.array(announce).optional().describe("Results that an edit took back"),
+  announces: z.array(announce).optional().describe("Results that an edit or a cancel took back"),
   evidence,
   replayed: z.boolean(),
 });

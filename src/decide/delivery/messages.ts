@@ -6,6 +6,7 @@ import { parseText } from "../../text/clean.ts";
 import type { Draft } from "../draft.ts";
 import { conflict, requireReplay } from "../refusals.ts";
 import { announcesOf } from "../runs/announces.ts";
+import { reopenAdvised } from "../runs/reopen.ts";
 import { repeatsToldResult } from "../runs/repeats.ts";
 import { joinRound } from "../turns/inbound.ts";
 import { openRound, renewLease } from "../turns/lock.ts";
@@ -34,7 +35,8 @@ export function messages(draft: Draft, call: Call<"messages">): Answer<"messages
   if (objection) {
     const { reason, grounds } = objection;
     const kept = withhold(draft, { ...common, id, to, kind, files, payload, reason }, grounds);
-    return withholding(kept, false);
+    const reopened = round && reason === "cancelled" ? reopenAdvised(draft, round) : [];
+    return { ...withholding(kept, false), announces: announcesIfAny(draft, reopened, false) };
   }
   draft.note("send", "message");
   const { row, reopened } = recordMessage(draft, body, { ...common, source: "message" });
@@ -113,8 +115,16 @@ function sending(
   reopened: Completion[],
   replayed: boolean,
 ): Answer<"messages"> {
-  const announces = reopened.length > 0 ? announcesOf(draft, reopened, replayed) : undefined;
+  const announces = announcesIfAny(draft, reopened, replayed);
   return { action: "send", seq, text, state, announces, evidence: [], replayed };
+}
+
+function announcesIfAny(
+  draft: Draft,
+  reopened: Completion[],
+  replayed: boolean,
+): Answer<"messages">["announces"] {
+  return reopened.length > 0 ? announcesOf(draft, reopened, replayed) : undefined;
 }
 
 function withholding({ reason, evidence }: WithheldRecord, replayed: boolean): Answer<"messages"> {

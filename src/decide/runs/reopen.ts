@@ -26,6 +26,13 @@ export function reopenRestingOn(draft: Draft, row: MessageRecord): Completion[] 
   return announceAnew(draft, reopened);
 }
 
+/** A cancel has stopped a text that the host was advised to send, so what rested on it is untold. */
+export function reopenAdvised(draft: Draft, round: Round): Completion[] {
+  if (round.advised.length === 0) return [];
+  draft.change("rounds", round, { advised: [] });
+  return announceAnew(draft, draft.recallAll("completions", round.advised).filter(isClosed));
+}
+
 /** A host reports the text that it was advised to send after the round has ended. */
 function followsAdvice(row: MessageRecord, { origin, endSeq }: Round): boolean {
   const isLate = endSeq !== null && row.seq > endSeq;
