@@ -22,6 +22,13 @@ export interface Mark {
   at: number;
 }
 
+/** The latest completion that a run's host reported, and when that came. */
+export interface LatestCompletion extends Mark {
+  id: string;
+  /** An earlier announce of the run was still out, so a round may yet be woken for that one. */
+  overtakes?: boolean;
+}
+
 /** The part of a call's policy that a completion is judged by, however much later that is. */
 export type CompletionPolicy = Pick<Policy, "matcher" | "evidence" | "silentTokens">;
 
@@ -58,8 +65,7 @@ export const runs = sqliteTable(
     /** Null once the run is no longer awaited. */
     deadlineAt: integer(),
     cancelled: flagOff(),
-    /** The latest completion that its host reported, and when that came. */
-    latest: json<Mark & { id: string }>(),
+    latest: json<LatestCompletion>(),
     /** The `entry` of its latest `ok` completion. */
     lastSuccess: integer(),
   },

@@ -1,8 +1,9 @@
 // Orders of events that the simulator found, each cut down to the calls that matter.
 import { expect, test } from "vitest";
-import { play } from "./play.ts";
+import { play, START } from "./play.ts";
 
 const FINDINGS = "The Lisbon flight leaves at 09:40 from gate 12.";
+const HOTEL = "The Avenida has a double room for 180 euros a night.";
 
 test("a result is announced again where a cancel stops the text that its host was left to send", () => {
   const { call, spawn, complete, start, end, send } = play();
@@ -19,4 +20,54 @@ test("a result is announced again where a cancel stops the text that its host wa
   });
   expect(stopped.announces[0].id).not.toBe(first.id);
   expect(send("m2", "And one more thing.", { round: "r1" }).announces).toBeUndefined();
+});
+
+test("a first attempt's text that its host reports late does not answer the nudge that followed it", () => {
+  const { spawn, complete, start, end, send } = play();
+  const policy = { sender: "host", fallback: "ask" };
+  for (const run of ["flight", "hotel"]) spawn(run, { group: "trip" });
+  complete("flight", FINDINGS);
+  complete("hotel", HOTEL);
+  start("r1", { announces: ["flight"] });
+  expect(end("r1", FINDINGS, { policy }).action).toBe("nudge");
+  send("m1", FINDINGS, { round: "r1" });
+
+  const { withheld } = end("r1", "NO_REPLY", { attempt: 2, policy });
+  expect(withheld).toMatchObject([{ reason: "undeliverable", text: HOTEL }]);
+});
+
+test("a second round that lists one member of a group does not repeat another", () => {
+  const { spawn, complete, start, end, send } = play();
+  for (const run of ["flight", "hotel"]) spawn(run, { group: "trip" });
+  complete("flight", FINDINGS);
+  complete("hotel", HOTEL);
+  start("r1", { announces: ["flight"] });
+  send("m1", FINDINGS);
+  send("m2", HOTEL);
+  end("r1", "NO_REPLY");
+
+  start("r2", { announces: ["flight"] });
+  expect(send("m3", HOTEL)).toMatchObject({ reason: "duplicate", evidence: ["m2"] });
+});
+
+test("word of a timeout does not pass for the result that came just after it", () => {
+  const { call, spawn, complete, start, end, wait } = play();
+  spawn("run", { label: "flight search", deadlineSeconds: 5 });
+  wait(6);
+  expect(call("outbox", {}).announces).toMatchObject([{ reason: "overdue" }]);
+  start("r1", { announces: ["run"] });
+  complete("run", FINDINGS);
+
+  const { deliveries } = end("r1", "The flight search ran out of time before it found a seat.");
+  expect(deliveries).toMatchObject([{ source: "bare" }, { source: "fallback", text: FINDINGS }]);
+});
+
+test("a dead round stays listed as unanswered until a reply goes to its own chat", () => {
+  const { state, start, send } = play();
+  const listedAt = () => state.records.rounds.get("r1").attentionAt;
+  start("r1", { inbound: "5", leaseSeconds: 30 });
+  send("m1", HOTEL, { to: { channelType: "slack", platformId: "C9" } });
+  expect(listedAt()).toBe(START + 30_000);
+  send("m2", FINDINGS);
+  expect(listedAt()).toBeNull();
 });

@@ -1,6 +1,6 @@
 // Makes the two records of an outgoing text: a row where it is sent, and a withheld text where not.
 import type { Message, Route } from "../../../schema/message.ts";
-import { userAt } from "../../../schema/routes.ts";
+import { sameChat, userAt } from "../../../schema/routes.ts";
 import type { MessageRecord, WithheldRecord } from "../../../schema/state.ts";
 import { assert } from "../assert.ts";
 import type { Draft } from "../draft.ts";
@@ -65,11 +65,15 @@ export function record(draft: Draft, fields: NewRow): MessageRecord {
   const row = nextRow(draft, { ...fields, id: fields.id ?? draft.newId("m") });
   assert(row.seq === draft.session.lastSeq + 1, "Rows are numbered without gaps");
   draft.update({ lastSeq: row.seq, lastEntry: row.entry });
-  const round =
-    userAt(row.to) && saysSomething(row) ? draft.recall("rounds", row.round) : undefined;
-  // A round is listed as unanswered only while it has no reply at all.
-  if (round?.attentionAt) draft.change("rounds", round, { attentionAt: null });
+  if (userAt(row.to) && saysSomething(row)) noteReply(draft, row);
   return fields.id === undefined ? draft.add("messages", row) : draft.put("messages", row);
+}
+
+/** A round is listed as unanswered only while its own chat has had no reply from it. */
+function noteReply(draft: Draft, row: MessageRecord): void {
+  const round = draft.recall("rounds", row.round);
+  if (!round?.attentionAt || (round.origin && !sameChat(row.to, round.origin))) return;
+  draft.change("rounds", round, { attentionAt: null });
 }
 
 /** A text that the host is left to send by itself. It makes no row. */

@@ -5,6 +5,7 @@ import { repliesOfRound } from "../delivery/evidence.ts";
 import type { Reply } from "../delivery/replies.ts";
 import { type Grounds, isAnswer } from "../delivery/wording.ts";
 import type { Draft } from "../draft.ts";
+import { endingId } from "../turns/rounds.ts";
 import type { TurnEnd } from "../turns/turn-end.ts";
 import { resultNudge } from "./prompts.ts";
 import { type Result, subjectOf } from "./runs.ts";
@@ -36,6 +37,20 @@ export function isOfSubstance(draft: Draft, reply: Reply, { run }: Result): bool
   );
 }
 
+/**
+ * Leaves out what the model said before it was asked. A host that sends by itself reports the first
+ * attempt's text only afterwards, so that text is known by its words and not by its `seq`.
+ */
+export function sinceAsking({ draft, round }: TurnEnd, replies: Reply[]): Reply[] {
+  const { asked } = round;
+  if (!asked) return replies;
+  const deliveries = draft.find("endings", endingId(round.id, 1))?.answer.deliveries ?? [];
+  const advice = deliveries.filter((delivery) => !("id" in delivery));
+  const wasAdvised = (reply: Reply): boolean =>
+    advice.some(({ text }) => draft.judge.sameWording(text, reply.text));
+  return replies.filter((reply) => reply.seq > asked.afterSeq && !wasAdvised(reply));
+}
+
 /** Reads the second attempt as the parent's answer to what it was asked. */
 export function afterAsking(turn: TurnEnd, parsed: ParsedTurn, results: Verified[]): Verified[] {
   const { draft, round, body } = turn;
@@ -46,8 +61,8 @@ export function afterAsking(turn: TurnEnd, parsed: ParsedTurn, results: Verified
   const spent = new Set(
     results.filter(isAsked).flatMap(({ told }) => told?.replies.map(({ seq }) => seq) ?? []),
   );
-  const answers = repliesOfRound(turn, round, origin).filter(
-    ({ seq }) => seq > asked.afterSeq && !spent.has(seq),
+  const answers = sinceAsking(turn, repliesOfRound(turn, round, origin)).filter(
+    ({ seq }) => !spent.has(seq),
   );
   const isSilent = parsed.hasToken && parsed.bare === "" && parsed.blocks.length === 0;
   return results.map((result) => {

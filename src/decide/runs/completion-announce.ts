@@ -14,7 +14,7 @@ import { endPauses, hasUnfinishedChildren, settleChildren } from "./family.ts";
 import { leaveGroup } from "./groups.ts";
 import { announceEarly, handOut } from "./hand-out.ts";
 import { batchesOf, fitsOnHold, type Hold, heldCompletions, holdOn } from "./holds.ts";
-import { addRun, describe, resultOf, wasSpawned } from "./runs.ts";
+import { addRun, describe, resultOf, unsettledOf, wasSpawned } from "./runs.ts";
 import { moveWithVerdict } from "./states.ts";
 import { whyUnwanted } from "./verdict.ts";
 
@@ -49,6 +49,7 @@ function takeIn(draft: Draft, id: string, { body, policy, fingerprint }: Announc
   const origin = known.origin ?? (isListed ? round?.origin : null);
   const description = wasSpawned(known) ? null : describe(body, { ...known, origin });
   const { text: findings, hidden } = parseText(body.findings, cleaning(policy));
+  const overtakes = unsettledOf(draft, known).some(({ announcedAt }) => announcedAt !== null);
 
   const completion = addCompletion(draft, known, policy, {
     id,
@@ -66,7 +67,7 @@ function takeIn(draft: Draft, id: string, { body, policy, fingerprint }: Announc
     ...description,
     completed: true,
     endedAt,
-    latest: { id, seq: draft.session.lastSeq, at: draft.now },
+    latest: { id, seq: draft.session.lastSeq, at: draft.now, overtakes },
     lastSuccess: status === "ok" ? completion.entry : known.lastSuccess,
   });
   keepHidden(draft, hidden, { to: run.parent === null ? run.origin : null, round: null });

@@ -85,9 +85,18 @@ function isWaiting(draft: Draft, completion: Completion): boolean {
   return completion.groupId !== null || waitsForChildren(draft, completion);
 }
 
-/** The same, with the latest result of each listed run that has none unsettled. */
+/** The runs that a round lists, and then the others that share their latest announces. */
+function handledRuns(draft: Draft, round: Round): Run[] {
+  const listed = listedRuns(draft, round.announces);
+  const announceIds = new Set(listed.flatMap(({ groupAnnounceId }) => groupAnnounceId ?? []));
+  const members = draft.recallAll("groupAnnounces", [...announceIds]).flatMap((one) => one.members);
+  const ids = new Set([...listed.map(({ id }) => id), ...members.map(({ run }) => run)]);
+  return draft.recallAll("runs", [...ids]);
+}
+
+/** The listed results, with the latest result of each of the round's runs that has none unsettled. */
 export function latestResults(draft: Draft, round: Round): Result[] {
-  const closed = listedRuns(draft, round.announces)
+  const closed = handledRuns(draft, round)
     .filter(({ unsettled }) => unsettled.length === 0)
     .slice(0, CLOSED_RESULTS_READ)
     .flatMap(({ latest }) => draft.recall("completions", latest?.id) ?? []);

@@ -93,6 +93,8 @@ function answeredFor(turn: TurnEnd, result: Listed): Grounds | undefined {
   const { run, completion, isDue } = result;
   if (body.interrupted || !isDue || round.inbound.length > 0) return undefined;
   if (!round.origin || !run.origin || !sameRoute(round.origin, run.origin)) return undefined;
+  // A round lists runs and not announces, so this one may have spoken of a timeout that came first.
+  if (run.latest?.overtakes) return undefined;
   // A first result may be told before its completion arrives. A failure or a later result may not.
   const mayComeFirst = completion.status === "ok" && completion.completion === null;
   const replies = repliesOfRound(turn, round, round.origin).filter((reply) => {

@@ -9,19 +9,15 @@ import type { Draft } from "../draft.ts";
 import { requireReplay } from "../refusals.ts";
 import { announcesOf } from "../runs/announces.ts";
 import { joinRound } from "./inbound.ts";
-import { snapshotOf } from "./rounds.ts";
+import { endingId, snapshotOf } from "./rounds.ts";
 import { hasAnswer } from "./standing.ts";
 import type { TurnEnd } from "./turn-end.ts";
 
 type EndCall = Call<"end-of-turn">;
 
-function endingId({ body }: EndCall): string {
-  return `${body.attempt}:${body.round}`;
-}
-
 /** The first answer, with each delivery in its present state. */
 export function replayOf(draft: Draft, call: EndCall): Answer<"end-of-turn"> | undefined {
-  const ending = draft.find("endings", endingId(call));
+  const ending = draft.find("endings", endingId(call.body.round, call.body.attempt));
   if (!ending) return undefined;
   requireReplay(ending, call, "round and attempt");
   const { answer } = ending;
@@ -71,7 +67,7 @@ export function conclude(turn: TurnEnd, call: EndCall, nudge?: string): Answer<"
   // A replay reads each delivery from its row, so the text need not be stored twice.
   const stored = answer.deliveries.map((one) => ("id" in one ? { ...one, text: "" } : one));
   draft.put("endings", {
-    id: endingId(call),
+    id: endingId(round.id, body.attempt),
     ...draft.enter(),
     round: round.id,
     attempt: body.attempt,

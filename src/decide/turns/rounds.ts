@@ -33,6 +33,11 @@ export function roundNamed(draft: Draft, id: string): Round {
   );
 }
 
+/** The key of one `end-of-turn` call. */
+export function endingId(round: string, attempt: number): string {
+  return `${attempt}:${round}`;
+}
+
 /** A round that was never started begins where the last `end-of-turn` left off. */
 export function snapshotOf(round: Round, session: SessionRecord): number {
   return round.snapshotSeq ?? session.snapshotSeq;

@@ -3,6 +3,7 @@ import type { Route } from "../../../schema/message.ts";
 import { repliesOfRound } from "../delivery/evidence.ts";
 import type { Reply } from "../delivery/replies.ts";
 import { asSentText, type Grounds, groundsOf } from "../delivery/wording.ts";
+import { sinceAsking } from "../runs/ask.ts";
 import { toldBeforeRound } from "../runs/repeats.ts";
 import type { TurnEnd } from "./turn-end.ts";
 
@@ -42,8 +43,7 @@ function repliesBefore(turn: TurnEnd, origin: Route, text: string, anyThread: bo
   const { draft, round } = turn;
   const replies = repliesOfRound(turn, round, origin, { anyThread });
   // Under `fallback: "ask"` the model was asked for more, so its first attempt did not say it all.
-  const afterSeq = round.asked && draft.judge.hasSubstance(text, "") ? round.asked.afterSeq : 0;
-  return replies.filter(({ seq }) => seq > afterSeq);
+  return round.asked && draft.judge.hasSubstance(text, "") ? sinceAsking(turn, replies) : replies;
 }
 
 function scratchpad(rule: string, replies: Reply[]): Reading {
