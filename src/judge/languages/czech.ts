@@ -1,7 +1,9 @@
 import type { Language } from "./language.ts";
 
 export const czech: Language = {
-  phrases: {},
+  phrases: {
+    negation: "není, nejsou, nikdy, žádn*, nelze",
+  },
   chat: {
     self: "jsem",
     you: "tvůj, tvoje, vám, vás, váš, vaše, prosím",

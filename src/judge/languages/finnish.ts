@@ -1,7 +1,9 @@
 import type { Language } from "./language.ts";
 
 export const finnish: Language = {
-  phrases: {},
+  phrases: {
+    negation: "ei ole, eivät, älä, ilman, koskaan",
+  },
   chat: {
     self: "minä, olen",
     you: "sinä, sinun, sinulle, sinulla",

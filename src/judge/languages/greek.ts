@@ -1,7 +1,9 @@
 import type { Language } from "./language.ts";
 
 export const greek: Language = {
-  phrases: {},
+  phrases: {
+    negation: "δεν, μην, όχι, ποτέ, χωρίς",
+  },
   chat: {
     self: "εγώ",
     you: "σου, σας, εσύ, παρακαλώ",

@@ -1,7 +1,9 @@
 import type { Language } from "./language.ts";
 
 export const norwegian: Language = {
-  phrases: {},
+  phrases: {
+    negation: "ikke, ingenting, intet, aldri, uten, uden, nei",
+  },
   chat: {
     self: "jeg",
     you: "deg, dine",

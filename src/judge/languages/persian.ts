@@ -1,7 +1,9 @@
 import type { Language } from "./language.ts";
 
 export const persian: Language = {
-  phrases: {},
+  phrases: {
+    negation: "نه, نیست*, ندارد, هیچ",
+  },
   chat: {
     self: "بنده",
     you: "شما, لطفا",

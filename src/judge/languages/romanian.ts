@@ -1,7 +1,9 @@
 import type { Language } from "./language.ts";
 
 export const romanian: Language = {
-  phrases: {},
+  phrases: {
+    negation: "nu e, nu este, nu sunt, nu am, nu a, nu se, nu mai, niciun, nicio, nimic, fără",
+  },
   chat: {
     self: "i-am",
     you: "tău, tale, îți, dumneavoastră, te rog, vă rog",
