@@ -31,8 +31,8 @@ interface Finding {
 
 /** Findings of more characters than this may be summarised. */
 const LONG = 600;
-/** Findings of more characters than this share single terms with any reply about the same work. */
-const TOO_LONG_FOR_GIST = 2_000;
+/** Findings with more pairs than this share single terms with any reply about the same work. */
+const TOO_LONG_FOR_GIST = 150;
 /** The scores from which a report counts. docs/judgement.md says how they were chosen. */
 const SCORES = { believed: 0.21, summarised: 0.7, summarisedWithoutSubject: 1.3, own: 0.3 };
 /** Replies from before the end count only if they hold this part of the findings' pairs. */
@@ -101,8 +101,8 @@ function reportedInAnyOrder({ passage, findings, subject, replies }: Case): Find
   return { verdict: "related", rule: "reported-in-any-order", tellers: pick(replies, evidence) };
 }
 
-function gistGiven({ passage, findings, subject, replies }: Case): Finding | undefined {
-  if (passage.text.length > TOO_LONG_FOR_GIST) return undefined;
+function gistGiven({ findings, subject, replies }: Case): Finding | undefined {
+  if (findings.pairsWeight > TOO_LONG_FOR_GIST) return undefined;
   const evidence = findGist(findings, subject, passagesOf(replies));
   return evidence && { verdict: "related", rule: "gist-given", tellers: pick(replies, evidence) };
 }
