@@ -5,7 +5,9 @@ import { hasSubstance, saysNothingIsNew } from "./ending/substance.ts";
 import type { Judge, Result } from "./judge.ts";
 import { createReader } from "./reader.ts";
 import { isAgainst } from "./told/against.ts";
+import { MAX_COMPARED_CHARACTERS } from "./told/clauses.ts";
 import { countOwners } from "./told/marks.ts";
+import { missingFrom } from "./told/missing.ts";
 import { told } from "./told/told.ts";
 import { sharesWindow } from "./window.ts";
 import { bareWords, sameWording } from "./wording.ts";
@@ -21,6 +23,9 @@ export function createJudge(): Judge {
     ),
   );
   const coveredBy: Judge["covers"] = (text, replies) => covers(passageOf(text), repliesOf(replies));
+  // A caller keeps this function for each result, so it holds texts and not their large readings.
+  const missingOf = (findings: string, tellers: readonly string[]) => (): string[] =>
+    missingFrom(passageOf(findings), repliesOf(tellers));
   return {
     covers: coveredBy,
     told({ findings, subject }, replies, among = []) {
@@ -30,7 +35,13 @@ export function createJudge(): Judge {
         passage: passages[at] ?? passageOf(""),
       }));
       const owners = among.length > 1 ? ownersOf(among) : undefined;
-      return told(passageOf(findings), passageOf(subject), said, owners);
+      const task = passageOf(subject.slice(0, MAX_COMPARED_CHARACTERS));
+      const telling = told(passageOf(findings), task, said, owners);
+      const tellers = telling.evidence.flatMap((index) => replies[index]?.text ?? []);
+      return {
+        ...telling,
+        missing: telling.verdict === "covered" ? nothing : missingOf(findings, tellers),
+      };
     },
     ending: (bare, replies) => ending(bare, replies, { read: passageOf, covers: coveredBy }),
     isAnswer: (reply) => isAnswer(reply, passageOf),
@@ -42,6 +53,10 @@ export function createJudge(): Judge {
     sameWording,
     sharesWindow,
   };
+}
+
+function nothing(): string[] {
+  return [];
 }
 
 function remembering<Key, Value>(compute: (key: Key) => Value): (key: Key) => Value {

@@ -8,7 +8,7 @@ export interface Reader {
 }
 
 const MAX_REPLY_CHARACTERS = 400_000;
-const MAX_KEPT_CHARACTERS = 800_000;
+const MAX_KEPT_CHARACTERS = 700_000;
 
 export function createReader(): Reader {
   const passages = new Map<string, Passage>();

@@ -49,7 +49,7 @@ function stepsFor(text) {
     return passage;
   };
   const reply = { passage: counted(read(`${text} x`)), order: "after", followsCompletion: true };
-  told(counted(read(text)), read(""), [reply]).missing();
+  told(counted(read(text)), read(""), [reply]);
   return steps;
 }
 

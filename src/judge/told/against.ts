@@ -2,6 +2,7 @@ import { isInKnownLanguage } from "../covers/asserted.ts";
 import { covers } from "../covers/covers.ts";
 import type { Passage } from "../read/passage.ts";
 import { has } from "../read/words.ts";
+import { isComparedWhole } from "./clauses.ts";
 import { sharedTerms, substanceOf } from "./substance.ts";
 
 /**
@@ -10,7 +11,7 @@ import { sharedTerms, substanceOf } from "./substance.ts";
  */
 export function isAgainst(later: Passage, text: Passage): boolean {
   if (covers(later, [text])) return false;
-  if (later.isCut || !isInKnownLanguage(later)) return true;
+  if (!isComparedWhole(later) || !isInKnownLanguage(later)) return true;
   const said = substanceOf(later);
   return (
     sharedTerms(substanceOf(text), said).length > 0 ||

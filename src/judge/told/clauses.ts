@@ -22,7 +22,21 @@ const MAX_HEADING_WORDS = 12;
 const MAX_VALUE_WORDS = 4;
 const KANA_OR_HANGUL = /[ぁ-ゖ가-힣]/;
 
-export const clausesIn = perPassage(({ sentences }: Passage) => sentences.flatMap(readClauses));
+/** Only the start of a very long text is compared in this way, which bounds the memory that it takes. */
+export const MAX_COMPARED_CHARACTERS = 50_000;
+
+export const clausesIn = perPassage(({ sentences }: Passage) => {
+  let room = MAX_COMPARED_CHARACTERS;
+  return sentences.flatMap((sentence) => {
+    room -= sentence.plain.length;
+    return room >= 0 ? readClauses(sentence) : [];
+  });
+});
+
+/** Whether all of a text is in its clauses. */
+export function isComparedWhole({ text, isCut }: Passage): boolean {
+  return !isCut && text.length <= MAX_COMPARED_CHARACTERS;
+}
 
 function readClauses(sentence: Sentence): Clause[] {
   const { words, isQuestion } = sentence;

@@ -1,5 +1,6 @@
 // Figures and names survive translation, so they show which of several results a reply tells.
 import { type Passage, perPassage } from "../read/passage.ts";
+import { MAX_COMPARED_CHARACTERS } from "./clauses.ts";
 import { type Substance, sharedKeys, statementsOf, substanceOf } from "./substance.ts";
 import type { Term } from "./terms.ts";
 
@@ -10,7 +11,10 @@ export function countOwners(
 ): Map<string, number> {
   const owners = new Map<string, number>();
   for (const text of findings) {
-    for (const key of keysOf(substanceOf(read(text)), () => true)) {
+    for (const key of keysOf(
+      substanceOf(read(text.slice(0, MAX_COMPARED_CHARACTERS))),
+      () => true,
+    )) {
       owners.set(key, (owners.get(key) ?? 0) + 1);
     }
   }

@@ -2,6 +2,7 @@
 // terms, and any two texts on one project share many, so this goes by pairs of adjacent terms.
 import { isInKnownLanguage, retractionsIn } from "../covers/asserted.ts";
 import type { Passage } from "../read/passage.ts";
+import { isComparedWhole } from "./clauses.ts";
 import { counterpartsOf, MAX_COMPARED } from "./compare.ts";
 import { changesClaim, changesFigure } from "./near-miss.ts";
 import { hasOtherMood } from "./otherwise.ts";
@@ -44,7 +45,7 @@ export function findReport(
     const figures = counterparts.filter((clauses) => changesFigure(clauses, texts)).length;
     const claims = counterparts.filter(changesClaim).length;
     const retracts = retractionsIn(passage).length > 0;
-    isDoubtful ||= figures + claims > 0 || retracts;
+    isDoubtful ||= figures + claims > 0 || retracts || !isComparedWhole(passage);
     if (pairs.length >= MIN_PAIRS + figures * PAIRS_A_FIGURE + claims * PAIRS_A_CLAIM) {
       for (const pair of pairs) if (!credits.has(pair)) credits.set(pair, index);
       isDoubtful ||=

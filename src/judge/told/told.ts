@@ -3,9 +3,9 @@ import { covers } from "../covers/covers.ts";
 import type { OrderedText, Telling } from "../judge.ts";
 import type { Passage } from "../read/passage.ts";
 import type { RuleName } from "../rule-names.ts";
+import { isComparedWhole } from "./clauses.ts";
 import { findGist } from "./gist.ts";
 import { hasMark, ownMarks } from "./marks.ts";
-import { missingFrom } from "./missing.ts";
 import { findReport } from "./report.ts";
 import { type Substance, sharedKeys, statementsOf, substanceOf } from "./substance.ts";
 
@@ -45,9 +45,9 @@ export function told(
   subject: Passage,
   replies: readonly Reply[],
   owners?: ReadonlyMap<string, number>,
-): Telling {
+): Omit<Telling, "missing"> {
   const copy = covers(passage, passagesOf(replies));
-  if (copy) return { verdict: "covered", ...copy, missing: () => [] };
+  if (copy) return { verdict: "covered", ...copy };
   const findings = substanceOf(passage);
   const counted = nearlyCover(findings, replies)
     ? replies
@@ -63,7 +63,6 @@ export function told(
     verdict,
     rule,
     evidence: tellers.map((reply) => replies.indexOf(reply)),
-    missing: () => missingFrom(passage, passagesOf(tellers)),
   };
 }
 
@@ -86,7 +85,8 @@ function reportedAfterEnd({ passage, findings, subject, replies }: Case): Findin
   if (score < SCORES.believed || ownScore === 0) return undefined;
   const tellers = pick(after, evidence);
   const needed = subject.weight > 0 ? SCORES.summarised : SCORES.summarisedWithoutSubject;
-  const isPlain = score >= needed && ownScore >= SCORES.own && !isDoubtful && !passage.isCut;
+  const isPlain =
+    score >= needed && ownScore >= SCORES.own && !isDoubtful && isComparedWhole(passage);
   return isPlain && tellers.every(({ order }) => order === "after")
     ? { verdict: "summarised", rule: "summarised-after-end", tellers }
     : { verdict: "related", rule: "reported-after-end", tellers };
