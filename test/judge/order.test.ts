@@ -130,6 +130,10 @@ test.each([
   ["Kauppa kaatui juuri.", true],
   ["**The shop is up.**", false],
   ["Let me know if you need anything else.", false],
+  ["You are welcome!", false],
+  ["The pharmacy is open until 21:00 tonight.", false],
+  ["Your order arrives on Thursday between 9 and 12.", false],
+  ["The store has crashed.", true],
 ])("is %j against an earlier reply? %j", (later, isAgainst) => {
   expect(createJudge().isAgainst(later, "The shop is up.")).toBe(isAgainst);
 });
@@ -141,6 +145,28 @@ describe("one reply that merges like results", () => {
     const reply = cities.map((one) => `Hotel ${one} has a room.`).join(" ");
     const subject = `Find a hotel room in ${city}`;
     expect(tell(`Hotel ${city} has a room.`, [reply], { subject }).verdict).toBe("covered");
+  });
+
+  describe.each([
+    [
+      "The 07:42 train costs 38 euros and takes 3 hours.",
+      "The night coach costs 19 euros and takes 7 hours.",
+    ],
+    [
+      "Rossio has a compact for €41 a day.",
+      "Tejo has an estate for €58 a day.",
+      "Alfama has a van for €77 a day.",
+    ],
+  ])("%s", (...results) => {
+    test.each([" ", "\n\n", "\n- "])("covers each, joined by %j", (joint) => {
+      const verdicts = results.map((one) => tell(one, [joint + results.join(joint)]).verdict);
+      expect(verdicts).toEqual(results.map(() => "covered"));
+    });
+  });
+
+  test("does not cover one that it goes on to change", () => {
+    const text = "The night coach to Faro costs 19 euros and takes 7 hours.";
+    expect(tell(text, [`${text} ${text.replace("19", "91")}`]).verdict).not.toBe("covered");
   });
 
   test("tells those that it rewords, and no other", () => {

@@ -1,5 +1,5 @@
 // The reply's own sentences, either side of one in which the text was found.
-import type { Sentence } from "../read/passage.ts";
+import type { Passage, Sentence } from "../read/passage.ts";
 import { clausesOf, has, is, sizeOf, type Word } from "../read/words.ts";
 import type { Surroundings } from "./asserted.ts";
 import { introduces, isFamiliar } from "./lead-in.ts";
@@ -13,7 +13,6 @@ import {
   objects,
   opens,
   qualifies,
-  restates,
   withoutRemarks,
 } from "./signs.ts";
 
@@ -43,15 +42,21 @@ export function hasQuietNeighbours(sentence: Sentence, around: Surroundings): bo
   });
 }
 
-/** A sibling's result in the text's own words, with another name: "Hotel Porto has a room". */
-function isParallel(
-  { isQuestion }: Sentence,
-  words: readonly Word[],
-  { text, isResumed }: Surroundings,
-): boolean {
-  const foreign = words.filter((word) => !isInText(word, text));
-  const isValues = foreign.every(({ isCapital, kind }) => isCapital || kind === "number");
-  return !isQuestion && !isResumed && isValues && foreign.some(isName) && restates(words, text);
+/**
+ * A sibling's result in like words: "Hotel Porto has a room", "The coach costs 19 euros". It must have a
+ * subject of its own, because the same subject with another figure is a correction.
+ */
+function isParallel(neighbour: Sentence, words: readonly Word[], around: Surroundings): boolean {
+  if (neighbour.isQuestion || around.isResumed) return false;
+  const foreign = words.filter((word) => !isInText(word, around.text));
+  const isLike = words.length - foreign.length >= Math.max(2, words.length / 3);
+  const isPlain = foreign.every(({ cues }) => cues.every((cue) => cue === "common"));
+  const hasOwnSubject = foreign.some(isName) || (foreign.length > 1 && foreign[0] === words[0]);
+  return isLike && isPlain && hasOwnSubject;
+}
+
+function changesOneWord(words: readonly Word[], text: Passage): boolean {
+  return words.length > 2 && words.filter((word) => !isInText(word, text)).length === 1;
 }
 
 function isListed({ line }: Sentence): boolean {
@@ -87,7 +92,7 @@ function followsOn(
   // After a long text, a sentence that does not point back at it is about something else.
   const mayPointBack = !isLong || has(words, "backReference", "reporting", "afterthought");
   if (mayPointBack && objects(words)) return false;
-  if (!has(words, "remark", "courtesy") && restates(words, text)) return false;
+  if (changesOneWord(words, text)) return false;
   if (!isNext) return true;
   if (has(withoutRemarks(words), "intent")) return false;
   // "That was in March" says what the text is. "That explains it" only comments.

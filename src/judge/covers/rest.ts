@@ -12,7 +12,6 @@ import {
   objects,
   opens,
   qualifies,
-  restates,
 } from "./signs.ts";
 
 /** Whether the words around a sentence's pieces, which are in order, only frame them. */
@@ -69,13 +68,7 @@ function isAside(words: readonly Word[], from: number, to: number, around: Surro
 
 /** A clause of the speaker's own: "so I'd send it in". Any other may be part of the fact: "per head". */
 function isRemark(words: readonly Word[], { text }: Surroundings): boolean {
-  return (
-    opens(words, "remark") &&
-    !qualifies(words, text) &&
-    !objects(words) &&
-    !restates(words, text) &&
-    !namesRival(words)
-  );
+  return opens(words, "remark") && !qualifies(words, text) && !objects(words) && !namesRival(words);
 }
 
 function isWeightless(word: Word | undefined): boolean {

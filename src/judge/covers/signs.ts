@@ -65,12 +65,6 @@ export function objects(words: readonly Word[]): boolean {
   return has(withoutRemarks(words), "negation", "contrast", "afterthought", "limit", "bad");
 }
 
-/** A sentence made mostly of the text's words, yet not one of its sentences, says something else. */
-export function restates(words: readonly Word[], text: Passage): boolean {
-  const telling = words.filter((word) => !word.isFiller && !is(word, "common"));
-  return telling.filter((word) => isInText(word, text)).length * 2 > telling.length;
-}
-
 /** Whether some words hold a name or a figure, which could be another subject's. */
 export function namesRival(words: readonly Word[]): boolean {
   // "One" is read as 1, and mostly counts nothing: "one more thing".
