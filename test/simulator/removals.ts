@@ -17,23 +17,23 @@ export const removals: Record<string, Patch> = {
   fence: { file: "src/store/commit.ts", find: "<> ?2", put: "<> ?2 and false" },
   queue: { file: "src/session/session.ts", find: "if (this.#isServing) return;", put: "" },
   "round's snapshot": {
-    file: "src/decide/round-start.ts",
-    find: "round.snapshotSeq ?? draft.session.lastSeq",
+    file: "src/decide/turns/round-start.ts",
+    find: "known.snapshotSeq ?? draft.session.lastSeq",
     put: "0",
   },
   "spawn's snapshot": {
-    file: "src/decide/runs.ts",
+    file: "src/decide/runs/runs.ts",
     find: "snapshotSeq: draft.session.lastSeq",
     put: "snapshotSeq: 0",
   },
   "replay key": {
-    file: "src/decide/end-of-turn.ts",
+    file: "src/decide/turns/end-of-turn.ts",
     find: "if (earlier) return earlier;",
     put: "",
   },
   hold: {
-    file: "src/decide/completion-announce.ts",
-    find: "body.canHold && round &&",
+    file: "src/decide/runs/completion-announce.ts",
+    find: "round && !isListed &&",
     put: "false &&",
   },
 };

@@ -9,9 +9,10 @@ import { Answers } from "./oracle/answers.ts";
 import { checkMarker, leftOver } from "./oracle/markers.ts";
 import { Records } from "./oracle/records.ts";
 import { Users } from "./oracle/users.ts";
-import { type Storage, travel } from "./world/database.ts";
+import type { Storage } from "./world/database.ts";
 import { Network, nameOf } from "./world/network.ts";
 import { Objects } from "./world/objects.ts";
+import { takeOverRuntime } from "./world/runtime.ts";
 import { type Event, type Failure, type Tally, World } from "./world/world.ts";
 
 export interface Run {
@@ -49,19 +50,15 @@ const stories = [
 /** Far more virtual time than any sound run needs. */
 const DEADLINE = 1_200_000;
 
-/** Runs cannot overlap: they share the storage, and each takes over `Date.now` and `fetch`. */
+/** Runs cannot overlap: they share the storage, and each takes over the runtime's globals. */
 export async function simulate(seed: number, storage: Storage): Promise<Run> {
   const world = new World(seed);
-  const real = { now: Date.now, fetch: globalThis.fetch };
   storage.empty();
-  // The tenant-wide outbox runs outside any session, and takes these two from the runtime.
-  Date.now = () => world.clock.now;
-  globalThis.fetch = (request) => travel(world, storage, {}, request as Request);
+  const giveBack = takeOverRuntime(world, storage);
   try {
     await run(world, storage);
   } finally {
-    Date.now = real.now;
-    globalThis.fetch = real.fetch;
+    giveBack();
   }
   return { seed, failure: world.failure, trace: world.trace, tally: world.tally };
 }

@@ -13,10 +13,15 @@ export async function openStorage(): Promise<Storage> {
   const hrana = new Hrana(db);
   const names = [sessions, ...Object.values(tables)].map(getTableName);
   const storage: Storage = {
-    answer: (pipeline) => JSON.stringify(hrana.answer(JSON.parse(pipeline))),
+    answer: (pipeline) => JSON.stringify(hrana.answer(JSON.parse(withoutLots(pipeline)))),
     empty: () => db.exec(names.map((name) => `delete from ${name};`).join("")),
   };
   const migrationsFolder = packagePath("schema/migrations");
   await migrate(connect(variables, faultless(storage)), { migrationsFolder });
   return storage;
+}
+
+/** A tenant's outbox draws sessions by lot, and SQLite's `random()` takes no seed. */
+function withoutLots(pipeline: string): string {
+  return pipeline.replaceAll("random()", "due_key");
 }
