@@ -1,4 +1,5 @@
-import { Command, InvalidArgumentError } from "commander";
+import { Command, InvalidArgumentError, Option } from "commander";
+import { type StoryName, stories } from "./hosts/stories.ts";
 import { bundle, firstCatch, removals } from "./removals.ts";
 import { addTally, failureReport, tallyReport, wholeTrace } from "./report.ts";
 import { openStorage } from "./world/storage.ts";
@@ -15,15 +16,22 @@ const options = new Command("npm run simulate --")
   .option("--seeds <count>", "how many seeds to run", wholeNumber, 1_000)
   .option("--from <seed>", "the first of them", wholeNumber, 1)
   .option("--seed <seed>", "run one seed, and print its whole trace", wholeNumber)
+  .addOption(new Option("--stories <names...>", "play only these").choices(Object.keys(stories)))
   .option("--removals", "take out each safeguard in turn, and show what catches that")
   .parse()
-  .opts<{ seeds: number; from: number; seed?: number; removals?: boolean }>();
+  .opts<{
+    seeds: number;
+    from: number;
+    seed?: number;
+    stories?: StoryName[];
+    removals?: boolean;
+  }>();
 
 const storage = await openStorage();
 const simulate = await bundle();
 
 async function runOne(seed: number): Promise<boolean> {
-  const run = await simulate(seed, storage);
+  const run = await simulate(seed, storage, options.stories);
   console.log(`${wholeTrace(run)}\n\n${failureReport(run) || `Seed ${seed} passes.`}`);
   return !run.failure;
 }
@@ -33,7 +41,7 @@ async function runMany(from: number, count: number): Promise<boolean> {
   const started = performance.now();
   let failures = 0;
   for (let done = 1; done <= count; done++) {
-    const run = await simulate(from + done - 1, storage);
+    const run = await simulate(from + done - 1, storage, options.stories);
     addTally(tally, run.tally);
     if (run.failure) {
       failures += 1;
@@ -50,10 +58,10 @@ async function runMany(from: number, count: number): Promise<boolean> {
 
 async function runRemovals(seeds: number): Promise<boolean> {
   let areAllCaught = true;
-  for (const [name, patch] of Object.entries(removals)) {
-    const run = await firstCatch(patch, storage, seeds);
+  for (const [name, removal] of Object.entries(removals)) {
+    const run = await firstCatch(removal, storage, seeds);
     // A seed that fails with the safeguard in place says nothing about the safeguard.
-    const isCaught = run?.failure && !(await simulate(run.seed, storage)).failure;
+    const isCaught = run?.failure && !(await simulate(run.seed, storage, run.only)).failure;
     const verdict = isCaught
       ? `seed ${run.seed} fails the check that ${run.failure?.check}\n  ${run.failure?.detail.slice(0, 200)}`
       : "NOT CAUGHT";

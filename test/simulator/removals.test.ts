@@ -9,11 +9,11 @@ const intact = await bundle();
 test.for(Object.entries(removals))(
   "a seed that passes with the %s fails without it",
   { timeout: 120_000 },
-  async ([, patch]) => {
-    const run = await firstCatch(patch, storage, 600);
+  async ([, removal]) => {
+    const run = await firstCatch(removal, storage, 600);
     if (!run) expect.unreachable("No seed caught it.");
     expect(failureReport(run)).toContain(`Seed ${run.seed} fails`);
-    expect((await intact(run.seed, storage)).failure).toBeUndefined();
+    expect((await intact(run.seed, storage, run.only)).failure).toBeUndefined();
   },
 );
 

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { build, type Plugin } from "esbuild";
 import { packagePath } from "../../src/local/paths.ts";
+import type { StoryName } from "./hosts/stories.ts";
 import type { Run, Simulate } from "./simulate.ts";
 import type { Storage } from "./world/database.ts";
 
@@ -13,28 +14,61 @@ export interface Patch {
   put: string;
 }
 
-export const removals: Record<string, Patch> = {
+export interface Removal extends Patch {
+  /** The stories that lean on it. Playing only these finds a failing seed sooner. */
+  stories?: StoryName[];
+}
+
+export const removals: Record<string, Removal> = {
   fence: { file: "src/store/commit.ts", find: "<> ?2", put: "<> ?2 and false" },
   queue: { file: "src/session/session.ts", find: "if (this.#isServing) return;", put: "" },
   "round's snapshot": {
     file: "src/decide/turns/round-start.ts",
     find: "known.snapshotSeq ?? draft.session.lastSeq",
     put: "0",
+    stories: ["answersAfterANotice"],
   },
   "spawn's snapshot": {
     file: "src/decide/runs/runs.ts",
     find: "snapshotSeq: draft.session.lastSeq",
     put: "snapshotSeq: 0",
+    stories: ["reportsTheSameAgain"],
   },
   "replay key": {
     file: "src/decide/turns/end-of-turn.ts",
     find: "if (earlier) return earlier;",
     put: "",
+    stories: ["answersAtTheEnd"],
   },
-  hold: {
+  "round's hold": {
     file: "src/decide/runs/completion-announce.ts",
     find: "round && !isListed &&",
     put: "false &&",
+    stories: ["racesItsChild"],
+  },
+  "twin rule": {
+    file: "src/decide/turns/twins.ts",
+    find: "[...round.earlier, ...round.later]",
+    put: "[]",
+    stories: ["hasATwin"],
+  },
+  "chat in an inbound's key": {
+    file: "src/decide/turns/inbound.ts",
+    find: "sameChat(a.origin, b.origin)",
+    put: "true",
+    stories: ["answersAtTheEnd"],
+  },
+  "group's hold": {
+    file: "src/decide/runs/holds.ts",
+    find: "unfinishedIn(draft, first.groupId).length > 0",
+    put: "false",
+    stories: ["fansOut"],
+  },
+  deadline: {
+    file: "src/decide/runs/spawn.ts",
+    find: "body.deadlineSeconds !== undefined",
+    put: "false",
+    stories: ["childHasADeadline"],
   },
 };
 
@@ -80,13 +114,13 @@ async function patching({ file, find, put }: Patch): Promise<Plugin> {
 
 /** The first run that fails with the patch in place. */
 export async function firstCatch(
-  patch: Patch,
+  removal: Removal,
   storage: Storage,
   seeds: number,
 ): Promise<Run | undefined> {
-  const simulate = await bundle(patch);
+  const simulate = await bundle(removal);
   for (let seed = 1; seed <= seeds; seed++) {
-    const run = await simulate(seed, storage);
+    const run = await simulate(seed, storage, removal.stories);
     if (run.failure) return run;
   }
   return undefined;

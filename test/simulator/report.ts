@@ -14,7 +14,7 @@ export function wholeTrace({ trace }: Run): string {
 }
 
 /** The seed, the check, and the last events that bear on it. */
-export function failureReport({ seed, failure, trace }: Run): string {
+export function failureReport({ seed, only, failure, trace }: Run): string {
   if (!failure) return "";
   const { check, detail, place } = failure;
   const isHere = ({ tenant, session = place?.session }: Event): boolean =>
@@ -24,7 +24,7 @@ export function failureReport({ seed, failure, trace }: Run): string {
     `Seed ${seed} fails the check that ${check}.`,
     detail,
     ...bearing.slice(-TRACE_LINES).map((event) => lineOf(event).slice(0, LINE_LENGTH)),
-    `For the whole trace: npm run simulate -- --seed ${seed}`,
+    `For the whole trace: npm run simulate -- --seed ${seed}${only ? ` --stories ${only.join(" ")}` : ""}`,
   ].join("\n");
 }
 

@@ -2,11 +2,13 @@
 import { Agent } from "./hosts/agent.ts";
 import { outgrowsMemory } from "./hosts/growth.ts";
 import { Host, type Surroundings } from "./hosts/host.ts";
-import * as replies from "./hosts/replies.ts";
-import * as results from "./hosts/results.ts";
+import { type StoryName, stories, usualMix } from "./hosts/stories.ts";
 import { isErased, pollOutbox } from "./hosts/upkeep.ts";
 import { Answers } from "./oracle/answers.ts";
+import { excuseBadSend } from "./oracle/facts.ts";
+import { checkGroups } from "./oracle/groups.ts";
 import { checkMarker, leftOver } from "./oracle/markers.ts";
+import { checkReceipts } from "./oracle/receipts.ts";
 import { Records } from "./oracle/records.ts";
 import { Users } from "./oracle/users.ts";
 import type { Storage } from "./world/database.ts";
@@ -17,6 +19,7 @@ import { type Event, type Failure, type Tally, World } from "./world/world.ts";
 
 export interface Run {
   seed: number;
+  only: StoryName[] | undefined;
   failure: Failure | undefined;
   trace: Event[];
   tally: Tally;
@@ -24,52 +27,32 @@ export interface Run {
 
 export type Simulate = typeof simulate;
 
-const stories = [
-  replies.answersAtTheEnd,
-  replies.answersAndRepeats,
-  replies.answersAndRepeats,
-  replies.reportsThenAnswers,
-  replies.tellsTwoChats,
-  replies.answersAfterANotice,
-  replies.neverStartsItsRound,
-  replies.thinksInPrivate,
-  replies.hasNowhereToSend,
-  results.delegates,
-  results.delegates,
-  results.racesItsChild,
-  results.racesItsChild,
-  results.parentHangs,
-  results.tellsOnlySome,
-  results.reportsTheSameAgain,
-  results.childFails,
-  results.childIsResumed,
-  results.childWasNeverSpawned,
-  results.childOwesNothing,
-];
-
 /** Far more virtual time than any sound run needs. */
-const DEADLINE = 1_200_000;
+const DEADLINE = 2_400_000;
 
-/** Runs cannot overlap: they share the storage, and each takes over the runtime's globals. */
-export async function simulate(seed: number, storage: Storage): Promise<Run> {
+/**
+ * Plays a few stories that the seed picks, from all of them or from `only`. Runs cannot overlap:
+ * they share the storage, and each takes over the runtime's globals.
+ */
+export async function simulate(seed: number, storage: Storage, only?: StoryName[]): Promise<Run> {
   const world = new World(seed);
   storage.empty();
   const giveBack = takeOverRuntime(world, storage);
   try {
-    await run(world, storage);
+    await run(world, storage, only ?? usualMix);
   } finally {
     giveBack();
   }
-  return { seed, failure: world.failure, trace: world.trace, tally: world.tally };
+  return { seed, only, failure: world.failure, trace: world.trace, tally: world.tally };
 }
 
-async function run(world: World, storage: Storage): Promise<void> {
+async function run(world: World, storage: Storage, names: StoryName[]): Promise<void> {
   const users = new Users(world);
   const records = new Records(world, storage);
   const answers = new Answers(world, users);
   const objects = new Objects(world, storage, records);
   const network = new Network(world, objects, (exchange) => answers.witness(exchange));
-  const agents = cast({ world, network, users }, records);
+  const agents = cast({ world, network, users }, records, names);
 
   while (!world.failure && world.clock.elapsed < DEADLINE && (await world.clock.tick()));
   for (const sent of network.underWay) {
@@ -81,22 +64,23 @@ async function run(world: World, storage: Storage): Promise<void> {
   if (world.failure) return;
 
   await objects.checkCaches();
-  for (const { place } of agents) {
+  for (const { place, groups } of agents) {
     const entries = await records.timeline(place);
-    for (const { text } of await records.exhausted(place.tenant)) {
-      for (const fact of users.factsIn(text)) fact.hadBadSend = true;
-    }
+    for (const { id, text } of await records.exhausted(place))
+      excuseBadSend(users.factsIn(text), id);
     for (const fact of users.facts.values()) {
       if (fact.place === place) checkMarker(world, fact, entries);
     }
     answers.check(place, entries);
+    checkReceipts(world, place, answers.givenTo(place), entries);
+    checkGroups(world, place, groups, answers.givenTo(place));
     const left = leftOver(entries);
     if (left) world.fail("all work ends", `Left over: ${JSON.stringify(left)}`, place);
   }
 }
 
 /** Sets the hosts going, and returns the sessions in which users are owed something. */
-function cast(surroundings: Surroundings, records: Records): Agent[] {
+function cast(surroundings: Surroundings, records: Records, names: StoryName[]): Agent[] {
   const { world } = surroundings;
   const { random } = world;
   const layout = random.pick([
@@ -113,7 +97,7 @@ function cast(surroundings: Surroundings, records: Records): Agent[] {
     return own;
   });
 
-  const chosen = Array.from({ length: random.between(2, 4) }, () => random.pick(stories));
+  const chosen = Array.from({ length: random.between(2, 4) }, () => stories[random.pick(names)]);
   if (random.chance(0.06)) chosen.push(outgrowsMemory);
   const spread = random.pick([30, 30, 2_000, 6_000]);
   for (const story of chosen) {

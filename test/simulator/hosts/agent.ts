@@ -1,10 +1,11 @@
 import type { Route } from "../../../schema/message.ts";
+import type { Fact } from "../oracle/facts.ts";
+import type { Group } from "../oracle/groups.ts";
 import { Lock } from "../oracle/locks.ts";
-import type { Fact } from "../oracle/users.ts";
 import type { Place, World } from "../world/world.ts";
 import type { Child } from "./children.ts";
 import type { Host } from "./host.ts";
-import type { Fate } from "./sends.ts";
+import { Platform } from "./platform.ts";
 
 /** Every session of every tenant has these same chats. */
 export const chats = {
@@ -21,9 +22,9 @@ export class Agent {
   readonly session: string;
   readonly place: Required<Place>;
   readonly lock: Lock;
-  /** How each send ended, by its id. */
-  readonly fates = new Map<string, Fate>();
+  readonly platform: Platform;
   readonly children: Child[] = [];
+  readonly groups: Group[] = [];
   readonly #counts = new Map<string, number>();
 
   constructor(host: Host, session: string) {
@@ -32,18 +33,33 @@ export class Agent {
     this.session = session;
     this.place = { tenant: host.tenant, session };
     this.lock = new Lock(host.world, this.place);
+    this.platform = new Platform(host.world, host.users, this.place);
   }
 
   /** Counted from 1 in each session, so that sessions and tenants have equal ids. */
   newId(kind: string): string {
-    const count = (this.#counts.get(kind) ?? 0) + 1;
-    this.#counts.set(kind, count);
-    return `${kind}${count}`;
+    return `${kind}${this.#next(kind)}`;
+  }
+
+  /** Platforms number messages by chat, so the chats of one session have equal ids too. */
+  newInbound({ channelType, platformId }: Route): string {
+    return `inbound${this.#next(`${channelType} ${platformId}`)}`;
+  }
+
+  #next(counter: string): number {
+    const count = (this.#counts.get(counter) ?? 0) + 1;
+    this.#counts.set(counter, count);
+    return count;
   }
 
   /** A fact that is owed at each of these routes. With none, it must stay hidden. */
   fact(...owedAt: Route[]): Fact {
     return this.host.users.newFact(this.place, owedAt);
+  }
+
+  /** The fact that answers a user's message. */
+  answerTo({ origin, inbound }: { origin: Route; inbound: string }): Fact {
+    return Object.assign(this.fact(origin), { inbound });
   }
 
   someChat(except?: Route): Route {

@@ -1,18 +1,24 @@
-// Subagents: their completions, and the turns in which the parent is told of them.
+// Subagents, and the calls that report on them.
 import type { Announce } from "../../../schema/announce.ts";
 import type { Input } from "../../../schema/hooks/index.ts";
 import type { Route } from "../../../schema/message.ts";
-import type { Fact } from "../oracle/users.ts";
+import type { PolicyChoices } from "../../../schema/policy.ts";
+import type { Fact } from "../oracle/facts.ts";
+import type { Group } from "../oracle/groups.ts";
 import type { Agent } from "./agent.ts";
-import { play, playRound, Round, type Script } from "./turns.ts";
+import { takeUp } from "./announces.ts";
 
 /** What the parent's model does with an announce. */
 export type Manner = "bare" | "block" | "tool" | "silent" | "says it when nudged";
 
+export type RunFields = Omit<Input<"spawn">, "session" | "run">;
+
+/** One ending of a run. A run that is resumed, or that outlives its deadline, has several. */
 export interface Child {
   run: string;
   completion?: string;
   origin: Route;
+  /** Its findings or, for a failure, the run's label. */
   fact: Fact;
   /** What the parent would say of it. */
   retold: string;
@@ -21,6 +27,11 @@ export interface Child {
   /** In how many turns the parent has been told. */
   turns: number;
   isIgnored: boolean;
+  group?: Group;
+  /** For the turns that tell it. */
+  policy?: PolicyChoices;
+  /** For a run with a parent: resumes that parent. */
+  resume?: () => void;
 }
 
 /** No later check takes this for a repeat of the fact, so only a skip can stop it. */
@@ -32,7 +43,7 @@ export function newChild(agent: Agent, origin: Route, choices: Partial<Child> = 
   const { world } = agent;
   const fact = choices.fact ?? agent.fact(origin);
   const child: Child = {
-    run: agent.newId("run"),
+    run: choices.run ?? agent.newId("run"),
     origin,
     fact,
     retold: world.random.pick([fact.text, inOwnWords(agent, fact)]),
@@ -42,20 +53,37 @@ export function newChild(agent: Agent, origin: Route, choices: Partial<Child> = 
     isIgnored: world.strikes("announce ignored", agent.place),
     ...choices,
   };
-  fact.isResult = true;
+  for (const one of [fact, ...fact.otherParts]) {
+    Object.assign(one, { run: child.run, isLeftToService: true });
+  }
   agent.children.push(child);
   return child;
+}
+
+/** The user is owed its label, and must never see its half-done findings. */
+export function newFailure(agent: Agent, origin: Route, choices: Partial<Child> = {}): Child {
+  const status = agent.world.random.pick(["error", "timeout", "killed", "unknown"]);
+  return newChild(agent, origin, { report: { status, findings: agent.fact().text }, ...choices });
+}
+
+export async function spawn(agent: Agent, child: Child, fields?: RunFields): Promise<void> {
+  const { run, origin, fact, report, group } = child;
+  const label = report.status ? fact.text.slice(0, -1) : undefined;
+  const input = { session: agent.session, run, origin, label, group: group?.name, ...fields };
+  group?.runs.push(run);
+  await agent.host.durably((life) => life.call("spawn", input));
 }
 
 /** Reports a completion. It returns at the first answer, though that may be a hold. */
 export async function complete(agent: Agent, child: Child): Promise<void> {
   const { session, host, world } = agent;
-  const { run, completion, report } = child;
+  const { run, completion, report, group } = child;
   const input = {
     session,
     run,
     completion,
     endedAt: world.clock.now,
+    canHold: group?.canHold,
     ...report,
     policy: host.policy,
   };
@@ -71,58 +99,15 @@ export async function complete(agent: Agent, child: Child): Promise<void> {
   host.begin(follow(await ask()));
 }
 
-/** Wakes the parent for the announces that are new to this process: one turn for each chat. */
-export function takeUp(agent: Agent, announces: Announce[]): void {
-  const { host } = agent;
-  const byOrigin = new Map<Route, Child[]>();
-  for (const { id, run, completion, action } of announces) {
-    if (action !== "announce" || host.life.seen.has(id)) continue;
-    host.life.seen.add(id);
-    const child = agent.children.find((one) => one.run === run && one.completion === completion);
-    if (!child) throw new Error(`An announce names ${run}, which this session never ran.`);
-    if (child.isIgnored) continue;
-    byOrigin.set(child.origin, [...(byOrigin.get(child.origin) ?? []), child]);
-  }
-  for (const [origin, children] of byOrigin) {
-    const script = scriptFor(agent, origin, children);
-    // A host that takes deliveries keeps no announce on disk: the outbox must bring it back.
-    host.begin(
-      host.policy.sender === "host"
-        ? play(agent, script)
-        : host.fleetingly((life) => playRound(agent, new Round(agent, life), script)),
-    );
-  }
+export async function runChild(agent: Agent, child: Child, fields?: RunFields): Promise<void> {
+  await spawn(agent, child, fields);
+  await agent.world.pause(10, 3_000);
+  await complete(agent, child);
 }
 
-function scriptFor(agent: Agent, origin: Route, children: Child[]): Script {
-  const [first] = children;
-  const alone = children.length === 1 ? first : undefined;
-  if (!alone) agent.world.count("path", "one turn handles several announces");
-  const byTool = children.filter(({ manner }) => (alone ? manner === "tool" : manner !== "silent"));
-  const retold = alone && agent.addressed(origin, alone.retold);
-  const texts: Partial<Record<Manner, string>> = { bare: alone?.retold, block: retold };
-  const nudged = alone?.manner === "silent" ? undefined : retold;
-  if (!nudged && agent.host.policy.sender === "host") {
-    for (const { fact } of children) fact.mayBeWithheld = "undeliverable";
-  }
-  return {
-    origin,
-    announces: children.map((child) => child.run),
-    async act(round) {
-      for (const child of children) noteTurn(agent, child);
-      for (const child of byTool) await round.send(origin, child.retold);
-    },
-    text: (alone && texts[alone.manner]) ?? "NO_REPLY",
-    nudged,
-  };
-}
-
-/** Where the rules let a second turn for one announce repeat the first. */
-function noteTurn({ host }: Agent, child: Child): void {
-  child.turns += 1;
-  if (child.turns === 1) return;
-  if (host.policy.evidence === "delivered") {
-    child.fact.mayRepeat ??= "pending rows were no evidence";
-  }
-  if (child.report.status) child.fact.mayRepeat ??= "a failure was announced in two rounds";
+export async function cancelRun(agent: Agent, { run }: Child): Promise<void> {
+  await agent.host.durably(async (life) => {
+    const { announces } = await life.call("cancel", { session: agent.session, runs: [run] });
+    takeUp(agent, announces);
+  });
 }

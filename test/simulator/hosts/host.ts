@@ -3,7 +3,7 @@ import type { Operation, Operations } from "../../../schema/call.ts";
 import type { PolicyChoices } from "../../../schema/policy.ts";
 import type { Users } from "../oracle/users.ts";
 import { forever } from "../world/clock.ts";
-import { type InputOf, type Network, nameOf } from "../world/network.ts";
+import { type InputOf, type Network, nameOf, type Sent } from "../world/network.ts";
 import type { World } from "../world/world.ts";
 
 export interface Surroundings {
@@ -20,7 +20,11 @@ export class Host {
   readonly users: Users;
   readonly tenant: string;
   readonly policy: PolicyChoices;
+  /** It goes by `inboundState`. A host that was written before that goes by `alreadyAnswered`. */
+  readonly readsInboundState: boolean;
   life: Life;
+  /** How many results may be on hold for as long as a hold can last. */
+  longHolds = 0;
   /** How many jobs are unfinished. */
   jobs = 0;
 
@@ -34,7 +38,9 @@ export class Host {
       bareText: world.random.pick(["deliver", "deliver", "nudge"]),
       evidence: world.random.pick(["recorded", "recorded", "recorded", "delivered"]),
       sender: world.random.pick(["adapter", "adapter", "adapter", "host"]),
+      fallback: world.random.pick(["findings", "findings", "findings", "ask", "ask", "off"]),
     };
+    this.readsInboundState = world.random.chance(0.7);
     this.life = new Life(this);
   }
 
@@ -42,6 +48,12 @@ export class Host {
   begin(job: Promise<unknown>): void {
     this.jobs += 1;
     this.world.start(job.then(() => this.jobs--));
+  }
+
+  /** Its calls that may yet take effect: those on their way, and those that it is going to repeat. */
+  get unsettledCalls(): Sent[] {
+    const underWay = [...this.network.underWay].filter(({ place }) => place.tenant === this.tenant);
+    return [...underWay, ...this.life.unanswered];
   }
 
   /** Work that is on the host's disk: after a kill it begins again from the top. */
@@ -66,6 +78,7 @@ export class Life {
   readonly death: Promise<void>;
   /** The ids of the announces that it has taken up. */
   readonly seen = new Set<string>();
+  readonly unanswered = new Set<Sent>();
   readonly #host: Host;
   #die = (): void => {};
 
@@ -94,9 +107,13 @@ export class Life {
   async call<O extends Operation>(hook: O, input: InputOf<O>): Promise<Operations[O]["answer"]> {
     const { world, network, tenant } = this.#host;
     const sent = { place: { tenant, session: input.session as string | undefined }, hook, input };
+    this.unanswered.add(sent);
     for (let tries = 1; ; tries++) {
       const outcome = await this.wait(network.send(sent));
-      if (outcome && "answer" in outcome) return outcome.answer;
+      if (outcome && "answer" in outcome) {
+        this.unanswered.delete(sent);
+        return outcome.answer;
+      }
       if (outcome && !WORTH_REPEATING.includes(outcome.refusal.code)) {
         const detail = `${nameOf(sent)} got ${outcome.refusal.code}: ${outcome.refusal.detail}`;
         world.fail("no sound call is refused", detail, sent.place);

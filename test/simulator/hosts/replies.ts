@@ -2,19 +2,12 @@
 import type { Agent } from "./agent.ts";
 import { mayOutgrowMemory } from "./growth.ts";
 import { askAndSend, release } from "./sends.ts";
-import { play, type Script } from "./turns.ts";
-
-const NOTE = "I have sent the answer to the user.";
-
-/** A turn that answers a user's new message, in one of the chats. */
-export function asked(agent: Agent): Required<Pick<Script, "origin" | "inbound">> {
-  return { origin: agent.someChat(), inbound: agent.newId("inbound") };
-}
+import { asked, NOTE, play, type Script } from "./turns.ts";
 
 export async function answersAtTheEnd(agent: Agent): Promise<void> {
   const { random } = agent.world;
   const turn = asked(agent);
-  const fact = agent.fact(turn.origin);
+  const fact = agent.answerTo(turn);
   const block = agent.addressed(turn.origin, fact.text);
   const text = agent.withThoughts(random.pick([fact.text, block, `${block}\n${NOTE}`]));
   await play(agent, { ...turn, text, nudged: random.pick([block, fact.text, ""]) }, [fact]);
@@ -24,16 +17,16 @@ export async function answersAtTheEnd(agent: Agent): Promise<void> {
 export async function answersAndRepeats(agent: Agent): Promise<void> {
   const { random } = agent.world;
   const turn = asked(agent);
-  const fact = agent.fact(turn.origin);
+  const fact = agent.answerTo(turn);
   const how = random.pick(["once", "once", "twice", "unasked", "after silence"]);
   const role = random.pick([undefined, "final"]);
   const said = agent.withThoughts(fact.text);
   const act: Script["act"] = async (round) => {
     if (how === "unasked") return round.sendUnasked(turn.origin, fact);
     if (how === "after silence") await round.send(turn.origin, "NO_REPLY");
-    await round.send(turn.origin, said, role);
+    await round.send(turn.origin, said, { role });
     await mayOutgrowMemory(agent, round.life);
-    if (how === "twice") await round.send(turn.origin, `**${fact.text}**`, role);
+    if (how === "twice") await round.send(turn.origin, `**${fact.text}**`, { role });
   };
   const text = random.pick([fact.text, agent.addressed(turn.origin, fact.text), NOTE, "NO_REPLY"]);
   await play(agent, { ...turn, act, text }, [fact]);
@@ -41,8 +34,9 @@ export async function answersAndRepeats(agent: Agent): Promise<void> {
 
 export async function reportsThenAnswers(agent: Agent): Promise<void> {
   const turn = asked(agent);
-  const [progress, answer] = [agent.fact(turn.origin), agent.fact(turn.origin)];
-  const act: Script["act"] = (round) => round.send(turn.origin, progress.text, "progress");
+  const [progress, answer] = [agent.fact(turn.origin), agent.answerTo(turn)];
+  const act: Script["act"] = (round) =>
+    round.send(turn.origin, progress.text, { role: "progress" });
   const block = agent.addressed(turn.origin, answer.text);
   const text = agent.host.policy.replyRule === "any-reply" ? block : answer.text;
   await play(agent, { ...turn, act, text, nudged: block }, [progress, answer]);
@@ -53,7 +47,7 @@ export async function tellsTwoChats(agent: Agent): Promise<void> {
   const turn = asked(agent);
   const other = agent.someChat(turn.origin);
   const fact = agent.fact(turn.origin, other);
-  const act: Script["act"] = (round) => round.send(other, fact.text, "final");
+  const act: Script["act"] = (round) => round.send(other, fact.text, { role: "final" });
   await play(agent, { ...turn, act, text: agent.addressed(turn.origin, fact.text) }, [fact]);
 }
 
@@ -71,7 +65,7 @@ export async function answersAfterANotice(agent: Agent): Promise<void> {
   const neverStarts = agent.world.random.chance(0.3);
   // A round that is never started begins where the last one ended.
   if (neverStarts) await play(agent, { text: "", neverStarts });
-  const inbound = agent.newId("inbound");
+  const inbound = agent.newInbound(origin);
   await play(agent, { origin, inbound, text: answer.text, neverStarts }, [answer]);
 }
 
@@ -95,6 +89,6 @@ export async function hasNowhereToSend(agent: Agent): Promise<void> {
   const isMisnamed = agent.host.policy.replyRule !== "never" && random.chance(0.5);
   const misnamed = { ...asked(agent), text: `<message to="nobody">${fact.text}</message>` };
   const { ending } = await play(agent, isMisnamed ? misnamed : { text: fact.text });
-  if (random.chance(0.3)) fact.mayBeWithheld = isMisnamed ? "unknown-destination" : "no-origin";
+  if (random.chance(0.3)) fact.mayBeWithheld = [isMisnamed ? "unknown-destination" : "no-origin"];
   else for (const { id } of ending.withheld) await release(agent, id, to);
 }

@@ -1,24 +1,19 @@
 // Stories in which a subagent has something to say.
-import type { Input } from "../../../schema/hooks/index.ts";
+import { excuse } from "../oracle/facts.ts";
 import type { Agent } from "./agent.ts";
-import { type Child, complete, inOwnWords, newChild } from "./children.ts";
+import {
+  complete,
+  inOwnWords,
+  newChild,
+  newFailure,
+  type RunFields,
+  runChild,
+  spawn,
+} from "./children.ts";
 import { mayOutgrowMemory } from "./growth.ts";
-import { asked } from "./replies.ts";
+import { Round } from "./round.ts";
 import { askAndSend } from "./sends.ts";
-import { play, Round, start } from "./turns.ts";
-
-type RunFields = Omit<Input<"spawn">, "session" | "run">;
-
-function spawn(agent: Agent, { run, origin }: Child, fields?: RunFields): Promise<unknown> {
-  const input = { session: agent.session, run, origin, ...fields };
-  return agent.host.durably((life) => life.call("spawn", input));
-}
-
-async function runChild(agent: Agent, child: Child, fields?: RunFields): Promise<void> {
-  await spawn(agent, child, fields);
-  await agent.world.pause(10, 3_000);
-  await complete(agent, child);
-}
+import { asked, play, start } from "./turns.ts";
 
 /** Children that end together, often while their parent is still in its turn. */
 export async function delegates(agent: Agent): Promise<void> {
@@ -57,8 +52,9 @@ export async function racesItsChild(agent: Agent): Promise<void> {
   };
   const text = how === "at the end" ? fact.text : "NO_REPLY";
   const { wasUndisturbed } = await play(agent, { ...turn, act, text }, [fact]);
-  if (!wasUndisturbed) fact.mayRepeat ??= "the racing parent lost the lock";
-  if (host.policy.evidence === "delivered") fact.mayRepeat ??= "pending rows were no evidence";
+  if (!wasUndisturbed) excuse([fact], "the racing parent lost the lock", child.run);
+  if (host.policy.evidence === "delivered")
+    excuse([fact], "a pending row was no evidence", child.run);
   await completed;
 }
 
@@ -81,8 +77,8 @@ export async function tellsOnlySome(agent: Agent): Promise<void> {
   const findings = isElsewhere ? part.text : `${part.text} ${rest.text}`;
   const child = newChild(agent, turn.origin, { fact: rest, report: { findings }, manner: "tool" });
   // A summary counts as told, so it is for the agent, not the service, to mend a failed send.
-  rest.isResult = false;
-  part.mayRepeat = isElsewhere ? undefined : "a fallback gives the findings whole";
+  rest.isLeftToService = false;
+  if (!isElsewhere) excuse([part], "a fallback gave the findings whole", child.run);
   await spawn(agent, child);
   await play(agent, { ...turn, act: (round) => round.send(to, part.text), text: "" }, [part]);
   await complete(agent, child);
@@ -95,16 +91,12 @@ export async function reportsTheSameAgain(agent: Agent): Promise<void> {
   const message = { id: agent.newId("send"), to: origin, text: fact.text };
   await agent.host.durably((life) => askAndSend(agent, life, message));
   // After a failure it would be sent again, perhaps after the spawn, and rightly count for both.
-  if (fact.hadBadSend) fact.owedAt.pop();
+  if (fact.excuses.size > 0) fact.owedAt.pop();
   else await runChild(agent, newChild(agent, origin, { fact }));
 }
 
 export async function childFails(agent: Agent): Promise<void> {
-  const status = agent.world.random.pick(["error", "timeout", "killed", "unknown"]);
-  const child = newChild(agent, agent.someChat(), {
-    report: { status, findings: agent.fact().text },
-  });
-  await runChild(agent, child, { label: child.fact.text.slice(0, -1) });
+  await runChild(agent, newFailure(agent, agent.someChat()));
 }
 
 /** The parent stays silent: a round lists a run, so an answer to one completion passes for both. */
@@ -112,9 +104,6 @@ export async function childIsResumed(agent: Agent): Promise<void> {
   const first = newChild(agent, agent.someChat(), { manner: "silent" });
   const { run, origin, manner } = first;
   const second = newChild(agent, origin, { run, manner, completion: "again" });
-  if (agent.host.policy.sender === "host") {
-    for (const { fact } of [first, second]) fact.mayBeWithheld = "undeliverable";
-  }
   await runChild(agent, first);
   await agent.world.pause(10, 3_000);
   await complete(agent, second);

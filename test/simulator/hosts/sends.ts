@@ -1,59 +1,48 @@
-// From a host to the chat platform, and the receipt that follows.
+// From a host to the chat platform, and the receipts that follow.
+import type { Answer, Input } from "../../../schema/hooks/index.ts";
 import type { Delivery, Route } from "../../../schema/message.ts";
 import type { Agent } from "./agent.ts";
-import { takeUp } from "./children.ts";
+import { takeUp } from "./announces.ts";
 import type { Life } from "./host.ts";
+import type { Fate, Outgoing } from "./platform.ts";
 
-export type Fate = "delivered" | "failed" | "unknown" | "pending";
+export type Asking = Outgoing & Pick<Input<"messages">, "inbound" | "origin">;
 
-export interface Outgoing {
-  id: string;
-  to: Route;
-  text: string;
-  round?: string;
-  role?: "progress" | "final";
-}
-
-/** Hands a message to the platform, which takes each id once. */
-export function transmit(agent: Agent, { id, to, text }: Outgoing): Fate {
-  const known = agent.fates.get(id);
-  if (known) return known;
-  const { world, host, place } = agent;
-  const fate = fateOf(agent);
-  agent.fates.set(id, fate);
-  const arrives = fate === "delivered" || (fate !== "failed" && world.random.chance(0.5));
-  if (arrives) host.users.receive(place, id, to, text);
-  if (fate !== "delivered") for (const fact of host.users.factsIn(text)) fact.hadBadSend = true;
-  return fate;
-}
-
-function fateOf({ world, place }: Agent): Fate {
-  if (world.strikes("send failed", place)) return "failed";
-  if (world.strikes("send unknown", place)) return "unknown";
-  return world.strikes("send never ends", place) ? "pending" : "delivered";
-}
+/** How a send ended, as far as its sender can tell. Undefined where it made none. */
+export type Result = Fate | undefined;
 
 /** Sends a row that the service has recorded. If the host dies first, the outbox has it. */
 export async function deliver(
   agent: Agent,
   life: Life,
   row: Outgoing & Partial<Pick<Delivery, "state">>,
-): Promise<void> {
-  if (row.state !== "pending") return;
+): Promise<Result> {
+  if (row.state !== "pending") return undefined;
+  const { host, world, platform, place } = agent;
   await life.pause(5, 300);
-  const state = transmit(agent, row);
-  if (state === "failed") agent.host.begin(reportFailure(agent, row));
-  else if (state !== "pending") {
-    await life.call("receipts", { session: agent.session, id: row.id, state });
+  const send = platform.transmit(row);
+  const { fate, correction } = send;
+  if (correction) {
+    send.correction = undefined;
+    host.begin(correct(agent, row, correction));
   }
+  if (fate === "failed") host.begin(reportFailure(agent, row));
+  else if (fate === "retry") await askForRetry(agent, life, row);
+  else if (fate !== "pending") {
+    if (world.strikes("receipt late", place)) await life.pause(1_000, 15_000);
+    // The platform may have changed its word meanwhile, and `correct` reports that.
+    if (send.fate === fate) await report(agent, life, { id: row.id, state: fate });
+  }
+  return fate;
 }
 
 /** A send in mid-turn, which asks first. */
-export async function askAndSend(agent: Agent, life: Life, message: Outgoing): Promise<void> {
+export async function askAndSend(agent: Agent, life: Life, message: Asking): Promise<Result> {
   const { session, host } = agent;
   const answer = await life.call("messages", { session, ...message, policy: host.policy });
-  if (answer.action !== "send") return;
-  await deliver(agent, life, { ...message, text: answer.text ?? "", state: answer.state });
+  takeUp(agent, answer.announces ?? []);
+  if (answer.action !== "send") return undefined;
+  return deliver(agent, life, { ...message, text: answer.text ?? "", state: answer.state });
 }
 
 export function release(agent: Agent, id: string, to?: Route): Promise<void> {
@@ -63,15 +52,69 @@ export function release(agent: Agent, id: string, to?: Route): Promise<void> {
   });
 }
 
+async function report(
+  agent: Agent,
+  life: Life,
+  receipt: Omit<Input<"receipts">, "session">,
+): Promise<Answer<"receipts">> {
+  const answer = await life.call("receipts", { session: agent.session, ...receipt });
+  if (answer.announces.length > 0) agent.world.count("path", "receipt reopens a completion");
+  takeUp(agent, answer.announces);
+  return answer;
+}
+
+async function askForRetry(agent: Agent, life: Life, row: Outgoing): Promise<void> {
+  const afterSeconds = agent.world.random.pick([undefined, 1, 10]);
+  const reported = agent.host.durably((next) =>
+    report(agent, next, { id: row.id, state: "retry", afterSeconds }),
+  );
+  agent.host.begin(
+    reported.then(({ state }) => {
+      if (state !== "failed") return undefined;
+      agent.world.count("path", "retries run out");
+      agent.platform.giveUp(row);
+      return reportFailure(agent, row);
+    }),
+  );
+  await life.wait(reported);
+}
+
+/** The platform changes its word: a send in doubt is cleared up, or a delivered one bounces. */
+async function correct(agent: Agent, row: Outgoing, state: "delivered" | "failed"): Promise<void> {
+  const { host, world, platform, session } = agent;
+  await world.pause(400, 6_000);
+  Object.assign(platform.sends.get(row.id) ?? {}, { fate: state });
+  world.count("path", `receipt is changed to ${state}`);
+  if (state === "delivered") {
+    await host.durably((life) => report(agent, life, { id: row.id, state }));
+    return;
+  }
+  // The latest receipt stands, so a `delivered` that is still on its way would hide the bounce.
+  const isConfirming = (): boolean =>
+    host.unsettledCalls.some(
+      ({ place, input }) =>
+        place.session === session &&
+        "state" in input &&
+        input.id === row.id &&
+        input.state === "delivered",
+    );
+  while (isConfirming()) await world.clock.sleep(500);
+  await reportFailure(agent, row);
+}
+
 async function reportFailure(agent: Agent, row: Outgoing): Promise<void> {
-  const { session, host, world } = agent;
+  const { host, world } = agent;
   // Platforms take their time to give up, and much may come to rest on the row meanwhile.
   await world.pause(0, 3_000);
-  const { withheld, announces } = await host.durably((life) =>
-    life.call("receipts", { session, id: row.id, state: "failed", error: "Forbidden" }),
+  const facts = host.users.factsIn(row.text);
+  for (const { fact, group } of agent.children) {
+    if (facts.includes(fact)) group?.exceptions.set(row.id, "a reply that told it failed");
+  }
+  const { withheld } = await host.durably((life) =>
+    report(agent, life, { id: row.id, state: "failed", error: "Forbidden" }),
   );
-  if (announces.length > 0) world.count("path", "failed send reopens a completion");
-  takeUp(agent, announces);
+  for (const fact of facts) fact.failures.push(row.id);
+  if (facts.some((fact) => fact.inbound && fact.isLeftToService)) return;
   const copies = withheld.filter((kept) => kept.text === row.text);
   for (const { id } of copies) await release(agent, id);
   if (copies.length === 0) await sayAgain(agent, row);
@@ -79,7 +122,7 @@ async function reportFailure(agent: Agent, row: Outgoing): Promise<void> {
 
 /** What an agent does on a notice. Results are left to the service, which has to reopen them. */
 export async function sayAgain(agent: Agent, { id, to, text }: Outgoing): Promise<void> {
-  if (agent.host.users.factsIn(text).every((fact) => fact.isResult)) return;
+  if (agent.host.users.factsIn(text).every((fact) => fact.isLeftToService)) return;
   const again = `${id}+`;
   await agent.host.durably((life) =>
     askAndSend(agent, life, { id: again, round: again, to, text }),

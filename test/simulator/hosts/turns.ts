@@ -1,15 +1,16 @@
 // One turn of the model, from `round-start` to its last delivery, through any number of kills.
 import type { Answer, Input } from "../../../schema/hooks/index.ts";
-import type { MessageInput, Route } from "../../../schema/message.ts";
+import type { Route } from "../../../schema/message.ts";
 import type { PolicyChoices } from "../../../schema/policy.ts";
-import type { Claim } from "../oracle/locks.ts";
-import type { Fact } from "../oracle/users.ts";
+import { excuse, type Fact } from "../oracle/facts.ts";
 import { type Agent, chats } from "./agent.ts";
-import { takeUp } from "./children.ts";
+import { takeUp } from "./announces.ts";
 import type { Life } from "./host.ts";
-import { askAndSend, deliver, type Outgoing, sayAgain, transmit } from "./sends.ts";
+import { Round } from "./round.ts";
+import { askAndSend, deliver } from "./sends.ts";
 
 export const LONGEST_LEASE = 30;
+export const NOTE = "I have sent the answer to the user.";
 
 /** What the model does. Run again, it does the same. */
 export interface Script {
@@ -23,6 +24,9 @@ export interface Script {
   nudged?: string;
   policy?: PolicyChoices;
   neverStarts?: boolean;
+  leaseSeconds?: number;
+  /** Runs as each of its rounds is made, before any call. */
+  onRound?: (round: Round) => void;
 }
 
 export interface Played {
@@ -31,34 +35,10 @@ export interface Played {
   wasUndisturbed: boolean;
 }
 
-export class Round {
-  readonly id: string;
-  readonly life: Life;
-  readonly sent: MessageInput[] = [];
-  claim: Claim | undefined;
-  ending: Input<"end-of-turn"> | undefined;
-  readonly #agent: Agent;
-
-  constructor(agent: Agent, life: Life) {
-    this.id = agent.newId("round");
-    this.life = life;
-    this.#agent = agent;
-  }
-
-  send(to: Route, text: string, role?: Outgoing["role"]): Promise<void> {
-    const id = this.#agent.newId("send");
-    return askAndSend(this.#agent, this.life, { id, to, text, role, round: this.id });
-  }
-
-  /** A send that the service hears of only at the end of the turn. */
-  sendUnasked(to: Route, { marker, text }: Fact): void {
-    const agent = this.#agent;
-    const message = { id: `own${marker}`, to, text };
-    const fate = transmit(agent, message);
-    if (fate === "failed") agent.host.begin(sayAgain(agent, message));
-    const state = fate === "pending" ? "unknown" : fate;
-    this.sent.push({ ...message, sentAt: agent.world.clock.now, state } as MessageInput);
-  }
+/** A turn that answers a user's new message, in one of the chats. */
+export function asked(agent: Agent): Required<Pick<Script, "origin" | "inbound">> {
+  const origin = agent.someChat();
+  return { origin, inbound: agent.newInbound(origin) };
 }
 
 /** Plays a turn to its end. `facts` are what it says, where a re-run could say them again. */
@@ -71,31 +51,31 @@ export async function play(agent: Agent, script: Script, facts: Fact[] = []): Pr
   const played = await host.durably(async (life) => {
     const last = rounds.at(-1);
     if (keepsEnding && last?.ending) return end(agent, life, last, script);
-    if (last) noteRerun(agent, rounds, facts);
     const round = new Round(agent, life);
+    if (last) noteRerun(agent, round, rounds, facts);
     rounds.push(round);
     return playRound(agent, round, script, last !== undefined);
   });
-  if (rounds.length > 1 && facts.some((fact) => fact.hadBadSend)) {
-    for (const fact of facts) fact.mayRepeat ??= "a re-run followed a send that went wrong";
-  }
   return { ...played, wasUndisturbed: played.wasUndisturbed && rounds.length === 1 };
 }
 
 /** Where the rules let a re-run repeat what its dead round said. */
-function noteRerun({ host, world, place }: Agent, dead: Round[], facts: Fact[]): void {
+function noteRerun(
+  { host, world, session }: Agent,
+  rerun: Round,
+  dead: Round[],
+  facts: Fact[],
+): void {
   world.count("path", "turn is run again");
-  const isStillSpeaking = [...host.network.underWay].some(
-    ({ place: { tenant, session }, hook, input }) =>
-      tenant === place.tenant &&
-      session === place.session &&
+  const isStillSpeaking = host.unsettledCalls.some(
+    ({ place, hook, input }) =>
+      place.session === session &&
       hook !== "round-start" &&
       dead.some((round) => "round" in input && round.id === input.round),
   );
-  for (const fact of facts) {
-    if (isStillSpeaking) fact.mayRepeat ??= "a dead round's call landed beside its re-run";
-    if (host.policy.evidence === "delivered") fact.mayRepeat ??= "pending rows were no evidence";
-  }
+  if (isStillSpeaking) excuse(facts, "a dead round's call landed beside its re-run", rerun.id);
+  if (host.policy.evidence === "delivered")
+    excuse(facts, "a pending row was no evidence", rerun.id);
 }
 
 export async function playRound(
@@ -105,6 +85,8 @@ export async function playRound(
   isRerun = false,
 ): Promise<Played> {
   const { session, host, world } = agent;
+  script.onRound?.(round);
+  if (script.neverStarts) round.unreported = { origin: script.origin, inbound: script.inbound };
   const isAnswered = !script.neverStarts && (await start(agent, round, script, isRerun));
   if (isAnswered) world.count("path", "re-run finds its inbound answered");
   else await script.act?.(round);
@@ -114,7 +96,7 @@ export async function playRound(
     round: round.id,
     attempt: 1,
     text: isAnswered ? "" : script.text,
-    origin: script.neverStarts ? script.origin : undefined,
+    ...round.unreported,
     destinations: chats,
     sent: round.sent,
     policy: { ...host.policy, ...script.policy },
@@ -129,18 +111,19 @@ export async function start(
   script: Script,
   isRerun = false,
 ): Promise<boolean> {
-  const { session, lock, world } = agent;
+  const { session, host, lock, world } = agent;
   const { origin, inbound, announces } = script;
   const terms = {
-    leaseSeconds: world.random.pick([2, 8, LONGEST_LEASE, LONGEST_LEASE]),
+    leaseSeconds: script.leaseSeconds ?? world.random.pick([2, 8, LONGEST_LEASE, LONGEST_LEASE]),
     waitSeconds: world.random.pick([0, 3, 25, 25]),
     takeover: world.random.chance(isRerun ? 0.6 : 0.05),
   };
   const input = { session, round: round.id, origin, inbound, announces, ...terms };
   round.claim = lock.ask(round.id, terms.leaseSeconds, terms.takeover);
-  const { alreadyAnswered } = await round.life.call("round-start", input);
+  const { alreadyAnswered, inboundState } = await round.life.call("round-start", input);
   lock.granted(round.claim);
-  return alreadyAnswered;
+  world.count("path", `inbound is ${inboundState}`);
+  return host.readsInboundState ? inboundState === "handled" : alreadyAnswered;
 }
 
 async function end(agent: Agent, life: Life, round: Round, script: Script): Promise<Played> {

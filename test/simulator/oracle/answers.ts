@@ -9,7 +9,14 @@ import type { Users } from "./users.ts";
 type Claim = { type: Entry["type"] } & Record<string, unknown>;
 
 /** The fields in which a replay shows how things stand now. */
-const PRESENT = new Set(["replayed", "state", "error"]);
+const PRESENT = new Set([
+  "replayed",
+  "state",
+  "error",
+  "inboundState",
+  "alreadyAnswered",
+  "cancelled",
+]);
 
 export class Answers {
   readonly #world: World;
@@ -32,10 +39,16 @@ export class Answers {
     if ("replayed" in answer && answer.replayed) this.#world.count("path", "replay");
   }
 
+  /** Every answer that a session gave, in order. A tenant's outbox answers for all of its sessions. */
+  givenTo({ tenant, session }: Required<Place>): Exchange[] {
+    return this.#exchanges.filter(
+      ({ place }) => place.tenant === tenant && (place.session ?? session) === session,
+    );
+  }
+
   /** Not for a session that was erased, which may forget its answers and reuse their keys. */
   check(place: Required<Place>, entries: Entry[]): void {
-    for (const exchange of this.#exchanges) {
-      if (exchange.place.tenant !== place.tenant) continue;
+    for (const exchange of this.givenTo(place)) {
       if (exchange.place.session === place.session) this.#checkReplay(exchange);
       const missing = claimsOf(exchange, place.session).find((claim) => !holds(entries, claim));
       if (!missing) continue;
@@ -46,11 +59,13 @@ export class Answers {
 
   #checkReplay(exchange: Exchange): void {
     // The others say how things stand now, which changes.
-    if (["completion-announce", "receipts", "outbox"].includes(exchange.hook)) return;
+    if (["completion-announce", "receipts", "outbox", "cancel"].includes(exchange.hook)) return;
     const { place } = exchange;
     const key = `${place.tenant} ${place.session} ${nameOf(exchange)}`;
+    const isPresent = (field: string): boolean =>
+      PRESENT.has(field) || (exchange.hook === "messages" && field === "announces");
     const lasting = JSON.stringify(exchange.answer, (field, value) =>
-      PRESENT.has(field) ? undefined : value,
+      isPresent(field) ? undefined : value,
     );
     const first = this.#firsts.get(key) ?? lasting;
     this.#firsts.set(key, first);
@@ -104,10 +119,12 @@ function claimsOf({ place, hook, input, answer }: Exchange, session: string): Cl
     case "completion-announce":
       return [announceClaim(answer)];
     case "receipts":
-      // A host here never changes its word on a send.
-      return [{ type: "message", id: input.id, state: input.state }];
+      return [{ type: "message", id: input.id }];
+    case "cancel":
+      return [{ type: "cancel", round: input.round }, ...answer.announces.map(announceClaim)];
     case "release":
       return [rowClaim(answer.delivery), { type: "withheld", releasedAs: answer.delivery.id }];
+    case "dismiss":
     case "erase":
       return [];
   }

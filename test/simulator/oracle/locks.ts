@@ -16,10 +16,16 @@ export class Lock {
   readonly #world: World;
   readonly #place: Place;
   readonly #claims: Claim[] = [];
+  readonly #cancelled = new Set<string>();
 
   constructor(world: World, place: Place) {
     this.#world = world;
     this.#place = place;
+  }
+
+  /** From the moment that a host asks for a round's cancel, that round may have lost the lock. */
+  cancel(round: string): void {
+    this.#cancelled.add(round);
   }
 
   ask(round: string, leaseSeconds: number, isTakeover: boolean): Claim {
@@ -42,8 +48,9 @@ export class Lock {
     this.#world.fail("one round is open at a time", `${open.join(" and ")} are.`, this.#place);
   }
 
-  /** Whether the round can neither have lapsed nor have been displaced, so far. */
+  /** Whether the round can not have lapsed, nor have been displaced or cancelled, so far. */
   isUnbroken(claim: Claim): boolean {
+    if (this.#cancelled.has(claim.round)) return false;
     const mayDisplace = (other: Claim): boolean =>
       other !== claim && other.isTakeover && other.grantedAt >= claim.askedAt;
     return this.#world.clock.now < claim.safeUntil && !this.#claims.some(mayDisplace);

@@ -63,9 +63,13 @@ export class Records {
   }
 
   /** The rows that the outbox may have given up on for a time, before a late receipt came. */
-  async exhausted(tenant: string): Promise<{ text: string }[]> {
-    const isExhausted = and(eq(messages.tenant, tenant), gte(messages.offers, limits.offers));
-    return this.#db.select({ text: messages.text }).from(messages).where(isExhausted);
+  async exhausted({ tenant, session }: Required<Place>): Promise<{ id: string; text: string }[]> {
+    const { key } = addressOf(tenant, session);
+    const isExhausted = and(eq(messages.sessionKey, key), gte(messages.offers, limits.offers));
+    return this.#db
+      .select({ id: messages.id, text: messages.text })
+      .from(messages)
+      .where(isExhausted);
   }
 }
 

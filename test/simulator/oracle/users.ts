@@ -1,24 +1,7 @@
 // The oracle: what people were owed, and what reached them. It never asks the service.
 import type { Route } from "../../../schema/message.ts";
 import type { Place, World } from "../world/world.ts";
-
-export interface Fact {
-  marker: string;
-  /** One sentence that holds the marker, and shares no word with any other. */
-  text: string;
-  place: Required<Place>;
-  /** Where it is owed, once for each time. A fact that is owed nowhere is hidden. */
-  owedAt: Route[];
-  received: { id: string; to: Route }[];
-  /** A subagent's result, which the service itself must bring back where its send fails. */
-  isResult?: boolean;
-  /** A send of it failed, or may have. */
-  hadBadSend?: boolean;
-  /** Why the rules allow it to arrive twice, where it does. */
-  mayRepeat?: string;
-  /** The one reason for which it may end as withheld. */
-  mayBeWithheld?: string;
-}
+import type { Fact } from "./facts.ts";
 
 const MARKER = /\b7\d{5}\b/g;
 
@@ -41,7 +24,19 @@ export class Users {
 
   newFact(place: Required<Place>, owedAt: Route[]): Fact {
     const marker = `${700_001 + this.facts.size}`;
-    const fact = { marker, text: `${this.words()} ${marker}.`, place, owedAt, received: [] };
+    const fact: Fact = {
+      marker,
+      text: `${this.words()} ${marker}.`,
+      place,
+      owedAt,
+      duty: "owed",
+      received: [],
+      otherParts: [],
+      excuses: new Map(),
+      mayBeWithheld: [],
+      failures: [],
+      outdatedFailures: [],
+    };
     this.facts.set(marker, fact);
     return fact;
   }
@@ -56,21 +51,23 @@ export class Users {
     return [...new Set(text.match(MARKER))].flatMap((marker) => this.facts.get(marker) ?? []);
   }
 
-  /** A message appears in a chat. The same id again is the same message, as a nonce would make it. */
+  /** A message appears in a chat. The same id again is that message with a new text: an edit. */
   receive(place: Required<Place>, id: string, to: Route, text: string): void {
     const world = this.#world;
     world.note(place, `USER at ${showRoute(to)} gets ${id}: ${text}`);
     if (/NO_REPLY|<\/?(internal|think|message)/.test(text)) {
       world.fail("no hidden text gets out", `${id} holds a token or a tag.`, place);
     }
+    for (const fact of this.facts.values()) {
+      if (fact.place === place) fact.received = fact.received.filter((one) => one.id !== id);
+    }
     for (const fact of this.factsIn(text)) {
-      const isOwner = fact.place.tenant === place.tenant && fact.place.session === place.session;
       if (fact.owedAt.length === 0) {
         world.fail("no hidden text gets out", `${fact.marker} was hidden.`, place);
-      } else if (!isOwner || !fact.owedAt.some((route) => isSameRoute(route, to))) {
+      } else if (fact.place !== place || !fact.owedAt.some((route) => isSameRoute(route, to))) {
         world.fail("nothing reaches another chat", `${fact.marker} is not for this chat.`, place);
       }
-      if (!fact.received.some((one) => one.id === id)) fact.received.push({ id, to });
+      fact.received.push({ id, to });
     }
   }
 }

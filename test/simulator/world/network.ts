@@ -1,4 +1,5 @@
 // The way from a host to the real routes and back, and what goes wrong on it.
+import { cancel } from "../../../functions/cancel.ts";
 import { completionAnnounce } from "../../../functions/completion-announce.ts";
 import { endOfTurn } from "../../../functions/end-of-turn.ts";
 import { erase } from "../../../functions/erase.ts";
@@ -26,6 +27,7 @@ const routes = {
   receipts,
   outbox,
   release,
+  cancel,
   erase,
 };
 
@@ -64,11 +66,11 @@ export class Network {
     world.note(place, `${sent.hook} ${brief(input)}`);
     return new Promise((resolve) => {
       const wait = "waitSeconds" in input ? Number(input.waitSeconds) * 1000 : 0;
-      const cancel = world.clock.after(PATIENCE + wait, () => resolve(undefined));
+      const stopWaiting = world.clock.after(PATIENCE + wait, () => resolve(undefined));
       const answer = async (outcome: Outcome<O>): Promise<void> => {
         if (world.strikes("answer dropped", place)) return;
         await world.pause(1, 20);
-        cancel();
+        stopWaiting();
         resolve(outcome);
       };
       if (world.strikes("call dropped", place)) return;

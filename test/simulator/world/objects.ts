@@ -2,6 +2,7 @@
 import type { Call, Operation, Outcome } from "../../../schema/call.ts";
 import { Refused } from "../../../schema/problem.ts";
 import type { Address } from "../../../schema/state.ts";
+import { BrokenInvariant } from "../../../src/decide/assert.ts";
 import { type Platform, Session } from "../../../src/session/session.ts";
 import { connect } from "../../../src/store/database.ts";
 import type { Records } from "../oracle/records.ts";
@@ -101,7 +102,8 @@ export class Objects {
           world.count("decision", `${action} ${reason}`),
         fault(_address, error) {
           if (error instanceof Refused) return;
-          world.fail("nothing throws", (error as Error).stack ?? String(error), self().place);
+          const check = error instanceof BrokenInvariant ? "no assertion trips" : "nothing throws";
+          world.fail(check, (error as Error).stack ?? String(error), self().place);
         },
       },
     };

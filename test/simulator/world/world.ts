@@ -12,7 +12,12 @@ export const faultRates = {
   "send failed": 0.06,
   "send unknown": 0.03,
   "send never ends": 0.01,
+  "send rate-limited": 0.05,
+  "rate limit never lifts": 0.05,
+  "send bounces after its receipt": 0.03,
+  "receipt late": 0.04,
   "announce ignored": 0.04,
+  "announce's round cancelled": 0.06,
   "object evicted while idle": 0.03,
   "object evicted while busy": 0.015,
   "object replaced": 0.025,
@@ -73,7 +78,7 @@ export class World {
     return true;
   }
 
-  count(group: "fault" | "path" | "decision" | "marker" | "total", name: string): void {
+  count(group: "fault" | "path" | "decision" | "marker" | "group" | "total", name: string): void {
     const key = `${group}: ${name}`;
     this.tally.set(key, (this.tally.get(key) ?? 0) + 1);
   }
