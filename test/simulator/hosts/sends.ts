@@ -1,6 +1,7 @@
 // From a host to the chat platform, and the receipts that follow.
 import type { Answer, Input } from "../../../schema/hooks/index.ts";
 import type { Delivery, Route } from "../../../schema/message.ts";
+import { excuse } from "../oracle/facts.ts";
 import type { Agent } from "./agent.ts";
 import { takeUp } from "./announces.ts";
 import type { Life } from "./host.ts";
@@ -26,10 +27,14 @@ export async function deliver(
     send.correction = undefined;
     host.begin(correct(agent, row, correction));
   }
+  const isLate = world.strikes("receipt late", place);
+  if (host.policy.evidence === "delivered" && (isLate || fate === "retry")) {
+    excuse(host.users.factsIn(row.text), "a pending row was no evidence", row.id);
+  }
   if (fate === "failed") host.begin(reportFailure(agent, row));
   else if (fate === "retry") await askForRetry(agent, life, row);
   else if (fate !== "pending") {
-    if (world.strikes("receipt late", place)) await life.pause(1_000, 15_000);
+    if (isLate) await life.pause(1_000, 15_000);
     // The platform may have changed its word meanwhile, and `correct` reports that.
     if (send.fate === fate) await report(agent, life, { id: row.id, state: fate });
   }
