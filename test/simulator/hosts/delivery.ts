@@ -16,13 +16,12 @@ export async function streamsItsAnswer(agent: Agent): Promise<void> {
   const turn = asked(agent);
   const { origin } = turn;
   const fact = agent.answerTo(turn);
-  let hasStreamed = false;
+  let runs = 0;
   const act = async (round: Round): Promise<void> => {
+    if (++runs > 1) excuse([fact], "a re-run started its messages over", round.id);
     const preview = await round.send(origin, host.users.words(), { role: "progress" });
     if (preview.result !== "delivered") return void (await round.send(origin, fact.text));
     const edit = { operation: "edit", edits: preview.id } as const;
-    if (hasStreamed) excuse([fact], "a re-run started its messages over", round.id);
-    hasStreamed = true;
     await round.send(origin, fact.text.slice(0, 16), { ...edit, role: "progress" });
     await round.send(origin, fact.text, { ...edit, role: world.random.pick([undefined, "final"]) });
     await mayOutgrowMemory(agent, round.life);

@@ -17,7 +17,7 @@ export type Excuse =
 
 export interface Fact {
   marker: string;
-  /** One sentence that holds the marker, and shares no word with any other. */
+  /** One sentence that holds the marker, and shares no word of substance with any other. */
   text: string;
   place: Required<Place>;
   /** Where it is owed, once for each time. A fact that is owed nowhere is hidden. */

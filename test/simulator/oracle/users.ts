@@ -3,7 +3,8 @@ import type { Route } from "../../../schema/message.ts";
 import type { Place, World } from "../world/world.ts";
 import type { Fact } from "./facts.ts";
 
-const MARKER = /\b7\d{5}\b/g;
+/** Markers differ in their first digits, or the judge would take one for another rounded. */
+const MARKER = /\b\d{2,3}0001\b/g;
 
 /** The oracle's own test, so that a fault in the service's cannot hide. */
 export function isSameRoute(a: Route, b: Route): boolean {
@@ -23,7 +24,7 @@ export class Users {
   }
 
   newFact(place: Required<Place>, owedAt: Route[]): Fact {
-    const marker = `${700_001 + this.facts.size}`;
+    const marker = `${11 + this.facts.size}0001`;
     const fact: Fact = {
       marker,
       text: `${this.words()} ${marker}.`,
@@ -41,10 +42,13 @@ export class Users {
     return fact;
   }
 
-  /** Made-up words: how well real language is judged is for the accuracy cases to say. */
+  /**
+   * Made-up words: how well real language is judged is for the accuracy cases to say. Two common
+   * ones mark them as English, since the judge doubts whatever is said in a language that it lacks.
+   */
   words(): string {
     const word = (): string => `${this.#world.random.letters(6)}k`;
-    return `Z${word()} ${word()} ${word()}`;
+    return `Z${word()} ${word()} through every ${word()}`;
   }
 
   factsIn(text: string): Fact[] {
