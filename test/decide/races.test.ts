@@ -71,3 +71,29 @@ test("a dead round stays listed as unanswered until a reply goes to its own chat
   send("m2", FINDINGS);
   expect(listedAt()).toBeNull();
 });
+
+test("word of a member that is retried meanwhile does not pass for its sibling's result", () => {
+  const { spawn, complete, start, end } = play();
+  spawn("flight", { group: "trip" });
+  spawn("hotel", { group: "trip", label: "hotel search" });
+  complete("flight", FINDINGS);
+  complete("hotel", "", { status: "error" });
+  start("r1", { announces: ["flight"] });
+  spawn("hotel-2", { replaces: "hotel" });
+
+  const { deliveries } = end("r1", "The hotel search broke down on the booking site's login page.");
+  expect(deliveries).toMatchObject([{ source: "bare" }, { source: "fallback", text: FINDINGS }]);
+});
+
+test("an answer to a nudge that only repeats one result does not tell the other", () => {
+  const { spawn, complete, start, end } = play();
+  const policy = { fallback: "ask", evidence: "delivered" };
+  for (const run of ["flight", "hotel"]) spawn(run, { group: "trip" });
+  complete("flight", FINDINGS);
+  complete("hotel", HOTEL);
+  start("r1", { announces: ["flight"] });
+  expect(end("r1", FINDINGS, { policy }).action).toBe("nudge");
+
+  const { deliveries } = end("r1", FINDINGS, { attempt: 2, policy });
+  expect(deliveries.at(-1)).toMatchObject({ source: "fallback", text: HOTEL });
+});

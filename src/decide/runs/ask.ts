@@ -58,9 +58,7 @@ export function afterAsking(turn: TurnEnd, parsed: ParsedTurn, results: Verified
   if (!asked || !origin || body.interrupted) return results;
   const isAsked = ({ completion }: Result): boolean => asked.completions.includes(completion.id);
   // An answer that plainly tells one of the results, and shows no sign of another, left that one out.
-  const spent = new Set(
-    results.filter(isAsked).flatMap(({ told }) => told?.replies.map(({ seq }) => seq) ?? []),
-  );
+  const spent = new Set(results.flatMap(({ told }) => told?.replies.map(({ seq }) => seq) ?? []));
   const answers = sinceAsking(turn, repliesOfRound(turn, round, origin)).filter(
     ({ seq }) => !spent.has(seq),
   );

@@ -86,7 +86,7 @@ function isWaiting(draft: Draft, completion: Completion): boolean {
 }
 
 /** The runs that a round lists, and then the others that share their latest announces. */
-function handledRuns(draft: Draft, round: Round): Run[] {
+export function handledRuns(draft: Draft, round: Round): Run[] {
   const listed = listedRuns(draft, round.announces);
   const announceIds = new Set(listed.flatMap(({ groupAnnounceId }) => groupAnnounceId ?? []));
   const members = draft.recallAll("groupAnnounces", [...announceIds]).flatMap((one) => one.members);

@@ -1,12 +1,13 @@
 // A parent's silence is believed only where the user has the result.
 import { sameRoute, userAt } from "../../../schema/routes.ts";
+import type { Run } from "../../../schema/state.ts";
 import type { ParsedTurn } from "../../text/blocks.ts";
 import { parseText } from "../../text/clean.ts";
 import { repliesOfRound } from "../delivery/evidence.ts";
 import { cleaning, type Grounds, isAnswer } from "../delivery/wording.ts";
 import type { TurnEnd } from "../turns/turn-end.ts";
 import { afterAsking, isOfSubstance } from "./ask.ts";
-import { type Listed, listedResults, listedRuns } from "./listed.ts";
+import { handledRuns, type Listed, listedResults } from "./listed.ts";
 import { failureLine } from "./prompts.ts";
 import { namesRun } from "./repeats.ts";
 import {
@@ -80,10 +81,18 @@ function toldFailure(turn: TurnEnd, result: Listed): Grounds | undefined {
   return replies.length > 0 ? { rule: "names-the-run", replies } : undefined;
 }
 
-/** Another listed result counts even once it is closed, since this round's answer may have closed it. */
+/**
+ * Whether the round had another result to speak of. One that is closed counts too, since this
+ * round's answer may have closed it, and so does one that was dropped after its parent heard of it.
+ */
 function hasRival({ draft, round }: TurnEnd, runId: string | undefined): boolean {
-  return listedRuns(draft, round.announces).some(
-    (run) => run.id !== runId && run.completed && !run.cancelled && run.replacedBy === null,
+  const isWanted = (run: Run): boolean =>
+    round.announces.includes(run.id) && !run.cancelled && run.replacedBy === null;
+  // A run that is completed, and has no completion from its host, was overdue.
+  const wasAnnounced = ({ latest }: Run): boolean =>
+    draft.recall("completions", latest?.id)?.announcedAt !== null;
+  return handledRuns(draft, round).some(
+    (run) => run.id !== runId && run.completed && (isWanted(run) || wasAnnounced(run)),
   );
 }
 
