@@ -87,13 +87,14 @@ function wordsFor(agent: Agent, origin: Route, children: Child[]): Words {
 }
 
 /** Where the rules let a result end as withheld, or let a second turn for it repeat the first. */
-function noteTurn({ host }: Agent, child: Child, round: Round, words: Words): void {
-  const { sender, fallback, evidence } = host.policy;
+function noteTurn({ host, children }: Agent, child: Child, round: Round, words: Words): void {
+  const { fallback, evidence } = host.policy;
   const facts = [child.fact, ...child.fact.otherParts];
-  for (const { mayBeWithheld } of child.manner === "silent" || fallback === "off" ? facts : []) {
-    if (fallback === "off") mayBeWithheld.push("untold");
-    else if (sender === "host") mayBeWithheld.push("undeliverable");
-    if (fallback === "ask") mayBeWithheld.push("declined");
+  if (fallback === "ask" && child.manner === "silent") {
+    for (const { mayBeWithheld } of facts) mayBeWithheld.push("declined");
+  }
+  if (children.some((other) => other !== child && other.run === child.run && other.turns > 0)) {
+    excuse(facts, "a round for another ending of its run sent it", child.run);
   }
   child.turns += 1;
   if (child.turns === 1) return;

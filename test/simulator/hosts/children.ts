@@ -40,7 +40,7 @@ export function inOwnWords({ host }: Agent, fact: Fact): string {
 }
 
 export function newChild(agent: Agent, origin: Route, choices: Partial<Child> = {}): Child {
-  const { world } = agent;
+  const { host, world } = agent;
   const fact = choices.fact ?? agent.fact(origin);
   const child: Child = {
     run: choices.run ?? agent.newId("run"),
@@ -55,6 +55,9 @@ export function newChild(agent: Agent, origin: Route, choices: Partial<Child> = 
   };
   for (const one of [fact, ...fact.otherParts]) {
     Object.assign(one, { run: child.run, isLeftToService: true });
+    // Under these policies no fallback goes out, and an untold result is listed instead.
+    if (host.policy.fallback === "off") one.mayBeWithheld.push("untold");
+    else if (host.policy.sender === "host") one.mayBeWithheld.push("undeliverable");
   }
   agent.children.push(child);
   return child;

@@ -120,9 +120,8 @@ async function reportFailure(agent: Agent, row: Outgoing): Promise<void> {
   );
   for (const fact of facts) fact.failures.push(row.id);
   if (facts.some((fact) => fact.inbound && fact.isLeftToService)) return;
-  const copies = withheld.filter((kept) => kept.text === row.text);
-  for (const { id } of copies) await release(agent, id);
-  if (copies.length === 0) await sayAgain(agent, row);
+  const copy = withheld.find((kept) => kept.text === row.text);
+  await (copy ? release(agent, copy.id) : sayAgain(agent, row));
 }
 
 /** What an agent does on a notice. Results are left to the service, which has to reopen them. */

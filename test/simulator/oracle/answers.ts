@@ -13,6 +13,7 @@ const PRESENT = new Set([
   "replayed",
   "state",
   "error",
+  "retryAt",
   "inboundState",
   "alreadyAnswered",
   "cancelled",

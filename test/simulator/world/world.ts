@@ -13,7 +13,7 @@ export const faultRates = {
   "send unknown": 0.03,
   "send never ends": 0.01,
   "send rate-limited": 0.05,
-  "rate limit never lifts": 0.05,
+  "rate limit never lifts": 0.1,
   "send bounces after its receipt": 0.03,
   "receipt late": 0.04,
   "announce ignored": 0.04,
