@@ -3,6 +3,7 @@ import type { Fact } from "../oracle/facts.ts";
 import type { Group } from "../oracle/groups.ts";
 import { Lock } from "../oracle/locks.ts";
 import type { Place, World } from "../world/world.ts";
+import type { Wake } from "./announces.ts";
 import type { Child } from "./children.ts";
 import type { Host } from "./host.ts";
 import { Platform } from "./platform.ts";
@@ -25,6 +26,7 @@ export class Agent {
   readonly platform: Platform;
   readonly children: Child[] = [];
   readonly groups: Group[] = [];
+  readonly wakes = new Set<Wake>();
   readonly #counts = new Map<string, number>();
 
   constructor(host: Host, session: string) {

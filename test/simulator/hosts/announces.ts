@@ -24,14 +24,39 @@ export function takeUp(agent: Agent, announces: Announce[]): void {
     if (announce.parent) child.resume?.();
     else byOrigin.set(child.origin, [...(byOrigin.get(child.origin) ?? []), announce]);
   }
-  for (const [origin, own] of byOrigin) {
-    const script = scriptFor(agent, origin, own);
-    // A host that takes deliveries keeps no announce on disk: the outbox must bring it back.
-    host.begin(
-      host.policy.sender === "host"
-        ? play(agent, script)
-        : host.fleetingly((life) => playRound(agent, new Round(agent, life), script)),
-    );
+  for (const [origin, own] of byOrigin) host.begin(wake(agent, origin, own));
+}
+
+/** A turn for some announces, from the moment at which the host has them. */
+export interface Wake {
+  ids: string[];
+  children: Child[];
+}
+
+async function wake(agent: Agent, origin: Route, announces: Announce[]): Promise<void> {
+  const { host, wakes } = agent;
+  const children = agent.children.filter((one) => announces.some((said) => reports(said, one)));
+  const own = { ids: announces.map(({ id }) => id), children };
+  for (const other of wakes) noteOverlap(own, other);
+  const script = scriptFor(agent, origin, announces, children);
+  wakes.add(own);
+  // A host that takes deliveries keeps no announce on disk: the outbox must bring it back.
+  await (host.policy.sender === "host"
+    ? play(agent, script)
+    : host.fleetingly((life) => playRound(agent, new Round(agent, life), script)));
+  wakes.delete(own);
+}
+
+/** A round lists runs and not announces, so it handles whichever announce of them is the latest. */
+function noteOverlap(later: Wake, earlier: Wake): void {
+  if (later.ids.every((id) => earlier.ids.includes(id))) return;
+  const isKin = (a: Child, b: Child): boolean =>
+    a.run === b.run || (a.group !== undefined && a.group === b.group);
+  const all = [...later.children, ...earlier.children];
+  for (const child of all) {
+    if (![later, earlier].every(({ children }) => children.some((one) => isKin(one, child))))
+      continue;
+    excuse([child.fact], "rounds for two announces of it overlapped", `${later.ids}`);
   }
 }
 
@@ -41,9 +66,8 @@ function reports({ runs, prompt = "" }: Announce, { run, fact, report }: Child):
   return runs.includes(run) && new RegExp(cue).test(prompt);
 }
 
-function scriptFor(agent: Agent, origin: Route, announces: Announce[]): Script {
+function scriptFor(agent: Agent, origin: Route, announces: Announce[], children: Child[]): Script {
   const { world } = agent;
-  const children = agent.children.filter((one) => announces.some((said) => reports(said, one)));
   const words = wordsFor(agent, origin, children);
   // A round that lists one member of a group handles them all.
   const listsAll = world.random.chance(0.5);
@@ -87,14 +111,11 @@ function wordsFor(agent: Agent, origin: Route, children: Child[]): Words {
 }
 
 /** Where the rules let a result end as withheld, or let a second turn for it repeat the first. */
-function noteTurn({ host, children }: Agent, child: Child, round: Round, words: Words): void {
+function noteTurn({ host }: Agent, child: Child, round: Round, words: Words): void {
   const { fallback, evidence } = host.policy;
   const facts = [child.fact, ...child.fact.otherParts];
   if (fallback === "ask" && child.manner === "silent") {
     for (const { mayBeWithheld } of facts) mayBeWithheld.push("declined");
-  }
-  if (children.some((other) => other !== child && other.run === child.run && other.turns > 0)) {
-    excuse(facts, "a round for another ending of its run sent it", child.run);
   }
   child.turns += 1;
   if (child.turns === 1) return;

@@ -12,7 +12,7 @@ export type Excuse =
   | "a re-run started its messages over"
   | "a twin ended before the host reported its own send"
   | "a fallback gave the findings whole"
-  | "a round for another ending of its run sent it"
+  | "rounds for two announces of it overlapped"
   | "a failure was announced in two rounds"
   | "a combined answer repeated a member";
 

@@ -46,6 +46,7 @@ function listingOf(fact: Fact, entries: Entry[]): string | undefined {
   const edits = only("message", entries).filter((edit) => rows.some(({ id }) => id === edit.edits));
   const row = [...rows, ...edits].find((one) => isListedFor(fact, one));
   if (row) return row.state;
+  if (rows.some((one) => isNeedlessProgress(one, entries))) return "progress, and then answered";
 
   const kept = only("withheld", about).find(
     // A parent that was asked, and declined, has decided for itself. That is only in the timeline.
@@ -61,6 +62,15 @@ function listingOf(fact: Fact, entries: Entry[]): string | undefined {
 function isListedFor(fact: Fact, { id, state, needsAttention }: EntryOf<"message">): boolean {
   if (!needsAttention || fact.outdatedFailures.includes(id)) return false;
   return state === "unknown" || (fact.inbound !== undefined && fact.isLeftToService === true);
+}
+
+/** A progress note that may not have arrived leaves the list once its chat has had a later reply. */
+function isNeedlessProgress(note: EntryOf<"message">, entries: Entry[]): boolean {
+  const isLater = ({ seq, to }: EntryOf<"message">): boolean =>
+    seq > note.seq && isSameRoute(to, note.to);
+  return (
+    note.role === "progress" && note.state === "unknown" && only("message", entries).some(isLater)
+  );
 }
 
 function isUnanswered(
