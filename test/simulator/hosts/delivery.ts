@@ -22,7 +22,7 @@ export async function streamsItsAnswer(agent: Agent): Promise<void> {
     const preview = await round.send(origin, host.users.words(), { role: "progress" });
     if (preview.result !== "delivered") return void (await round.send(origin, fact.text));
     const edit = { operation: "edit", edits: preview.id } as const;
-    await round.send(origin, fact.text.slice(0, 16), { ...edit, role: "progress" });
+    await round.send(origin, fact.text.replace(fact.marker, ""), { ...edit, role: "progress" });
     await round.send(origin, fact.text, { ...edit, role: world.random.pick([undefined, "final"]) });
     await mayOutgrowMemory(agent, round.life);
   };

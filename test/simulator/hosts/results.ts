@@ -91,7 +91,7 @@ export async function reportsTheSameAgain(agent: Agent): Promise<void> {
   const message = { id: agent.newId("send"), to: origin, text: fact.text };
   await agent.host.durably((life) => askAndSend(agent, life, message));
   // After a failure it would be sent again, perhaps after the spawn, and rightly count for both.
-  if (fact.excuses.size > 0) fact.owedAt.pop();
+  if (fact.received.length === 0 || fact.excuses.size > 0) fact.owedAt.pop();
   else await runChild(agent, newChild(agent, origin, { fact }));
 }
 
