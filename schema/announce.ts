@@ -1,6 +1,7 @@
 import * as z from "zod";
+import { limits } from "./constants.ts";
 import { answeredRoute, evidence, route } from "./message.ts";
-import { name, optional, text, withDefault } from "./values.ts";
+import { id, name, optional, text, withDefault } from "./values.ts";
 
 export const statuses = ["ok", "error", "timeout", "killed", "unknown"] as const;
 export const branches = ["internal", "guarded", "completion"] as const;
@@ -31,6 +32,10 @@ export const runFields = {
   expectsCompletionMessage: withDefault(z.boolean(), true),
   requesterIsSubagent: withDefault(z.boolean(), false),
   finalAnswerWillBeFromParent: withDefault(z.boolean(), false),
+  group: optional(id),
+  deadlineSeconds: optional(z.number().positive().max(limits.deadlineSeconds)),
+  replaces: optional(id),
+  parent: optional(id),
 };
 
 export const announce = z.object({

@@ -180,3 +180,42 @@ describe("a cancel", () => {
     ]);
   });
 });
+
+describe("a completion whose spawn was never reported", () => {
+  test("reports to the parent that it names, and to no user", () => {
+    const { spawn, complete, end } = play();
+    spawn("m");
+    expect(complete("k", FINDINGS, { parent: "m", deadlineSeconds: 5 })).toMatchObject({
+      action: "announce",
+      branch: "internal",
+      parent: "m",
+    });
+    expect(end("r", "NO_REPLY", { announces: ["k"] }).deliveries).toEqual([]);
+  });
+
+  test("is cancelled with that parent", () => {
+    const { spawn, cancel, complete } = play();
+    spawn("m");
+    cancel({ runs: ["m"] });
+    expect(complete("k", FINDINGS, { parent: "m" }).reason).toBe("cancelled");
+  });
+
+  test("takes the chat and the place of the run that it replaces", () => {
+    const { spawn, complete } = play();
+    for (const run of ["a", "b"]) spawn(run, { group: "g", origin: OPS });
+    complete("b", OTHER_FINDINGS);
+    expect(complete("again", FINDINGS, { replaces: "a" })).toMatchObject({
+      runs: ["again", "b"],
+      origin: OPS,
+    });
+    expect(complete("a", "", { status: "error" }).reason).toBe("superseded");
+  });
+
+  test("waits for its group, but only for the members of its own chat", () => {
+    const { spawn, complete } = play();
+    spawn("a", { group: "g" });
+    expect(complete("b", FINDINGS, { group: "g", origin: CHAT }).reason).toBe("group-open");
+    expect(complete("c", FINDINGS, { group: "g", origin: OPS }).action).toBe("announce");
+    expect(complete("a", OTHER_FINDINGS).runs).toEqual(["a", "b"]);
+  });
+});

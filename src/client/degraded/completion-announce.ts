@@ -22,7 +22,7 @@ export interface KnownRun {
  */
 export async function decideAnnounce(call: Call, known: KnownRun): Promise<Announce> {
   const completion = call.completion?.toString();
-  const parent = known.spawned?.parent?.toString();
+  const parent = (known.spawned ?? call).parent?.toString();
   const run = { ...call, ...known.spawned, ...(parent && { requesterIsSubagent: true }) };
   const common = {
     id: await localId(call.session, call.run, completion ?? ""),

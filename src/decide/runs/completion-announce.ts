@@ -14,7 +14,8 @@ import { endPauses, hasUnfinishedChildren, settleChildren } from "./family.ts";
 import { leaveGroup } from "./groups.ts";
 import { announceEarly, handOut } from "./hand-out.ts";
 import { batchesOf, fitsOnHold, type Hold, heldCompletions, holdOn } from "./holds.ts";
-import { addRun, describe, resultOf, unsettledOf, wasSpawned } from "./runs.ts";
+import { describe, resultOf, unsettledOf, wasSpawned } from "./runs.ts";
+import { startRun } from "./spawn.ts";
 import { moveWithVerdict } from "./states.ts";
 import { whyUnwanted } from "./verdict.ts";
 
@@ -44,14 +45,14 @@ function takeIn(draft: Draft, id: string, { body, policy, fingerprint }: Announc
   const { status, endedAt = null, completion: name = null } = body;
   const round = openRound(draft);
   const isListed = round?.announces.includes(body.run);
-  const known = draft.find("runs", body.run) ?? addRun(draft, body.run, describe(body, {}));
+  const known = draft.find("runs", body.run) ?? startRun(draft, body);
   // An open round that does not list the run may belong to another chat, so it lends no origin.
   const origin = known.origin ?? (isListed ? round?.origin : null);
   const description = wasSpawned(known) ? null : describe(body, { ...known, origin });
   const { text: findings, hidden } = parseText(body.findings, cleaning(policy));
   const overtakes = unsettledOf(draft, known).some(({ announcedAt }) => announcedAt !== null);
 
-  const completion = addCompletion(draft, known, policy, {
+  const completion = addCompletion(draft, { ...known, ...description }, policy, {
     id,
     completion: name,
     fingerprint,

@@ -1,7 +1,8 @@
+import type { RunFields } from "../../../schema/announce.ts";
 import type { Call } from "../../../schema/call.ts";
-import type { Answer, Body } from "../../../schema/hooks/index.ts";
+import type { Answer } from "../../../schema/hooks/index.ts";
 import { sameRoute } from "../../../schema/routes.ts";
-import type { Run } from "../../../schema/state.ts";
+import type { Round, Run } from "../../../schema/state.ts";
 import type { Draft } from "../draft.ts";
 import { invalidField, requireReplay } from "../refusals.ts";
 import { openRound } from "../turns/lock.ts";
@@ -12,30 +13,35 @@ import { adopt, isCancelled } from "./family.ts";
 import { joinGroup, leaveGroup } from "./groups.ts";
 import { addRun, describe, wasSpawned } from "./runs.ts";
 
+type NewRun = RunFields & { run: string };
+
 export function spawn(draft: Draft, call: Call<"spawn">): Answer<"spawn"> {
-  const { body } = call;
+  const { body, fingerprint } = call;
   const known = draft.find("runs", body.run);
   if (known && wasSpawned(known)) {
     requireReplay(known, call, "run");
     return { snapshotSeq: known.snapshotSeq, replayed: true };
   }
-  const replaced = runToReplace(draft, body);
-  // Where its completion came first, the run has already been judged without this call.
-  const run = known ?? startRun(draft, call, replaced);
-  if (replaced && replaced.replacedBy === null) retire(draft, replaced, run);
+  if (known) {
+    // Its completion came first, so the run has already been judged without this call.
+    retire(draft, runToReplace(draft, body), known);
+    return { snapshotSeq: known.snapshotSeq, replayed: false };
+  }
+  const run = startRun(draft, body, { fingerprint, round: openRound(draft) });
+  if (!run.cancelled && body.deadlineSeconds !== undefined) {
+    setDeadline(draft, run, body.deadlineSeconds);
+  }
   return { snapshotSeq: run.snapshotSeq, replayed: false };
 }
 
-/** The run that this one retries. A run of another chat, or an unknown one, is not replaced. */
-function runToReplace(draft: Draft, { run, replaces, origin }: Body<"spawn">): Run | undefined {
-  if (replaces === run) throw invalidField("/replaces", "must name another run than this one");
-  const replaced = draft.recall("runs", replaces);
-  if (replaced?.replaces === run) throw invalidField("/replaces", "names this run's own retry");
-  return origin && replaced?.origin && !sameRoute(origin, replaced.origin) ? undefined : replaced;
-}
-
-function startRun(draft: Draft, { body, fingerprint }: Call<"spawn">, replaced?: Run): Run {
-  const round = openRound(draft);
+/** Adds a run to its family and its group. `spawned` is absent where its completion came first. */
+export function startRun(
+  draft: Draft,
+  body: NewRun,
+  spawned?: { fingerprint: string; round: Round | undefined },
+): Run {
+  const { fingerprint = null, round } = spawned ?? {};
+  const replaced = runToReplace(draft, body);
   const parent = body.parent ?? replaced?.parent ?? null;
   const relative = replaced ?? draft.recall("runs", parent);
   const origin = relative?.origin ?? (parent === null ? round?.origin : null);
@@ -49,17 +55,24 @@ function startRun(draft: Draft, { body, fingerprint }: Call<"spawn">, replaced?:
   });
   if (parent !== null) adopt(draft, parent, run);
 
-  if (run.cancelled || (parent !== null && isCancelled(draft, parent))) {
-    cancelRuns(draft, [run.id]);
-    return run;
-  }
-  joinGroup(draft, run);
-  if (body.deadlineSeconds !== undefined) setDeadline(draft, run, body.deadlineSeconds);
-  return run;
+  const isStopped = run.cancelled || (parent !== null && isCancelled(draft, parent));
+  if (isStopped) cancelRuns(draft, [run.id]);
+  else if (spawned) joinGroup(draft, run);
+  retire(draft, replaced, run);
+  return draft.recall("runs", run.id) ?? run;
+}
+
+/** The run that this one retries. A run of another chat, or an unknown one, is not replaced. */
+function runToReplace(draft: Draft, { run, replaces, origin }: NewRun): Run | undefined {
+  if (replaces === run) throw invalidField("/replaces", "must name another run than this one");
+  const replaced = draft.recall("runs", replaces);
+  if (replaced?.replaces === run) throw invalidField("/replaces", "names this run's own retry");
+  return origin && replaced?.origin && !sameRoute(origin, replaced.origin) ? undefined : replaced;
 }
 
 /** Nobody waits for a replaced run any longer, and its failure is no news. */
-function retire(draft: Draft, replaced: Run, retry: Run): void {
+function retire(draft: Draft, replaced: Run | undefined, retry: Run): void {
+  if (!replaced || replaced.replacedBy !== null) return;
   const run = draft.change("runs", replaced, { replacedBy: retry.id });
   clearDeadline(draft, run);
   leaveGroup(draft, run);
