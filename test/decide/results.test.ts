@@ -84,3 +84,15 @@ describe('under `fallback: "ask"`', () => {
     expect(end("r", "NO_REPLY", first).deliveries).toMatchObject([{ to: OPS, text: FINDINGS }]);
   });
 });
+
+test.each([
+  ["2026-05-04 10:00:00", "skip"],
+  ["2026-05-04T10:00:00.300Z", "announce"],
+  ["2026-05-04 09:59:59", "announce"],
+])("the window matcher takes a time in whole seconds for its second: %s", (sentAt, action) => {
+  const { spawn, send, complete } = play();
+  spawn("c");
+  send("m", FINDINGS, { sentAt });
+  const more = { endedAt: "2026-05-04T10:00:00.400Z", policy: { matcher: "window" } };
+  expect(complete("c", FINDINGS, more).action).toBe(action);
+});

@@ -36,9 +36,10 @@ export function orderOf(reply: Reply, { entry, endedAt }: Completion): OrderedTe
   return isAtOrAfter(reply.sentAt, endedAt) ? "after" : "before";
 }
 
-export function repliesSentFrom(context: Context, to: Route, sentFrom: number): Reply[] {
+export function repliesSentFrom(context: Context, to: Route, moment: number): Reply[] {
   const afterSeq = context.draft.session.live.afterSeq - ROWS_SEARCHED_BY_TIME;
-  return repliesIn(context, { to, afterSeq, sentFrom });
+  const replies = repliesIn(context, { to, afterSeq, sentFrom: startOfSecond(moment) });
+  return replies.filter(({ sentAt }) => isAtOrAfter(sentAt, moment));
 }
 
 /** The replies to a run's origin since it started, or since it last reported. */
@@ -47,7 +48,7 @@ export function repliesSinceStart(context: Context, { run, completion }: Result)
   const { previous, endedAt } = completion;
   if (!to) return [];
   if (!previous && !wasSpawned(run) && endedAt !== null) {
-    const replies = repliesSentFrom(context, to, startOfSecond(Math.min(endedAt, completion.at)));
+    const replies = repliesSentFrom(context, to, Math.min(endedAt, completion.at));
     return replies.filter((reply) => orderOf(reply, completion) === "after");
   }
   const start = previous ?? { seq: run.snapshotSeq, at: run.at };
