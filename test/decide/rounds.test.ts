@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { ANSWER, CHAT, NOTE, OPS } from "../support/samples.ts";
+import { ANSWER, CHAT, FINDINGS, NOTE, OPS, textsOf } from "../support/samples.ts";
 import { play } from "./play.ts";
 
 const final = { role: "final" };
@@ -92,4 +92,12 @@ describe("a re-run of an inbound message", () => {
     expect(start("b", { inbound: 1 }).alreadyAnswered).toBe(false);
     expect(end("b", ANSWER).deliveries).toMatchObject([{ text: ANSWER, to: CHAT }]);
   });
+});
+
+test("a twin with a failed reply, to whichever chat, hides nothing", () => {
+  const { send, receipt, end } = play();
+  send("m", FINDINGS, { round: "r1", to: OPS });
+  end("r1", ANSWER, { inbound: "u1" });
+  receipt("m", "failed");
+  expect(textsOf(end("r2", FINDINGS, { inbound: "u1" }))).toEqual([FINDINGS]);
 });

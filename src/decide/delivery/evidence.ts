@@ -121,7 +121,7 @@ export function repliesOfRound(
 function rowsOfRound(
   draft: Draft,
   round: Round,
-  to: Route,
+  to: Route | undefined,
   states: readonly State[],
 ): MessageRecord[] {
   const scope = scopeOfRound(draft, round, to);
@@ -132,7 +132,7 @@ function rowsOfRound(
   );
 }
 
-export function failedRowsOfRound(draft: Draft, round: Round, to: Route): MessageRecord[] {
+export function failedRowsOfRound(draft: Draft, round: Round, to?: Route): MessageRecord[] {
   return rowsOfRound(draft, round, to, NOT_ARRIVED);
 }
 

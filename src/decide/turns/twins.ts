@@ -32,7 +32,7 @@ export function answeredByTwin(
 
 function answerOf(draft: Draft, twin: Round, round: Round, origin: Route): Reply[] {
   if (!endedUninterrupted(twin)) return [];
-  const failed = failedRowsOfRound(draft, twin, origin);
+  const failed = failedRowsOfRound(draft, twin);
   if (failed.some((row) => isOwn(draft, row, twin))) return [];
   // A twin counts this round's replies as its own, but half of our answer must not hide the rest.
   return standingReplies(draft, twin, origin).filter(
