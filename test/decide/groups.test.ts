@@ -179,3 +179,11 @@ test("a member that is cancelled after the announce leaves it", () => {
   expect(complete("a", FINDINGS)).toMatchObject({ action: "skip", reason: "cancelled" });
   expect(textsOf(end("r", "NO_REPLY", { announces: ["a"] }))).toEqual([OTHER_FINDINGS]);
 });
+
+test("a group's reason is that of a member which the user is owed", () => {
+  const { spawn, complete } = play();
+  spawn("a", { group: "g", requesterIsSubagent: true });
+  spawn("b", { group: "g" });
+  complete("a", FINDINGS);
+  expect(complete("b", THIRD)).toMatchObject({ branch: "completion", reason: "not-delivered" });
+});

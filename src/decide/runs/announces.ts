@@ -33,7 +33,8 @@ export function announceOf(draft: Draft, completion: Completion, replayed: boole
   }
   const branch = branchFor(owed);
   const prompt = groupPrompt(resultsOf(draft, owed), branch, whoIsRunning(draft, first));
-  const verdict = { ...first.verdict, branch, prompt, evidence: evidenceOf(owed) };
+  const leading = owed.find(({ verdict }) => verdict.branch === branch) ?? first;
+  const verdict = { ...leading.verdict, branch, prompt, evidence: evidenceOf(owed) };
   const runs = [...new Set(owed.map(({ run }) => run))];
   return { ...view(draft, first, verdict, replayed), runs };
 }
