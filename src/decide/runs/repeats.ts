@@ -34,17 +34,17 @@ export function repeatsToldResult(
   text: string,
 ): Grounds | undefined {
   const { draft } = context;
-  const told = new Map<number, Reply>();
-  for (const result of latestResults(draft, round)) {
-    if (!result.run.origin || !reaches(to, result.run.origin)) continue;
-    const replies = repliesSinceStart(context, result).filter((reply) => reaches(reply.to, to));
-    for (const reply of repliesThatTold(draft, result, replies)) told.set(reply.seq, reply);
-  }
-  const grounds = coveredBy(
-    draft,
-    text,
-    [...told.values()].sort((a, b) => a.seq - b.seq),
-  );
+  const candidates = latestResults(draft, round)
+    .filter(({ run }) => run.origin && reaches(to, run.origin))
+    .map((result) => {
+      const replies = repliesSinceStart(context, result).filter((reply) => reaches(reply.to, to));
+      return { result, replies };
+    });
+  // Most texts repeat nothing, and it costs far less to learn that than to judge every result.
+  if (!coveredBy(draft, text, inOrder(candidates.flatMap(({ replies }) => replies))))
+    return undefined;
+  const told = candidates.flatMap(({ result, replies }) => repliesThatTold(draft, result, replies));
+  const grounds = coveredBy(draft, text, inOrder(told));
   const afterSeq = grounds?.replies.at(-1)?.seq;
   if (!grounds || afterSeq === undefined) return undefined;
   const newer = repliesIn(context, { to, afterSeq, doubtful: true });
@@ -52,6 +52,12 @@ export function repeatsToldResult(
     (one) => one.seq > afterSeq && draft.judge.isAgainst(one.text, text),
   );
   return isTakenBack ? undefined : { ...grounds, rule: "repeats-told-result" };
+}
+
+/** Each reply once, oldest first. */
+function inOrder(replies: Reply[]): Reply[] {
+  const bySeq = new Map(replies.map((reply) => [reply.seq, reply]));
+  return [...bySeq.values()].sort((a, b) => a.seq - b.seq);
 }
 
 /** Whether a text that is about to be sent would tell a result that the round still owes. */
