@@ -219,3 +219,35 @@ describe("a completion whose spawn was never reported", () => {
     expect(complete("a", OTHER_FINDINGS).runs).toEqual(["a", "b"]);
   });
 });
+
+test("a success that arrives late does not silence the failure that followed it", () => {
+  const { spawn, complete } = play();
+  spawn("c");
+  const failure = { completion: 2, status: "error", endedAt: START - 1_000 };
+  complete("c", "", failure);
+  complete("c", FINDINGS, { completion: 1, endedAt: START - 60_000 });
+  expect(complete("c", "", failure)).toMatchObject({ action: "announce", reason: "failed" });
+});
+
+describe("a cancel of a paused parent's child", () => {
+  function paused() {
+    const session = play();
+    for (const run of ["m", "n"]) session.spawn(run, { group: "g" });
+    for (const run of ["k", "l"]) session.spawn(run, { parent: "m" });
+    session.complete("m", FINDINGS, { completion: 1 });
+    session.complete("n", OTHER_FINDINGS);
+    return session;
+  }
+
+  test("ends the pause once nothing is left to wake the parent", () => {
+    const { cancel } = paused();
+    expect(cancel({ runs: ["k"] }).announces).toEqual([]);
+    expect(cancel({ runs: ["l"] }).announces).toMatchObject([{ runs: ["m", "n"] }]);
+  });
+
+  test("leaves it paused while another child's result is on its way to it", () => {
+    const { complete, cancel } = paused();
+    complete("k", "Three berths are free.");
+    expect(cancel({ runs: ["l"] }).announces).toEqual([]);
+  });
+});

@@ -1,6 +1,7 @@
 import type { Draft } from "../draft.ts";
 import { dropUnwanted } from "./completions.ts";
 import { clearDeadline } from "./deadlines.ts";
+import { endPauseIfChildless } from "./family.ts";
 import { leaveGroup } from "./groups.ts";
 
 /** Cancels runs with all of their descendants. A run that is not known yet is cancelled in advance. */
@@ -10,6 +11,8 @@ export function cancelRuns(draft: Draft, ids: readonly string[]): void {
   for (const id of family) {
     for (const child of cancelRun(draft, id)) family.add(child);
   }
+  const parents = new Set(draft.recallAll("runs", ids).map(({ parent }) => parent));
+  for (const parent of parents) endPauseIfChildless(draft, parent);
 }
 
 /** Returns the run's children. */

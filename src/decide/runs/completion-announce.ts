@@ -17,6 +17,7 @@ import { batchesOf, fitsOnHold, type Hold, heldCompletions, holdOn } from "./hol
 import { describe, resultOf, unsettledOf, wasSpawned } from "./runs.ts";
 import { startRun } from "./spawn.ts";
 import { moveWithVerdict } from "./states.ts";
+import { isAtOrAfter } from "./telling.ts";
 import { whyUnwanted } from "./verdict.ts";
 
 type AnnounceCall = Call<"completion-announce">;
@@ -51,6 +52,8 @@ function takeIn(draft: Draft, id: string, { body, policy, fingerprint }: Announc
   const description = wasSpawned(known) ? null : describe(body, { ...known, origin });
   const { text: findings, hidden } = parseText(body.findings, cleaning(policy));
   const overtakes = unsettledOf(draft, known).some(({ announcedAt }) => announcedAt !== null);
+  // A success that was delayed on its way here does not undo a failure that followed it.
+  const isOutOfOrder = endedAt !== null && !isAtOrAfter(endedAt, known.endedAt ?? 0);
 
   const completion = addCompletion(draft, { ...known, ...description }, policy, {
     id,
@@ -69,7 +72,7 @@ function takeIn(draft: Draft, id: string, { body, policy, fingerprint }: Announc
     completed: true,
     endedAt,
     latest: { id, seq: draft.session.lastSeq, at: draft.now, overtakes },
-    lastSuccess: status === "ok" ? completion.entry : known.lastSuccess,
+    lastSuccess: status === "ok" && !isOutOfOrder ? completion.entry : known.lastSuccess,
   });
   keepHidden(draft, hidden, { to: run.parent === null ? run.origin : null, round: null });
   clearDeadline(draft, run);

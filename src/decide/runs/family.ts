@@ -4,6 +4,7 @@ import type { Completion, Run } from "../../../schema/state.ts";
 import type { Draft } from "../draft.ts";
 import { invalidField } from "../refusals.ts";
 import { dropResult } from "./completions.ts";
+import { leaveGroup } from "./groups.ts";
 import { heldCompletions } from "./holds.ts";
 import { isAwaited, unsettledOf } from "./runs.ts";
 import { move } from "./states.ts";
@@ -59,6 +60,20 @@ export function endPauses(draft: Draft, run: Run, next: Completion): void {
     if (bringsResult) dropResult(draft, pause, "superseded");
     else draft.change("completions", pause, { isPause: false });
   }
+}
+
+/**
+ * Only a child's result wakes a parent that has paused. Where a cancel leaves none to come, its note
+ * is all that it will ever say.
+ */
+export function endPauseIfChildless(draft: Draft, parentId: string | null): void {
+  const parent = draft.recall("runs", parentId);
+  if (!parent || hasUnfinishedChildren(draft, parent)) return;
+  const pause = unsettledOf(draft, parent).find(({ isPause }) => isPause);
+  const children = draft.recallAll("runs", parent.children);
+  if (!pause || children.some(({ unsettled }) => unsettled.length > 0)) return;
+  draft.change("completions", pause, { isPause: false });
+  leaveGroup(draft, parent);
 }
 
 /** A parent that succeeds after it was handed a child's result has had that result. */
