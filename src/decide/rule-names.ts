@@ -13,6 +13,7 @@ export const factRules: Record<string, string> = {
   "only-result-of-round": "The round had nothing else to answer, and it gave a real answer.",
   released: "An operator released the findings.",
   "repeats-told-result": "The text repeats what this chat was already told of the result.",
+  "reports-the-failure": "A reply that was sent after the run failed had already said so.",
   "same-as-latest": "The message is the same as the round's latest reply to this chat.",
   "sent-before-failure": "The agent started over after a failed send, and this part had arrived.",
   twin: "Another round has already answered the same message.",

@@ -6,6 +6,7 @@ import type { Judge, Result } from "./judge.ts";
 import { createReader } from "./reader.ts";
 import { isAgainst } from "./told/against.ts";
 import { MAX_COMPARED_CHARACTERS } from "./told/clauses.ts";
+import { failuresIn } from "./told/failure.ts";
 import { countOwners } from "./told/marks.ts";
 import { missingFrom } from "./told/missing.ts";
 import { told } from "./told/told.ts";
@@ -26,6 +27,8 @@ export function createJudge(): Judge {
   // A caller keeps this function for each result, so it holds texts and not their large readings.
   const missingOf = (findings: string, tellers: readonly string[]) => (): string[] =>
     missingFrom(passageOf(findings), repliesOf(tellers));
+  const mentions: Judge["mentions"] = (reply, label) =>
+    wordsOf(label).trim() !== "" && wordsOf(reply).includes(wordsOf(label));
   return {
     covers: coveredBy,
     told({ findings, subject }, replies, among = []) {
@@ -48,8 +51,9 @@ export function createJudge(): Judge {
     hasSubstance: (text, subject) => hasSubstance(text, subject, passageOf),
     saysNothingIsNew: (text) => saysNothingIsNew(text, passageOf),
     isAgainst: (later, text) => isAgainst(passageOf(later), passageOf(text)),
-    mentions: (reply, label) =>
-      wordsOf(label).trim() !== "" && wordsOf(reply).includes(wordsOf(label)),
+    mentions,
+    reportsFailure: (reply, label) =>
+      failuresIn(passageOf(reply)).some(({ plain }) => mentions(plain, label)),
     sameWording,
     sharesWindow,
   };

@@ -78,6 +78,9 @@ export interface Judge {
   /** Whether a reply names a run's label. */
   mentions(reply: string, label: string): boolean;
 
+  /** Whether one sentence of a reply both names a run's label and says that something failed. */
+  reportsFailure(reply: string, label: string): boolean;
+
   /** Whether two texts are equal apart from case, spacing and markup. */
   sameWording(a: string, b: string): boolean;
 

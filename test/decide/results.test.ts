@@ -96,3 +96,42 @@ test.each([
   const more = { endedAt: "2026-05-04T10:00:00.400Z", policy: { matcher: "window" } };
   expect(complete("c", FINDINGS, more).action).toBe(action);
 });
+
+describe("a failure that was held while its parent went on", () => {
+  function silenceAfter(text, more = {}) {
+    const session = play();
+    session.start("r1", { inbound: "u1" });
+    session.spawn("c", { label: "lease renewal" });
+    session.complete("c", "Out of quota.", { status: "error", ...more });
+    session.send("m", text, { sentAt: "2026-05-04T09:00:00Z" });
+    session.end("r1", "");
+    return { ...session, ending: session.end("r2", "NO_REPLY", { announces: ["c"] }) };
+  }
+
+  test.each([
+    "The lease renewal has failed: we are out of quota.",
+    "Sorry, the lease renewal crashed. Shall I try again?",
+  ])("is not told twice after: %s", (text) => {
+    const { ending, receipt } = silenceAfter(text);
+    expect(ending.deliveries).toEqual([]);
+    expect(receipt("m", "failed").announces).toMatchObject([{ run: "c", reason: "failed" }]);
+  });
+
+  test.each([
+    "The lease renewal is under way.",
+    "The lease renewal has not failed.",
+    "Has the lease renewal failed?",
+    "I will tell you if the lease renewal fails.",
+    "The lease renewal might fail.",
+    "The lease renewal is running. The export failed.",
+  ])("is still told after: %s", (text) => {
+    expect(silenceAfter(text).ending.deliveries).toMatchObject([{ source: "fallback" }]);
+  });
+
+  test("is not told by a reply from before the run ended", () => {
+    const { ending } = silenceAfter("The lease renewal failed.", {
+      endedAt: "2026-05-04 09:30:00",
+    });
+    expect(ending.deliveries).toMatchObject([{ source: "fallback" }]);
+  });
+});

@@ -23,6 +23,7 @@ export const exactJudge: Judge = {
   saysNothingIsNew: () => false,
   isAgainst: () => true,
   mentions: () => false,
+  reportsFailure: () => false,
   sharesWindow: () => false,
 };
 

@@ -39,7 +39,7 @@ export function verifySilence(turn: TurnEnd, parsed: ParsedTurn): Verified[] {
     const byWording =
       result.completion.status === "ok"
         ? toldResult(turn, result, among)
-        : toldFailure(turn, result);
+        : (toldFailure(turn, result) ?? toldFailureEarlier(turn, result));
     return { ...result, told: byWording ?? (isAlone ? answeredFor(turn, result) : undefined) };
   });
   const verified = afterAsking(turn, parsed, read).map((one) =>
@@ -79,6 +79,18 @@ function toldFailure(turn: TurnEnd, result: Listed): Grounds | undefined {
     return !mayBePromise || isAnswer(draft, reply);
   });
   return replies.length > 0 ? { rule: "names-the-run", replies } : undefined;
+}
+
+/** In an earlier round the parent may not have known, so naming the run is not enough there. */
+function toldFailureEarlier(turn: TurnEnd, result: Listed): Grounds | undefined {
+  const { label } = result.run;
+  if (label === null || turn.body.interrupted) return undefined;
+  const replies = repliesSinceStart(turn, result).filter(
+    (reply) =>
+      orderOf(reply, result.completion) === "after" &&
+      turn.draft.judge.reportsFailure(reply.text, label),
+  );
+  return replies.length > 0 ? { rule: "reports-the-failure", replies } : undefined;
 }
 
 /**
