@@ -1,5 +1,6 @@
 // The ways in which a text can be no more than a note on the conversation.
 import type { Exchange } from "./exchange.ts";
+import { meansUserByCustomer } from "./parties.ts";
 import { ACTS, type ChatWord, contentOf, isFigure, means, says, TALK } from "./reading.ts";
 
 /** How many new words a sentence may spend on naming what the answer was about. */
@@ -9,7 +10,9 @@ const ON_A_FILE = 2;
 const LABEL_REACH = 3;
 
 /** "Told the user the time", but not "The user drops out at checkout". */
-export function speaksOfUser({ words, answerCues }: Exchange): boolean {
+export function speaksOfUser(exchange: Exchange): boolean {
+  const { words, answerCues } = exchange;
+  if (meansUserByCustomer(words, exchange)) return true;
   // Where the answer spoke of a user too, that user is its subject and not its reader.
   return says(words, "user") && says(words, ...TALK) && !answerCues.has("user");
 }
@@ -60,5 +63,7 @@ function allowance(exchange: Exchange): number | undefined {
 /** "Replied with the hours", "I explained how": the agent is the subject, and a topic follows. */
 function opensWithTopic(words: readonly ChatWord[]): boolean {
   const verb = words.findIndex((word) => !means(word, "self", "common"));
-  return means(words[verb], "answered") && means(words[verb + 1], "common");
+  const next = words[verb + 1];
+  // An article may as well lead to a person: "Answered the journalist".
+  return means(words[verb], "answered") && means(next, "common") && !next?.isFiller;
 }

@@ -9,6 +9,7 @@ const OBJECT_REACH = 4;
 
 /** Whether a sentence speaks of someone who is neither the agent nor its user. */
 export function speaksOfThirdParty(words: Words, exchange: Exchange): boolean {
+  if (meansUserByCustomer(words, exchange)) return false;
   // "The user asked about the hotel" has the hotel only as a topic, not as the verb's object.
   if (says(words, "user", "memo")) {
     return words.some(
@@ -24,6 +25,18 @@ export function speaksOfThirdParty(words: Words, exchange: Exchange): boolean {
   const pointsAtOne = says(words, "them") && exchange.answerCues.has("thirdParty");
   const hasNewName = exchange.fresh(words).some(isName) && !says(words, "capitalisedNouns");
   return pointsAtOne || hasNewName || hasPartner(words, exchange);
+}
+
+/**
+ * A shop's agent calls its user "the customer", and so does a shopkeeper's assistant call someone
+ * else. It means the user where the sentence retells this chat: "Waiting for the customer's size",
+ * after asking for it, or "The customer asked about the battery and was told", after that answer.
+ */
+export function meansUserByCustomer(words: Words, exchange: Exchange): boolean {
+  if (!says(words, "customer") || exchange.answerCues.has("customer")) return false;
+  if (says(words, "waiting")) return exchange.asksUser;
+  const subject = words.find((word) => !means(word, "common"));
+  return means(subject, "customer") && says(words, ...ACTS) && exchange.isOnTopic;
 }
 
 /** "Sent it to the lab", "Waiting for a reply from the lab". */

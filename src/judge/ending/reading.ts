@@ -22,7 +22,14 @@ export const ACTS: readonly ChatCue[] = ["answered", "told", "sent", "waiting"];
 /** The lists that speak of a conversation in any way. */
 export const TALK: readonly ChatCue[] = [...ACTS, "answer", "message", "closing", "oldNews"];
 /** The lists whose words state something about the world, as unlisted words do. */
-const CONTENT: readonly ChatCue[] = ["thirdParty", "correction", "aside", "failure", "figure"];
+const CONTENT: readonly ChatCue[] = [
+  "thirdParty",
+  "customer",
+  "correction",
+  "aside",
+  "failure",
+  "figure",
+];
 const NEGATION: readonly ChatCue[] = ["negation"];
 
 const chatCuesOf = indexPhrases<ChatCue>(

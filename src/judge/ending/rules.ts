@@ -12,6 +12,7 @@ import {
   contentOf,
   isFigure,
   LONGEST_NOTE,
+  means,
   says,
   TALK,
 } from "./reading.ts";
@@ -25,6 +26,9 @@ export interface Rule {
 }
 
 type SentenceTest = (words: readonly ChatWord[], exchange: Exchange) => boolean;
+
+/** How many words may stand between a negation and the verb that it denies. */
+const NEGATION_REACH = 3;
 
 export const RULES: readonly Rule[] = [
   // After "On it.", even "Done." is the answer.
@@ -87,9 +91,7 @@ export const RULES: readonly Rule[] = [
   // "I haven't sent it."
   deliver(
     "not-sent",
-    inAnySentence(
-      (words) => says(words, "negation") && says(words, ...ACTS) && !says(words, "closing"),
-    ),
+    inAnySentence((words) => deniesAct(words) && !says(words, "closing")),
   ),
 
   // "Sent.", "Done, nothing further.", "Waiting for their choice."
@@ -119,6 +121,14 @@ function isOnOtherSubject({ words, line }: ChatSentence, exchange: Exchange): bo
   if (line.kind !== "prose" || says(words, ...TALK, "self", "user", "recap")) return false;
   const added = exchange.added(words);
   return added > 1 && added > contentOf(words) - added;
+}
+
+/** In "Told them that lounge access is not included", it is not the telling that is denied. */
+function deniesAct(words: readonly ChatWord[]): boolean {
+  return words.some((word, at) => {
+    const near = words.slice(Math.max(0, at - NEGATION_REACH), at + NEGATION_REACH + 1);
+    return means(word, "negation") && says(near, ...ACTS);
+  });
 }
 
 function hasNewFigure(exchange: Exchange): boolean {

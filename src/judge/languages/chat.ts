@@ -5,6 +5,7 @@ export type ChatCue =
   | "you" // The reader, spoken to: "your".
   | "user" // The reader, spoken of: "the user".
   | "them" // A pronoun that may stand for the reader or for someone else.
+  | "customer" // A third party, unless the agent serves them in this very chat.
   | "thirdParty" // Someone outside this chat, or a way to reach them: "landlord", "phoned".
   | "toward" // Stands before the other end of a message: "to", "from".
   | "postposition" // Stands after it: "に", "को".

@@ -81,7 +81,8 @@ export const italian: Language = {
     memo: `fine turno, questo turno, nota interna, inutile ripeter*, non ripeto, altro messaggio,
       altri messaggi, da ricordare, preferenza salvata`,
     earlier: "già, sopra, precedente",
-    recap: "in breve, in sintesi, riassumendo, insomma, come detto, come dicevo",
+    recap: `in breve, in sintesi, riassumendo, insomma, come detto, come dicevo, come comunicato,
+      come già detto`,
     oldNews: "niente di nuovo, nulla di nuovo, nessuna novità",
     correction: `scusa*, scusi, mi dispiace, correzione, correggo, rettific*, in realtà, anzi,
       sbagli*, ^aspetta, invece`,
@@ -95,6 +96,6 @@ export const italian: Language = {
       cinque, sette, otto, dieci`,
     common: `ed, gli, uno, di, della, dell, dei, delle, all, alla, alle, nel, nella, sul, sulla,
       che, è, sono, stato, stata, si, perché, grazie a, quindi, adesso, questo, questa, dal, dalla,
-      degli`,
+      degli, dire, aggiungere, fare, altro`,
   },
 };

@@ -40,6 +40,7 @@ export const polish: Language = {
     you: "ty, cię, tobie, twój, twoj*, możesz, musisz",
     user: "użytkowni*, asystent*",
     them: "mu, jej, jego, już wie",
+    customer: "klient*",
     thirdParty: `właściciel*, wynajmując*, sąsi*, sprzedaw*, dostawc*, kierowc*, magazyn*, sklep*,
       restauracj*, hotelu, banku, ubezpieczyciel*, przychodni*, aptek*, lekarz*, szkoł*,
       nauczyciel*, szef*, zespoł*, zespół, klient*, księgow*, hydraulik*, warsztat*, recepcj*,
@@ -83,6 +84,6 @@ export const polish: Language = {
       sobot*, niedziel*, stycznia, lutego, marca, kwietnia, maja, czerwca, lipca, sierpnia,
       września, października, listopada, grudnia`,
     common: `oraz, w, z, od, po, dla, że, się, jest, są, został*, mu, jej, plik*, bo, ponieważ,
-      więc, teraz, przez, był, była, było, będzie`,
+      więc, teraz, przez, był, była, było, będzie, dodawać, mówić, robić`,
   },
 };

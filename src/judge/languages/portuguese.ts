@@ -82,7 +82,8 @@ export const portuguese: Language = {
     memo: `neste turno, nota interna, não repetir, outra mensagem, não preciso mandar, para lembrar,
       preferência salva, preferência anotada, ^lembrar`,
     earlier: "já, anterior",
-    recap: "em resumo, resumindo, ou seja, como disse, como falei",
+    recap: `em resumo, resumindo, ou seja, como disse, como falei, conforme informado,
+      conforme já informado`,
     oldNews: "nada de novo, nada novo, sem novidade*, nenhuma novidade",
     correction: `desculp*, correção, corrigindo, na verdade, errei, me enganei, enganei-me, ^opa,
       em vez de, quis dizer`,
@@ -95,6 +96,6 @@ export const portuguese: Language = {
       maio, junho, julho, setembro, outubro, novembro, dezembro, quatro, sete, oito, nove, dez`,
     common: `e, os, um, uma, da, das, dos, ao, à, em, na, com, pelo, pela, é, foi, foram, seu, sua,
       ele, ela, quando, arquivo*, ficheiro*, agora, às, aos, nas, nos, são, isso, esse, essa,
-      graças a, pois`,
+      graças a, pois, dizer, acrescentar, fazer`,
   },
 };

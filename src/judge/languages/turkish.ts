@@ -37,6 +37,7 @@ export const turkish: Language = {
     you: "sen, sana, senin, siz, sizin, lütfen",
     user: "kullanıcı*, asistan*",
     them: "ona, kendisine, artık biliyor",
+    customer: "müşteri*",
     thirdParty: `ev sahib*, kiracı*, komşu*, satıcı*, tedarikçi*, kurye*, kargo firma*, şoför*,
       mağaza*, restoran*, otel*, havayolu*, banka*, sigorta*, klini*, eczane*, doktor*, okul*,
       öğretmen*, müdür*, yönetici*, ekibe, müşteri*, muhasebe*, avukat*, tesisatçı*, resepsiyon*,
@@ -77,6 +78,6 @@ export const turkish: Language = {
     figure: `bugün, yarın, dün, pazartesi, salı, çarşamba, perşembe, cuma*, pazar, ocak, şubat,
       mart, nisan, mayıs, haziran, temmuz, ağustos, eylül, ekim, kasım, aralık`,
     common: `ve, bir, bu, şu, ile, için, olarak, edildi, ettim, dosya*, çünkü, sayesinde, şimdi,
-      artık, ona`,
+      artık, ona, başka, işlem, bir şey`,
   },
 };
