@@ -64,6 +64,7 @@ function allowance(exchange: Exchange): number | undefined {
 function opensWithTopic(words: readonly ChatWord[]): boolean {
   const verb = words.findIndex((word) => !means(word, "self", "common"));
   const next = words[verb + 1];
-  // An article may as well lead to a person: "Answered the journalist".
-  return means(words[verb], "answered") && means(next, "common") && !next?.isFiller;
+  // After most of these verbs, an article may as well lead to a person: "Answered the journalist".
+  const mayBePerson = next?.isFiller && !means(words[verb], "explained");
+  return means(words[verb], "answered") && means(next, "common") && !mayBePerson;
 }

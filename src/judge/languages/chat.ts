@@ -11,6 +11,7 @@ export type ChatCue =
   | "postposition" // Stands after it: "に", "को".
   // What was done in a conversation.
   | "answered" // What one does for the person who asked: "replied", "explained".
+  | "explained" // Those of the verbs above whose object is never a person.
   | "told" // What one may do to anyone: "notified", "asked".
   | "sent" // Something was handed over: "sent", "attached".
   | "waiting" // "Waiting for".

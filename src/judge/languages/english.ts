@@ -287,6 +287,7 @@ export const english: Language = {
       summarized, recapped, laid out, walked through, talked them through, pointed them,
       pointed out, message above, reply above, in my previous message, was covered in, covers it,
       wanted to know, reported back, confirmed it`,
+    explained: "explained, clarified, outlined, described, summarised, summarized, recapped",
     told: `told, informed, notified, let them know, asked, requested, messaged, reported, relayed,
       conveyed, communicated, acknowledged, offered, advised, mentioned, thanked, asking, briefed,
       listed, notify, informing, let the user know, reminded, warned, congratulated, wished,
