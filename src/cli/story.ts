@@ -158,7 +158,7 @@ function linesOf(entry: Entry, telling: Telling): string[] {
   switch (entry.type) {
     case "round": {
       const origin = entry.origin ? `, for ${routeName(entry.origin)}` : "";
-      return [`Round ${entry.id} began${origin}`, ...noteLines(roundNotes(entry))];
+      return [`Round ${entry.id} began${origin}`, ...noteLines(roundNotes(entry, telling.lookup))];
     }
     case "message":
       return message(entry, telling);

@@ -77,7 +77,7 @@ test("a group, a retry, a parent, a deadline and each offer of an announce are t
   expect(await said("missed its deadline")).toContain("Visa");
   expect(await entry(page, "stray").locator("header strong").allTextContents()).toEqual([
     ...["Subagent first reported", "Subagent finished", "Announced"],
-    ...[2, 3, 4].map((offer) => `Announced again (offer ${offer})`),
+    ...["second", "third", "fourth"].map((nth) => `Announced a ${nth} time`),
     "Announce abandoned",
   ]);
 });

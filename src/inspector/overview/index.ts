@@ -8,11 +8,12 @@ import { LONGEST } from "./periods.ts";
 import { foundSessionsView, latestSessionsView } from "./sessions.ts";
 
 function heading(title: string, visit: Visit, value = ""): HTMLElement {
-  const label = "Chat id, or part of a session's name";
+  const ariaLabel = "Chat id, or part of a session's name";
+  const placeholder = "Chat id or session";
   const search = form(
     "search",
     (typed) => visit.go(typed("find") ? hrefOf({ find: typed("find") }) : OVERVIEW),
-    el("input", { type: "search", name: "find", value, ariaLabel: label, placeholder: label }),
+    el("input", { type: "search", name: "find", value, ariaLabel, placeholder }),
     el("button", { class: "button" }, "Search"),
   );
   search.role = "search";

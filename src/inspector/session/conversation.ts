@@ -19,7 +19,7 @@ export class Conversation {
   /** It belongs in the session's header, which stays in view and is where the keyboard starts. */
   readonly pager = el("nav", { class: "pager", ariaLabel: "Entries", hidden: true });
   readonly notice = el("p", { class: "notice", role: "status" });
-  readonly #position = el("span", { class: "muted small" });
+  readonly #position = el("span", { class: "muted small wide-only" });
   readonly #earlier = actionButton("Show earlier", () => this.#showEarlier(), "compact");
   readonly #later = actionButton("Show later", () => this.#showLater(), "compact");
   readonly #visit: Visit;

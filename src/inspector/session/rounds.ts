@@ -56,7 +56,7 @@ export function stretchView(stretch: Stretch, context: Context): HTMLElement {
     return views.length > 0 ? el("li", { id: anchorOf(entry.entry), tabIndex: -1 }, views) : [];
   });
   const [first] = stretch.entries;
-  const notes = first.type === "round" && notesView(roundNotes(first), context);
+  const notes = first.type === "round" && notesView(roundNotes(first, context.lookup), context);
   const heading = first.type === "round" ? { id: anchorOf(first.entry), tabIndex: -1 } : {};
   return el(
     "section",

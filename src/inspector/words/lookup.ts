@@ -25,6 +25,7 @@ export class Lookup {
   readonly #decisions = new Map<number | undefined, Decision[]>();
   readonly #groups = new Map<string | undefined, string[]>();
   readonly #announces = new Map<string, string[]>();
+  readonly #sent = new Map<string, EntryOf<"message">[]>();
   readonly #withheld = new Map<string, EntryOf<"withheld">[]>();
 
   constructor(entries: Entry[], cited: CitedRow[]) {
@@ -33,7 +34,10 @@ export class Lookup {
   }
 
   #add(entry: Entry): void {
-    if (entry.type === "message") this.rows.set(entry.id, entry);
+    if (entry.type === "message") {
+      this.rows.set(entry.id, entry);
+      append(this.#sent, entry.round, entry);
+    }
     if (entry.type === "round") this.rounds.set(entry.id, entry);
     if (entry.type === "completion") this.#completions.set(entry.entry, entry);
     if (entry.type === "withheld") {
@@ -66,6 +70,10 @@ export class Lookup {
 
   runsAnnouncedBy(decision: Decision): string[] {
     return this.#announces.get(decision.id) ?? [];
+  }
+
+  sentIn(round: string): EntryOf<"message">[] {
+    return this.#sent.get(round) ?? [];
   }
 
   /** The texts that were withheld on this row's evidence, and have not been released. */

@@ -1,20 +1,28 @@
 import type { EntryOf } from "../../../schema/timeline.ts";
+import type { Lookup } from "./lookup.ts";
 import { listOf, type Note, notes, type Phrase, runList, warning } from "./phrase.ts";
 
 type Round = EntryOf<"round">;
 
-function troubleWith({ state, cancelled, interrupted, needsAttention }: Round): Note[] {
-  if (cancelled) return notes("It was cancelled, so nothing more of it is sent.");
-  if (interrupted) {
-    return [warning("It was interrupted before the model had finished its turn.")];
-  }
-  if (state === "open") return notes("It is still open: the host has not reported its end.");
-  if (state === "ended") return [];
-  const unanswered = needsAttention ? ", and the user's message has had no reply" : "";
+/** "No answer" above a delivered message looks like a mistake, unless it is explained. */
+function sentNoAnswer({ id, answered, interrupted }: Round, lookup: Lookup): Note[] {
+  const states = lookup.sentIn(id).map(({ state }) => state);
+  const allStand = states.every((state) => state === "delivered" || state === "pending");
+  if (answered || interrupted || states.length === 0 || !allStand) return [];
+  return notes(
+    "Nothing that it sent answers its chat. A promise or a note of progress is no answer.",
+  );
+}
+
+function outcomeOf(round: Round, lookup: Lookup): Note[] {
+  if (round.cancelled) return notes("It was cancelled, so nothing more of it is sent.");
+  if (round.state === "open") return notes("It is still open: the host has not reported its end.");
+  if (round.state === "ended") return sentNoAnswer(round, lookup);
+  const unanswered = round.needsAttention ? ", and the user's message has had no reply" : "";
   return [warning(`The host never reported its end${unanswered}.`)];
 }
 
-export function roundNotes(round: Round): Note[] {
+export function roundNotes(round: Round, lookup: Lookup): Note[] {
   const { earlier, announces } = round;
   const rounds = earlier.length === 1 ? "round " : "rounds ";
   const names = listOf(earlier.map((name) => ({ name })));
@@ -23,7 +31,7 @@ export function roundNotes(round: Round): Note[] {
       earlier.length > 0 && ["It is a re-run: it answers the same message as ", rounds, names, "."],
       announces.length > 0 && ["It was run to pass on the news of ", runList(announces), "."],
     ),
-    ...troubleWith(round),
+    ...outcomeOf(round, lookup),
   ];
 }
 
@@ -33,9 +41,8 @@ export function cancelled({ round, runs }: EntryOf<"cancel">): Phrase {
   return listOf(round === undefined ? parts : [["round ", { name: round }], ...parts]);
 }
 
-export function cancelNotes({ round, runs }: EntryOf<"cancel">): Note[] {
+export function cancelNotes({ runs }: EntryOf<"cancel">): Note[] {
   return notes(
-    round !== undefined && "Nothing more of that round is sent.",
     runs.length > 0 && "A cancelled run owes the user nothing, and neither do its own subagents.",
   );
 }

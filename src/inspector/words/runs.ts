@@ -12,6 +12,8 @@ type Decision = EntryOf<"decision">;
 /** Under these rules the replies hold the findings word for word, so nothing was left to judge. */
 const WORD_FOR_WORD: (string | undefined)[] = ["every-sentence-found", "same-text"];
 
+const REPEATS = ["a second time", "a third time", "a fourth time"];
+
 const STILL_OWED: Partial<Record<Completion["state"], Note>> = {
   held: { text: "Its announce is on hold." },
   announced: { text: "The parent was prompted, and no round has reported dealing with it." },
@@ -57,9 +59,9 @@ export function explainDecision(decision: Decision, lookup: Lookup): Explanation
   const offers = earlierOffers(decision, lookup);
   if (offers > 0) {
     // Offers may be missing from the count unless the entries reach back to the completion.
-    const nth = lookup.completionOf(decision) ? ` (offer ${offers + 1})` : "";
+    const nth = lookup.completionOf(decision) && REPEATS[offers - 1];
     const why = "No round had dealt with the announce, so the outbox handed it out again.";
-    return { label: `Announced again${nth}`, why };
+    return { label: `Announced ${nth ?? "again"}`, why };
   }
   if (decision.reason === "told" && WORD_FOR_WORD.includes(decision.rule)) {
     return { label: "Result told", why: "The parent's replies gave the user these findings." };

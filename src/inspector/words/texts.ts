@@ -15,8 +15,7 @@ const QUOTED_LENGTH = 60;
 function atStake({ id, state, tells }: Message, lookup: Lookup): Note[] {
   if (state !== "failed" && state !== "unknown") return [];
   const texts = lookup.withheldOn(id).map(({ text }) => ({ name: shorten(text, QUOTED_LENGTH) }));
-  const kept =
-    texts.length > 0 ? [warning("Still withheld because of it: ", listOf(texts), ".")] : [];
+  const kept = texts.length > 0 ? [warning("Still withheld because of it: ", listOf(texts))] : [];
   if (state === "failed" || tells.length === 0) return kept;
   return [warning("It still counts as telling the result of ", runList(tells), "."), ...kept];
 }

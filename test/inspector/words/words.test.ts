@@ -30,11 +30,19 @@ test("a large group names a few members, and leaves out those of another chat or
   );
 });
 
+test("a round that only made a promise says why that is no answer", () => {
+  const round = { type: "round", id: "r", state: "ended", earlier: [], announces: [] };
+  const promise = { type: "message", id: "m", round: "r", state: "delivered" };
+  expect(told(promise, round).join()).toContain("Nothing that it sent answers its chat");
+  expect(told(promise, { ...round, answered: true })).toHaveLength(1);
+  expect(told(round)).toHaveLength(1);
+});
+
 test("a failed message lists the texts that are still withheld because of it", () => {
   const kept = { type: "withheld", reason: "duplicate", evidence: ["m"] };
   const row = { type: "message", id: "m", to, kind: "chat", source: "message", state: "failed" };
   expect(told({ ...kept, text: "One" }, { ...kept, text: "Two", releasedAs: "n" }, row)).toContain(
-    'WARNING: Still withheld because of it: "One".',
+    'WARNING: Still withheld because of it: "One"',
   );
 });
 
