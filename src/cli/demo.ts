@@ -7,7 +7,7 @@ import { DEFAULT_FOLDER, servedUrl } from "../local/folder.ts";
 import { keyFile } from "../local/keys.ts";
 import { dataOption, jsonOption } from "./options.ts";
 import { DEFAULT_PORT } from "./target.ts";
-import { printJson } from "./terminal.ts";
+import { printJson, programName } from "./terminal.ts";
 
 /** On a free port, and with none of the environment's settings: those may name a real database. */
 async function play(data: string): Promise<Played> {
@@ -24,9 +24,9 @@ async function play(data: string): Promise<Played> {
 
 function serveCommand(data: string): string {
   const isCheckout = process.env.npm_lifecycle_event === "demo";
-  if (data === DEFAULT_FOLDER) return isCheckout ? "npm start" : "replyonce serve";
+  if (data === DEFAULT_FOLDER) return isCheckout ? "npm start" : `${programName()} serve`;
   const quoted = `'${data.replaceAll("'", "'\\''")}'`;
-  return `${isCheckout ? "npm start --" : "replyonce serve"} --data ${quoted}`;
+  return `${isCheckout ? "npm start --" : `${programName()} serve`} --data ${quoted}`;
 }
 
 function howToLook(data: string, { sessions }: Played): string {

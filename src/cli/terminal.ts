@@ -41,6 +41,11 @@ export function table(rows: (string | number)[][]): string[] {
   );
 }
 
+/** For a command that is meant to be pasted. Whoever needed `npx` for this one needs it again. */
+export function programName(): string {
+  return process.env.npm_command === "exec" ? "npx replyonce" : "replyonce";
+}
+
 /** A word that a shell reads back unchanged, for a command that is meant to be pasted. */
 export function shellWord(word: string): string {
   if (/^[\w@%+:,./-]+$/.test(word)) return word;

@@ -6,7 +6,7 @@ import { DEFAULT_FOLDER } from "../local/folder.ts";
 import { wholeNumber } from "./options.ts";
 import { type Telling, tell } from "./story.ts";
 import { clientOf, remoteCommand, type TargetOptions } from "./target.ts";
-import { printJson, printLines, shellWord } from "./terminal.ts";
+import { printJson, printLines, programName, shellWord } from "./terminal.ts";
 
 interface Options extends TargetOptions {
   last: number;
@@ -17,8 +17,6 @@ const TEXT_LENGTH = 500;
 
 /** It names the service that this command was given, but never the key. */
 function releaseCommand(session: string, { url, data }: Options): Telling["releaseCommand"] {
-  // Whoever needed `npx` for this command needs it for that one too.
-  const program = process.env.npm_command === "exec" ? "npx replyonce" : "replyonce";
   return ({ id, to }) => {
     const words = [
       ...(url ? ["--url", url] : []),
@@ -28,7 +26,7 @@ function releaseCommand(session: string, { url, data }: Options): Telling["relea
       id,
     ];
     const route = userAt(to) ? "" : "--channel-type <type> --platform-id <id> ";
-    return `${program} release ${route}${words.map(shellWord).join(" ")}`;
+    return `${programName()} release ${route}${words.map(shellWord).join(" ")}`;
   };
 }
 

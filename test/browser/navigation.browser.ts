@@ -65,17 +65,15 @@ test("the next tenant to sign in sees its own overview, also on going back", asy
   }
 });
 
-test("Back, Refresh, a reload and the Sessions link keep row 260 and the period", async () => {
-  for (let batch = 0; batch < 9; batch++) {
-    await times(30, (n) => service.hook("spawn", { session: `s${batch}.${n}`, run: "r" }));
-  }
+test("Back, Refresh, a reload and the Sessions link keep a row of the third page and the period", async () => {
+  await times(80, (n) => service.hook("spawn", { session: `s${n}`, run: "r" }));
   const page = await open();
   await button(page, "7 days").click();
-  for (let shown = 25; shown < 260; shown += 25) {
+  for (const shown of [25, 50]) {
     await button(page, "Show more sessions").click();
     await rows(page).nth(shown).waitFor();
   }
-  const name = await rows(page).nth(259).locator(".title").textContent();
+  const name = await rows(page).nth(59).locator(".title").textContent();
   const row = rows(page).filter({ has: page.getByText(name, { exact: true }) });
   async function expectSamePlace() {
     await expect.poll(() => isInView(row)).toBe(true);

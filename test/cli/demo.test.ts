@@ -14,7 +14,7 @@ let key: string;
 async function demo(...options) {
   const command = ["dist/cli/index.js", "demo", "--data", data, ...options];
   // The demo must leave alone the database that the environment names.
-  const env = { LIBSQL_URL: "not a database" };
+  const env = { LIBSQL_URL: "not a database", npm_command: "exec" };
   return (await promisify(execFile)(process.execPath, command, { env })).stdout;
 }
 
@@ -32,7 +32,7 @@ afterAll(async () => {
 test("prints each host's totals, and how to look at the run", () => {
   expect(printed).toContain("Naive host:     0 once, 3 repeated, 3 lost");
   expect(printed).toContain("With replyonce: 6 once, 0 repeated, 0 lost");
-  expect(printed).toContain(`replyonce serve --data '${data}', with LIBSQL_URL unset`);
+  expect(printed).toContain(`npx replyonce serve --data '${data}', with LIBSQL_URL unset`);
   expect(printed).toContain(keyFile(data));
   expect(printed).not.toContain(key);
 });
