@@ -27,7 +27,9 @@ export function createBot(options: BotOptions): Bot {
   const settings = readSettings(options);
   const client = createClient(settings);
   const send = platformSend(settings);
-  const context: Context = { settings, client, send, track, follow, takeNotices };
+  const drains = new Set<Promise<unknown>>();
+  const drained = (): Promise<unknown> => Promise.allSettled(drains);
+  const context: Context = { settings, client, send, track, follow, drained, takeNotices };
   const conversations = new Map<string, Conversation>();
   const notices = new Recent<string[]>();
   const working = new Set<Promise<unknown>>();
@@ -86,7 +88,9 @@ export function createBot(options: BotOptions): Bot {
   }
 
   async function recover(session?: string): Promise<void> {
-    const { announces, sent, retryAfterSeconds } = await client.drainOutbox({ session, send });
+    const drain = client.drainOutbox({ session, send }).finally(() => drains.delete(drain));
+    drains.add(drain);
+    const { announces, sent, retryAfterSeconds } = await drain;
     for (const message of sent) follow(message.session, { sent: [message] });
     for (const announce of announces) follow(announce.session, { announces: [announce] });
     if (retryAfterSeconds !== undefined) later(retryAfterSeconds, () => recover(session));

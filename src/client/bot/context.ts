@@ -11,7 +11,10 @@ export interface Context {
   send: Send;
   /** Counts some work towards `idle`, and hands its failure to `onError`. */
   track(work: Promise<unknown>): void;
+  /** Starts a turn for each announce, keeps the notices, and sets a timer for a rate limit. */
   follow(session: string, followUp: FollowUp): void;
+  /** Resolves when the calls of `recover` that are now running have ended. */
+  drained(): Promise<unknown>;
   /** The notices that wait for a session's next turn. Taking them empties the list. */
   takeNotices(session: string): string[];
 }

@@ -15,6 +15,8 @@ export interface Leftovers {
   /** The ids of the messages that need no further answer. */
   handled: string[];
   drafts: Posted[];
+  /** The ids of the rows that a dead turn had yet to send of its streamed reply. */
+  unsent: string[];
   /** The runs of turns that never finished. */
   runs: string[];
 }
@@ -51,6 +53,7 @@ export function leftoversOf(past: Entry[], round: string, inbound: string[]): Le
     ({ id, state, answered, cancelled, interrupted }) =>
       cancelled || answered || (state === "ended" && !interrupted && hasSpawned(id)),
   );
+  const dead = earlier.filter(({ state }) => state === "unfinished").map(({ id }) => id);
   const unfinished = earlier
     .filter(
       ({ state, interrupted, cancelled }) => !cancelled && (state === "unfinished" || interrupted),
@@ -70,8 +73,27 @@ export function leftoversOf(past: Entry[], round: string, inbound: string[]): Le
   return {
     handled: handlers.flatMap((handler) => handler.inbound),
     drafts: [...drafts.values()],
+    unsent: unsentParts(all(past, "message").filter((row) => dead.includes(row.round ?? ""))),
     runs: runs.filter(({ group }) => unfinished.includes(group ?? "")).map(({ id }) => id),
   };
+}
+
+/** A streamed reply is finished by edits of its drafts, and by new parts with the role `final`. */
+function unsentParts(rows: EntryOf<"message">[]): string[] {
+  const parts = new Set(rows.filter(isPart).map(({ id }) => id));
+  return rows
+    .filter(({ state }) => state === "pending")
+    .filter(({ id, edits, role }) => (edits ? parts.has(edits) : parts.has(id) && role === "final"))
+    .map(({ id }) => id);
+}
+
+/** Takes rows out of the outbox, and keeps them off the attention list. */
+export async function dropRows(client: Client, session: string, ids: string[]): Promise<void> {
+  for (const id of ids) {
+    const error = "Not sent: a later turn answers the same message";
+    await client.receipts({ session, id, state: "failed", error });
+    await client.dismiss({ session, id }).catch(expectReplyonceError);
+  }
 }
 
 /** The rounds and runs that may still bring the user something. */

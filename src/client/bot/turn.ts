@@ -3,7 +3,7 @@ import type { OpenRound, RoundResult } from "../index.ts";
 import type { Context } from "./context.ts";
 import { Drafts } from "./drafts.ts";
 import { runModel } from "./model.ts";
-import { leftoversOf, readPast } from "./past.ts";
+import { dropRows, type Leftovers, leftoversOf, readPast } from "./past.ts";
 import { WAIT_SECONDS } from "./settings.ts";
 import type { Subagents } from "./subagents.ts";
 import type { BotTurn, Incoming } from "./types.ts";
@@ -87,14 +87,17 @@ export class Turn {
   /** Picks up what earlier turns for these messages left. Returns the messages that are still owed. */
   async #takeOver(round: OpenRound, drafts: Drafts | undefined): Promise<Incoming[]> {
     const { session, messages } = this.cause;
-    // `inboundState` speaks of all the ids together, so it says nothing of one message among several.
+    // `inboundState` is about all the ids together. Only the timeline shows that one of them is handled.
     if (messages.length <= 1 && round.inboundState !== "retry") return messages;
-    const past = await readPast(this.#context.client, session);
-    const left = leftoversOf(
-      past,
-      round.id,
-      messages.map(({ id }) => String(id)),
-    );
+    const { client, drained } = this.#context;
+    const inbound = messages.map(({ id }) => String(id));
+    const read = async (): Promise<Leftovers> =>
+      leftoversOf(await readPast(client, session), round.id, inbound);
+    let left = await read();
+    // After a restart, `recover` may be posting those parts right now. They are drafts once it has.
+    if (left.unsent.length > 0) left = await drained().then(read);
+    // This turn writes the whole reply again, so the outbox must not send the old one's parts.
+    await dropRows(client, session, left.unsent);
     this.#staleRuns = left.runs;
     await drafts?.adopt(left.drafts);
     if (messages.length === 1) return messages;
