@@ -1,8 +1,6 @@
-import { clean } from "../../text/clean.ts";
-import { split } from "../../text/split.ts";
-import type { OpenRound, ToolResult } from "../index.ts";
+import type { OpenRound } from "../index.ts";
 import type { Drafts } from "./drafts.ts";
-import { partPayload } from "./platform.ts";
+import { Sender } from "./sender.ts";
 import type { Settings } from "./settings.ts";
 import { Stream } from "./stream.ts";
 import type { BotTurn } from "./types.ts";
@@ -17,21 +15,28 @@ export async function runModel(
   const { signal } = turn;
   signal.throwIfAborted();
   const stream = new Stream(settings, drafts);
+  const sender = new Sender(settings, round);
 
-  // Models call tools in parallel, and may not wait for them. The round must outlast them all.
+  // Models call tools in parallel, and may not wait for them. The round ends only after the last.
   let actions: Promise<unknown> = Promise.resolve();
   function inOrder<T>(action: () => Promise<T>): Promise<T> {
-    const done = actions.then(() => signal.throwIfAborted()).then(action);
+    const done = actions.then(action);
     actions = done.catch(() => undefined);
     return done;
   }
   const tools: Pick<BotTurn, "send" | "spawn"> = {
     send: (text, more) =>
       inOrder(async () => {
-        await stream.breakFor(more?.role);
-        return sendInParts(settings, round, text, more);
+        // A subagent can outlive a failed turn, and a throw here would cost the user its result.
+        if (signal.aborted) return { state: "withheld", reason: "cancelled" };
+        await stream.breakFor(text, more?.role);
+        return sender.send(text, more);
       }),
-    spawn: (subagent, work) => inOrder(() => turn.spawn(subagent, work)),
+    spawn: (subagent, work) =>
+      inOrder(() => {
+        signal.throwIfAborted();
+        return turn.spawn(subagent, work);
+      }),
   };
 
   async function read(): Promise<void> {
@@ -52,22 +57,6 @@ export async function runModel(
   }
   signal.throwIfAborted();
   return stream.finish();
-}
-
-/** The service splits only a turn's final text. Files and buttons go with the last part. */
-async function sendInParts(
-  { maxLength, cleaning }: Settings,
-  round: OpenRound,
-  ...[text, more = {}]: Parameters<BotTurn["send"]>
-): Promise<ToolResult> {
-  const parts = text.length > maxLength ? split(clean(text, cleaning), maxLength) : [text];
-  const last = parts.pop();
-  for (const part of parts) {
-    const { to, role } = more;
-    const result = await round.send({ to, role, text: part, payload: partPayload() });
-    if (result.state !== "delivered" && result.state !== "retry") return result;
-  }
-  return round.send({ payload: parts.length > 0 ? partPayload() : undefined, ...more, text: last });
 }
 
 /** A model call that ignores its signal must not hold up the chat. */

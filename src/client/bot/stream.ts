@@ -11,6 +11,8 @@ export class Stream {
   #drafts: Drafts | undefined;
   #text = "";
   #startsInReasoning: boolean;
+  /** The turn's latest tool message. */
+  #lastSent = "";
   /** No further draft is shown. The finished text still goes to those that exist. */
   #isFrozen = false;
   #timer: ReturnType<typeof setTimeout> | undefined;
@@ -36,9 +38,10 @@ export class Stream {
 
   /**
    * Finishes the text so far, because the turn is about to send a message that must come after it.
-   * What follows an answer may be a note about that answer, so only `progress` lets drafts go on.
+   * Drafts go on only after a `progress` message. After any other, the model may write a note
+   * about it ("Sent the user the date."), which the service must be able to withhold.
    */
-  async breakFor(role: string | null | undefined): Promise<void> {
+  async breakFor(message: string, role: string | null | undefined): Promise<void> {
     // A framework can call a tool while the text before that call is still in its stream's queue.
     await new Promise((resolve) => setTimeout(resolve));
     await this.freeze();
@@ -54,6 +57,7 @@ export class Stream {
     }
     await drafts.finish(isCut ? split(bare, this.#settings.maxLength) : []);
     if (role !== "progress") this.#drafts = undefined;
+    this.#lastSent = message;
     this.#isFrozen = false;
     this.#timer = undefined;
   }
@@ -68,7 +72,8 @@ export class Stream {
     if (!drafts || drafts.isEmpty) return text;
     const { bare, blocks, hidden } = parseTurn(text, this.#settings.cleaning);
     await drafts.finish(split(bare, this.#settings.maxLength), "final");
-    // Only the service can route a block or keep what was hidden. It withholds the rest, after `final`.
+    // Only the service can route a block or store a hidden section, so it gets such a text whole.
+    // It does not deliver the visible text again, because the drafts were finished as `final`.
     return bare === "" || blocks.length > 0 || hidden.length > 0 ? text : "";
   }
 
@@ -85,11 +90,14 @@ export class Stream {
     }, milliseconds);
   }
 
-  /** After a failure `#timer` stays set, so no chunk starts another draft. */
+  /** Shows one draft. After a failure it leaves `#timer` set, so that `add` schedules no more. */
   async #update(drafts: Drafts): Promise<void> {
     const { editIntervalMs, maxLength } = this.#settings;
     const { length } = this.#text;
-    const result = await drafts.update(split(this.#visible(), maxLength));
+    const visible = this.#visible();
+    // Models often end with the text that they have just sent. The service must see that undrafted.
+    const mayBeRepeat = drafts.isEmpty && this.#lastSent.trim().startsWith(visible);
+    const result = await drafts.update(mayBeRepeat ? [] : split(visible, maxLength));
     if (result?.state === "failed" || result?.state === "unknown") return;
     if (result || this.#text.length > length) {
       this.#updateIn(Math.max(editIntervalMs, (result?.afterSeconds ?? 0) * 1000));

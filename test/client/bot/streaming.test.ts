@@ -132,3 +132,14 @@ test("a block before a tool's message still reaches the service", async () => {
   }).say(1);
   expect(await entries("withheld")).toContainEqual(expect.objectContaining({ text: "Checking." }));
 });
+
+test("a stream that repeats its progress message is not drafted, and not sent", async () => {
+  const { start, texts } = chatOn(service);
+  await start(async function* ({ send }) {
+    await send(ANSWER, { role: "progress" });
+    yield ANSWER.slice(0, 30);
+    await sleep(100);
+    yield ANSWER.slice(30);
+  }).say(1);
+  expect(texts()).toEqual([ANSWER]);
+});

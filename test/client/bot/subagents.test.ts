@@ -129,3 +129,20 @@ test("a result reaches its user though the model fails on it", async () => {
   await bot.idle();
   expect([texts(), errors]).toEqual([[ANSWER], [error]]);
 });
+
+test("a subagent that sends after its parent has failed still brings its result", async () => {
+  const { start, texts } = chatOn(service);
+  const failed = gate();
+  async function respond({ messages, prompt, spawn, send }) {
+    if (messages.length === 0) return prompt.includes(ANSWER) ? ANSWER : "The check failed.";
+    await spawn({ label: "backup check" }, async () => {
+      await failed.opened;
+      await send("Halfway there.", { role: "progress" });
+      return ANSWER;
+    });
+    throw new Error("overloaded");
+  }
+  const bot = start(respond, { errorText: "Sorry." });
+  await bot.say(1).then(failed.open).then(bot.idle);
+  expect(texts()).toEqual(["Sorry.", ANSWER]);
+});

@@ -3,6 +3,7 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { folderInbox } from "../../../src/client/bot/folder-inbox.ts";
 import { scratchFolder } from "../../support/service.ts";
 import { serviceForFile } from "../../support/suite.ts";
+import { LONG_ANSWER, PARTS } from "../setup.ts";
 import { ANSWER, chatOn, gate, never, until } from "./setup.ts";
 
 const service = await serviceForFile();
@@ -203,4 +204,24 @@ test.each([
   await expect(chatOn(service).start(echo).handle(message)).rejects.toThrow(
     new RegExp(` ${name}\\b`),
   );
+});
+
+test.each([
+  ["arrived whole", {}, ["delivered", "withheld"]],
+  ["failed at its second part", { state: "failed" }, ["failed", "delivered"]],
+  ["has a part in doubt", { state: "unknown" }, ["unknown", "withheld"]],
+])("a long message that %s and is sent again arrives once", async (_name, fate, expected) => {
+  const { start, platform, texts } = chatOn(service);
+  const second = async (message) =>
+    (fate.state === "failed" || (await platform.post(message))) && fate;
+  const post = vi
+    .fn(platform.post)
+    .mockImplementationOnce(platform.post)
+    .mockImplementationOnce(second);
+  const states = [];
+  const twice = async ({ send }) => {
+    for (const text of [LONG_ANSWER, LONG_ANSWER]) states.push((await send(text)).state);
+  };
+  await start(twice, { maxLength: 70, post }).say(1);
+  expect([texts(), states]).toEqual([PARTS, expected]);
 });
