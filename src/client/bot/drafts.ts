@@ -1,8 +1,9 @@
 import type { Route } from "../../../schema/message.ts";
 import type { OpenRound, Outgoing, Send, SendResult } from "../index.ts";
+import { attempt } from "../sending/attempt.ts";
 import { partPayload } from "./platform.ts";
 
-/** Stands in a draft whose text the finished reply does not have. Platforms refuse an empty edit. */
+/** Replaces a draft that the finished reply is too short to fill. Platforms refuse an empty edit. */
 const BLANK = "…";
 
 /** A message that is in the chat. */
@@ -12,7 +13,7 @@ export interface Posted {
 }
 
 interface Draft {
-  /** Its row. */
+  /** The id of its row in the service. */
   id: string;
   platformMessageId: string;
   /** Undefined where this process cannot know what the chat shows. */
@@ -46,7 +47,7 @@ export class Drafts {
     for (const message of posted) await this.#record(message, undefined);
   }
 
-  /** Makes one call to the platform, for the first part that is out of date. Undefined with none. */
+  /** Posts or edits the first part that is out of date. Returns undefined where none is. */
   async update(parts: string[]): Promise<SendResult | undefined> {
     const index = parts.findIndex((part, at) => part !== this.#drafts[at]?.shown);
     const text = parts[index];
@@ -55,7 +56,7 @@ export class Drafts {
     return draft ? this.#edit(draft, text) : this.#post(text);
   }
 
-  /** Makes the chat show `parts`, as replies that the service judges by. Later drafts start anew. */
+  /** Makes the chat show `parts`, and records them as replies. A later draft is a new message. */
   async finish(parts: string[], role?: "final"): Promise<void> {
     const drafts = this.#drafts;
     this.#drafts = [];
@@ -80,7 +81,7 @@ export class Drafts {
     const result = await this.#call({ text });
     if (result.state !== "delivered") return result;
     const { platformMessageId } = result;
-    if (platformMessageId === undefined || platformMessageId === null) {
+    if (platformMessageId === undefined) {
       throw new TypeError("replyonce: post must return the platformMessageId that edit needs");
     }
     const isKept = await this.#record({ text, platformMessageId: String(platformMessageId) }, text);
@@ -107,19 +108,9 @@ export class Drafts {
     return true;
   }
 
-  async #call(message: Omit<Outgoing, "session" | "id" | "to">): Promise<SendResult> {
+  #call(message: Omit<Outgoing, "session" | "id" | "to">): Promise<SendResult> {
     // As short as the service's own ids, so that it fits Discord's nonce.
     const id = crypto.randomUUID().slice(-23);
-    try {
-      const result = await this.#send({
-        ...message,
-        session: this.#round.session,
-        id,
-        to: this.#to,
-      });
-      return { ...result, state: result?.state ?? "delivered" };
-    } catch {
-      return { state: "unknown" };
-    }
+    return attempt(this.#send, { ...message, session: this.#round.session, id, to: this.#to });
   }
 }

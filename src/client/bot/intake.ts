@@ -29,7 +29,7 @@ function exactId(name: string, id: Id | undefined): string {
 export class Intake {
   readonly #context: Context;
   readonly #answer: (place: Place, message: Incoming) => Promise<Outcome>;
-  /** The service knows this too, but not in an outage, nor of a message that is still queued. */
+  /** What `take` returned, by message. The service cannot spot a repeat of a queued message, or any in an outage. */
   readonly #taken = new Recent<Promise<void> | undefined>();
 
   constructor(context: Context, answer: (place: Place, message: Incoming) => Promise<Outcome>) {
@@ -47,11 +47,13 @@ export class Intake {
     if (earlier) return earlier;
 
     const key = `${place.session}:${id}`;
-    const stored = inbox?.put(key, message);
+    const stored = inbox && Promise.resolve().then(() => inbox.put(key, message));
     const answered = this.#answer(place, message).then(async (outcome) => {
       await Promise.allSettled([stored]);
       if (outcome === "failed") this.#taken.set(place.session, id, undefined);
-      await inbox?.delete(key).catch(onError);
+      await Promise.resolve()
+        .then(() => inbox?.delete(key))
+        .catch(onError);
     });
     this.#context.track(answered);
     // Where the inbox fails, the platform must keep the message until it is answered.

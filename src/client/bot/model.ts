@@ -42,6 +42,11 @@ export async function runModel(
   async function read(): Promise<void> {
     const reply = (await settings.respond({ ...turn, ...tools })) ?? "";
     if (typeof reply === "string") await actions;
+    else if (!(Symbol.asyncIterator in Object(reply) || Symbol.iterator in Object(reply))) {
+      throw new TypeError(
+        "replyonce: respond must return a string, a stream of strings or nothing",
+      );
+    }
     for await (const chunk of typeof reply === "string" ? [reply] : reply) {
       signal.throwIfAborted();
       if (typeof chunk !== "string") throw new TypeError("replyonce: a stream must yield strings");

@@ -14,19 +14,31 @@ export function isPart({ payload }: { payload?: unknown }): boolean {
 }
 
 /** The client's `send`, made of the bot's `post` and `edit`. */
-export function platformSend({ channel, post, edit }: Settings): Send {
+export function platformSend({ channel, post, edit, postSeconds }: Settings): Send {
+  /** A call that hung would block its chat, and the recovery of every other chat. */
+  async function withDeadline(call: ReturnType<Settings["post"]>): Promise<SendResult | undefined> {
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    const overdue = new Promise<never>((_, reject) => {
+      const error = new Error(`The platform took over ${postSeconds} seconds.`);
+      timer = setTimeout(() => reject(error), postSeconds * 1000);
+    });
+    const result = await Promise.race([call, overdue]).finally(() => clearTimeout(timer));
+    const isId = typeof result === "string" || typeof result === "number";
+    return isId ? { platformMessageId: result } : (result ?? undefined);
+  }
+
   return async (outgoing: Outgoing): Promise<SendResult | undefined> => {
     const { to, editsPlatformMessageId: platformMessageId } = outgoing;
-    // The outbox covers the whole tenant, and another platform's chat id names a stranger here.
+    // The outbox covers the whole tenant, and another platform's chat id could be a stranger's here.
     if (to.channelType !== channel) {
       return { state: "failed", error: `This bot serves ${channel}, not ${to.channelType}.` };
     }
     const payload = isPart(outgoing) ? undefined : outgoing.payload;
     const message = { ...outgoing, payload, chat: to.platformId, thread: to.threadId };
-    if (outgoing.operation !== "edit") return (await post(message)) ?? undefined;
+    if (outgoing.operation !== "edit") return withDeadline(post(message));
     if (!edit || platformMessageId === undefined) {
       return { state: "failed", error: "That message cannot be edited." };
     }
-    return (await edit({ ...message, platformMessageId })) ?? undefined;
+    return withDeadline(edit({ ...message, platformMessageId }));
   };
 }

@@ -10,6 +10,8 @@ const DEFAULTS = {
   midTurn: "queue",
   deadlineSeconds: 600,
   turnSeconds: 600,
+  // Under the 60 seconds after which the outbox offers the message to another process.
+  postSeconds: 45,
   // Shorter than WAIT_SECONDS, so that a turn outwaits the lock of a process that has died.
   leaseSeconds: 20,
   recoverSeconds: 15,
@@ -22,7 +24,7 @@ export type Settings = BotOptions &
   Required<Pick<BotOptions, keyof typeof DEFAULTS | "maxLength">> & {
     policy: PolicyInput;
     cleaning: DraftOptions;
-    /** False where the policy may withhold a text for what comes at its end. */
+    /** False without `edit`, and where the policy may withhold a text that a draft would have shown. */
     showsDrafts: boolean;
   };
 
@@ -38,7 +40,7 @@ export function readSettings(options: BotOptions): Settings {
   if (!["queue", "supersede"].includes(given.midTurn)) {
     throw new TypeError('replyonce: midTurn must be "queue" or "supersede"');
   }
-  for (const name of ["deadlineSeconds", "turnSeconds", "leaseSeconds"] as const) {
+  for (const name of ["deadlineSeconds", "turnSeconds", "postSeconds", "leaseSeconds"] as const) {
     checkSeconds(name, given[name]);
   }
   if (given.recoverSeconds !== false) checkSeconds("recoverSeconds", given.recoverSeconds);
@@ -54,6 +56,7 @@ export function readSettings(options: BotOptions): Settings {
     channel: given.channel.toLowerCase(),
     maxLength,
     policy,
+    onError: (error) => void report(given.onError, error),
     cleaning: {
       silentTokens: policy.silentTokens ?? defaultPolicy.silentTokens,
       hiddenTags: policy.hiddenTags ?? undefined,
@@ -72,6 +75,15 @@ export function checkSeconds(name: string, seconds: number): void {
 function withoutAbsent<T extends object>(fields: T): T {
   const present = Object.entries(fields).filter(([, value]) => (value ?? undefined) !== undefined);
   return Object.fromEntries(present) as T;
+}
+
+/** An `onError` that throws or rejects must not leave a chat's turn unfinished. */
+async function report(onError: Settings["onError"], error: unknown): Promise<void> {
+  try {
+    await onError(error);
+  } catch (thrown) {
+    logError(thrown);
+  }
 }
 
 /** A model's error often quotes its prompt, and logs must hold no message text. */

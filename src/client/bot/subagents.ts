@@ -1,6 +1,7 @@
 import { limits } from "../../../schema/constants.ts";
 import { shorten } from "../../text/shorten.ts";
 import type { Input, OpenRound } from "../index.ts";
+import { toJson } from "../transport.ts";
 import type { Context } from "./context.ts";
 import { checkSeconds } from "./settings.ts";
 import type { Subagent, Work } from "./types.ts";
@@ -30,6 +31,7 @@ export class Subagents {
   async spawn(round: OpenRound, subagent: Subagent, work: Work): Promise<string> {
     const { label, task, deadlineSeconds = this.#context.settings.deadlineSeconds } = subagent;
     checkSeconds("deadlineSeconds", deadlineSeconds);
+    if (typeof label !== "string") throw new TypeError("replyonce: a subagent needs a label");
     const run = { id: crypto.randomUUID(), round, abort: new AbortController(), isStopped: false };
     this.#running.add(run);
     const spawned = round.spawn({
@@ -82,7 +84,8 @@ export class Subagents {
   async #work(work: Work, signal: AbortSignal): Promise<Outcome | undefined> {
     try {
       signal.throwIfAborted();
-      return { status: "ok", findings: (await work(signal)) ?? "" };
+      const found: unknown = (await work(signal)) ?? "";
+      return { status: "ok", findings: typeof found === "string" ? found : toJson(found) };
     } catch (error) {
       if (signal.aborted) return undefined;
       this.#context.settings.onError(error);

@@ -29,8 +29,11 @@ export interface BotOptions extends Omit<ClientOptions, "mode"> {
   channel: string;
   /** Runs the model. It is called for users' messages, and again for subagents' results. */
   respond(turn: BotTurn): Reply | Promise<Reply>;
-  /** Return `retry` for a rate limit, and `failed` where it surely did not arrive. A throw is `unknown`. */
-  post(message: Post): Promise<SendResult | undefined> | Promise<void>;
+  /**
+   * Posts one message, and may return the platform's id for it. Return `{ state: "retry" }` for a
+   * rate limit, and `{ state: "failed" }` where it surely did not arrive. A throw is `unknown`.
+   */
+  post(message: Post): Promise<SendResult | Id | undefined> | Promise<void>;
   /** With this, a streamed reply is shown while it is written. */
   edit?(message: Edit): Promise<SendResult | undefined> | Promise<void>;
   /** The platform's longest message, in UTF-16 units. A longer reply goes on in a new one. */
@@ -43,6 +46,8 @@ export interface BotOptions extends Omit<ClientOptions, "mode"> {
   deadlineSeconds?: number;
   /** How long a turn's model may run. Default: 600. */
   turnSeconds?: number;
+  /** How long `post` or `edit` may take before its message counts as `unknown`. Default: 45. */
+  postSeconds?: number;
   /** How long a dead process blocks its chat. Default: 20. */
   leaseSeconds?: number;
   /** How often to call `recover`, from the start. `false` leaves that to you. Default: 15. */
@@ -94,15 +99,16 @@ export interface Subagent {
   deadlineSeconds?: number;
 }
 
-/** Returns a subagent's findings. `signal` is aborted at its deadline, and by `stop`. */
-export type Work = (signal: AbortSignal) => Promise<string | null | undefined>;
+/** Returns a subagent's findings. An object is passed on as JSON. `signal` is aborted at its deadline, and by `stop`. */
+export type Work = (signal: AbortSignal) => Promise<string | object | null | undefined>;
 
 /** Storage for the messages that one process has taken and not yet answered. */
 export interface Inbox {
-  put(key: string, message: Incoming): Promise<unknown>;
-  delete(key: string): Promise<unknown>;
+  /** A promise that `put` or `delete` returns is waited for. */
+  put(key: string, message: Incoming): unknown;
+  delete(key: string): unknown;
   /** Oldest first. */
-  list(): Promise<Incoming[]>;
+  list(): Incoming[] | Promise<Incoming[]>;
 }
 
 export interface Bot {

@@ -3,12 +3,16 @@ import type { Outgoing, Receipt, Send } from "./types.ts";
 
 const ERROR_LENGTH = 1_000;
 const DEFAULT_RETRY_SECONDS = 1;
+const STATES: readonly Receipt["state"][] = ["delivered", "failed", "unknown", "retry"];
 
 /** Calls the host's `send` once, and turns whatever it does into a receipt. */
 export async function attempt(send: Send, message: Outgoing): Promise<Receipt> {
   try {
     const result = (await send(message)) ?? {};
-    const state = (result.state?.toLowerCase() ?? "delivered") as Receipt["state"];
+    const written = String(result.state ?? "delivered").toLowerCase();
+    const state = STATES.find((known) => known === written);
+    // The service would refuse that receipt, and the outbox would then send the message again.
+    if (!state) throw new TypeError(`send returned a state that is not ${STATES.join(", ")}`);
     return {
       state,
       afterSeconds: state === "retry" ? toDelay(result.afterSeconds) : undefined,

@@ -143,3 +143,10 @@ test("a stream that repeats its progress message is not drafted, and not sent", 
   }).say(1);
   expect(texts()).toEqual([ANSWER]);
 });
+
+test("post may return the message's id by itself", async () => {
+  const { start, messages, platform, texts, errors } = chatOn(service);
+  const post = async (message) => (await platform.post(message)).platformMessageId;
+  await start(inTwo(messages, ANSWER.slice(0, 30), ANSWER.slice(30)), { post }).say(1);
+  expect([texts(), errors]).toEqual([[ANSWER], []]);
+});

@@ -146,3 +146,15 @@ test("a subagent that sends after its parent has failed still brings its result"
   await bot.say(1).then(failed.open).then(bot.idle);
   expect(texts()).toEqual(["Sorry.", ANSWER]);
 });
+
+test("findings that are an object reach the parent as JSON", async () => {
+  const { start, prompts } = chatOn(service);
+  const bot = start(
+    parent(
+      async () => ({ tables: 42 }),
+      () => ANSWER,
+    ),
+  );
+  await bot.say(1).then(bot.idle);
+  expect(prompts[1]).toContain('{"tables":42}');
+});

@@ -89,6 +89,7 @@ test("stop drops the queued messages for good, and the next message is answered"
 test.each([
   ["throws", () => Promise.reject(new Error("overloaded")), "overloaded"],
   ["hangs", () => never, "took over 0.5 seconds"],
+  ["returns an object", () => ({ text: ANSWER }), "must return a string"],
   [
     "streams objects",
     () =>
@@ -190,6 +191,7 @@ test.each([
   [{ mode: "observe" }, "mode"],
   [{ midTurn: "drop" }, "midTurn"],
   [{ deadlineSeconds: Number.NaN }, "deadlineSeconds"],
+  [{ postSeconds: 0 }, "postSeconds"],
   [{ recoverSeconds: 0 }, "recoverSeconds"],
   [{ maxLength: 1 }, "maxLength"],
 ])("the option %o is refused by name", (options, name) => {
@@ -224,4 +226,49 @@ test.each([
   };
   await start(twice, { maxLength: 70, post }).say(1);
   expect([texts(), states]).toEqual([PARTS, expected]);
+});
+
+test("a post that hangs is in doubt, and the chat goes on", async () => {
+  const { start, platform, texts, entries } = chatOn(service);
+  const post = vi.fn(platform.post).mockReturnValueOnce(never);
+  const bot = start(echo, { post, postSeconds: 0.2 });
+  for (const id of [1, 2]) await bot.say(id);
+  expect(texts()).toEqual(["You asked: Question 2"]);
+  expect(await entries("message")).toMatchObject([{ state: "unknown" }, { state: "delivered" }]);
+});
+
+test("a post that returns a state of the platform's own leaves nothing for the outbox", async () => {
+  const { start, entries } = chatOn(service);
+  await start(echo, { post: async () => ({ state: "queued" }) }).say(1);
+  expect(await entries("message")).toMatchObject([
+    { state: "unknown", error: expect.stringContaining("send returned a state") },
+  ]);
+});
+
+test("an onError that throws does not hold up the chat", async () => {
+  const logged = vi.spyOn(console, "error").mockImplementation(() => {});
+  onTestFinished(() => logged.mockRestore());
+  const { start, texts } = chatOn(service);
+  const respond = vi.fn(echo).mockRejectedValueOnce(new Error("overloaded"));
+  const onError = (error) => {
+    throw error;
+  };
+  const bot = start(respond, { onError, errorText: "Sorry." });
+  for (const id of [1, 2]) await bot.say(id);
+  expect(texts()).toEqual(["Sorry.", "You asked: Question 2"]);
+});
+
+test("an inbox may be synchronous", async () => {
+  const { start, chat, texts, errors } = chatOn(service);
+  const kept = new Map();
+  const inbox = {
+    put: (key, message) => kept.set(key, message),
+    delete: (key) => kept.delete(key),
+    list: () => [...kept.values()],
+  };
+  const bot = start(echo, { inbox });
+  await bot.say(1);
+  expect([...kept.values()]).toEqual([{ id: 1, chat, text: "Question 1" }]);
+  await bot.idle();
+  expect([texts(), errors, kept.size]).toEqual([["You asked: Question 1"], [], 0]);
 });
