@@ -50,7 +50,7 @@ export class Connection {
   ): Promise<{ answer?: T; error?: ReplyonceError }> {
     if (!this.#breaker.allows()) return {};
     try {
-      const deadline = this.#transport.deadline(call);
+      const deadline = this.#transport.deadline();
       // The service judges by order, so what it missed of this session goes first.
       await this.#backlog.replay(call.session?.toString(), deadline);
       const answer = await ask(deadline);

@@ -184,3 +184,12 @@ test("the breaker stops calling, probes after a pause, and warns once an outage"
   await poll();
   expect(warnings).toHaveLength(2);
 });
+
+test("a service that hangs does not cost a round its waitSeconds", async () => {
+  const { round, proxy, texts } = await newHost({ timeoutMs: 200 });
+  proxy.fail(faults.hang);
+  await round(async () => ANSWER, { waitSeconds: 25 });
+  expect(texts()).toEqual([ANSWER]);
+  const starts = proxy.calls.filter(({ path }) => path === "/v1/round-start");
+  expect(new Set(starts.map(({ body }) => JSON.parse(body).waitSeconds))).toEqual(new Set([0]));
+});

@@ -1,7 +1,8 @@
-import type { Input } from "../../../schema/hooks/index.ts";
+import type { Answer, Input } from "../../../schema/hooks/index.ts";
 import type { Context } from "../context.ts";
 import { decideTurn } from "../degraded/end-of-turn.ts";
-import { isRefusal, type ReplyonceError } from "../error.ts";
+import { expectReplyonceError, isRefusal, type ReplyonceError } from "../error.ts";
+import type { Transport } from "../transport.ts";
 import type { Decision } from "../types.ts";
 
 export async function roundStart(
@@ -12,7 +13,7 @@ export async function roundStart(
   const decision = await connection.call({
     hook: "round-start",
     call,
-    ask: (deadline) => transport.post("round-start", call, deadline),
+    ask: (deadline) => startOrWait(transport, call, deadline),
     decide: (error) => {
       failure = error;
       const inboundState = error?.inboundState ?? "new";
@@ -24,6 +25,24 @@ export async function roundStart(
   const wasRefused = failure !== undefined && isRefusal(failure);
   journal.started(call, { wasMissed: decision.degraded ?? false, wasRefused });
   return decision;
+}
+
+/**
+ * Asks first without waiting for the lock. A service that hangs looks like one that is waiting, so
+ * one call for both would cost every turn of an outage its whole `waitSeconds`.
+ */
+async function startOrWait(
+  transport: Transport,
+  call: Input<"round-start">,
+  deadline: number,
+): Promise<Answer<"round-start">> {
+  if (!call.waitSeconds) return transport.post("round-start", call, deadline);
+  try {
+    return await transport.post("round-start", { ...call, waitSeconds: 0 }, deadline);
+  } catch (error) {
+    if (expectReplyonceError(error).code !== "round-in-progress") throw error;
+    return transport.post("round-start", call);
+  }
 }
 
 export async function endOfTurn(
