@@ -1,6 +1,6 @@
 import type { Operations } from "../schema/call.ts";
 import type { Caller } from "../schema/caller.ts";
-import { answer, event, isHandled, type Query, query, request } from "../schema/claude-code.ts";
+import { answer, event, type HookQuery, isHandled, query, request } from "../schema/claude-code.ts";
 import { type Answer, type Hook, hooks } from "../schema/hooks/index.ts";
 import { type ProblemCode, Refused } from "../schema/problem.ts";
 import { id } from "../schema/values.ts";
@@ -22,7 +22,7 @@ import {
   readRun,
 } from "../src/store/facts.ts";
 
-/** The mapping meets these in its ordinary work, so they are no faults to log. */
+/** Claude Code's events cause these refusals in ordinary use, so they are not logged as faults. */
 const EXPECTED: ProblemCode[] = ["not-found", "round-in-progress", "idempotency-conflict"];
 
 export const claudeCode = endpoint({
@@ -41,11 +41,14 @@ export const claudeCode = endpoint({
   },
 });
 
-function sessionFor(caller: Caller, id: string, query: Query): Session {
+function sessionFor(caller: Caller, id: string, query: HookQuery): Session {
   const address = addressOf(caller.tenant, id);
   const database = (): Database => connect(caller.env);
 
-  /** Fails open: the mapping takes `undefined` to mean that the host carries on as it would. */
+  /**
+   * Returns undefined on any fault. The mapping then lets Claude Code carry on as if there were no
+   * hook.
+   */
   async function attempt<T>(work: () => Promise<T>): Promise<T | undefined> {
     try {
       return await work();
@@ -71,7 +74,9 @@ function sessionFor(caller: Caller, id: string, query: Query): Session {
   };
 }
 
-/** Through the hook's own schema, so that its limits and defaults hold here too. */
+/**
+ * Validates the input with the hook's own schema, so that its limits and defaults hold here too.
+ */
 function callHook<H extends Hook>(
   caller: Caller,
   session: string,

@@ -20,7 +20,8 @@ export const erase = endpoint({
       const detail = "This signature came with another request. Sign each call with a new id.";
       throw new Refused("unauthorized", detail);
     }
-    // A host's own retry looks just like a replay. Neither may erase what was stored since.
+    // A host's retry cannot be told from an attacker's replay. Neither may erase what has been
+    // stored since the first call.
     if (earlierUse === "done") return { erased: false };
     const answer = await callSession(caller, query.session, "erase", {});
     await markDone(db, signature);

@@ -33,7 +33,8 @@ async function ofTenant(caller: Caller, body: Body<"outbox">): Promise<Answer<"o
   for (const [index, session] of sessions.entries()) {
     const limit = body.limit - all.deliveries.length - all.announces.length;
     const isFull = index === limits.outboxSessions || limit === 0 || bytes >= limits.pageBytes;
-    // A host that has stopped waiting never sees what is offered to it, and the offer is spent.
+    // Stop before the client times out. Otherwise entries would use up one of their offers in an
+    // answer that nobody reads.
     const isLate = index > 0 && Date.now() - now > limits.outboxMilliseconds;
     if (isFull || isLate) return { ...all, more: true };
     try {
@@ -46,7 +47,8 @@ async function ofTenant(caller: Caller, body: Body<"outbox">): Promise<Answer<"o
       faults.push(fault);
     }
   }
-  // What other sessions have offered is already spent, so it must reach the caller despite a fault.
+  // The sessions that worked have already counted their offers, so their entries must reach the
+  // caller even if another session failed.
   if (faults.length > 0 && all.deliveries.length + all.announces.length === 0) throw faults[0];
   return { ...all, more: all.more || faults.length > 0 };
 }

@@ -23,7 +23,10 @@ export const announceReasons = [
   "not-delivered",
 ] as const;
 
-/** What a host says about a run: at its spawn or, where it reports none, at its completion. */
+/**
+ * The fields that describe a run. A host gives them to `spawn`, or to `completion-announce` if it
+ * reports no spawns.
+ */
 export const runFields = {
   origin: optional(route),
   label: optional(text),

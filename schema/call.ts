@@ -21,9 +21,9 @@ export interface Call<O extends Operation = Operation> {
   policy: Policy;
   /** A hash of the call's content, which tells a replay from a conflict. */
   fingerprint: string;
-  /** About how many bytes it holds while it waits. */
+  /** Roughly how many bytes of memory the call takes up while it waits in the session's queue. */
   size: number;
 }
 
-export type Outcome<O extends Operation = Operation> =
+export type CallOutcome<O extends Operation = Operation> =
   { answer: Operations[O]["answer"] } | { refusal: Refusal };

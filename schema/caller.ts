@@ -1,10 +1,10 @@
-import type { Call, Operation, Outcome } from "./call.ts";
+import type { Call, CallOutcome, Operation } from "./call.ts";
 import type { Policy } from "./policy.ts";
-import type { Scope, Variables } from "./settings.ts";
-import type { Address } from "./state.ts";
+import type { KeyScope, Variables } from "./settings.ts";
+import type { SessionAddress } from "./state.ts";
 
 interface SessionStub {
-  call<O extends Operation>(address: Address, call: Call<O>): Promise<Outcome<O>>;
+  call<O extends Operation>(address: SessionAddress, call: Call<O>): Promise<CallOutcome<O>>;
 }
 
 /** The Worker's bindings. */
@@ -25,7 +25,7 @@ export interface Caller {
 /** An entry of `REPLYONCE_KEYS`. */
 export interface TenantKey {
   tenant: string;
-  scope: Scope;
+  scope: KeyScope;
   secret: string;
 }
 

@@ -26,7 +26,8 @@ const toolCall = common.extend({
   tool_input: z.record(z.string(), z.unknown()),
 });
 
-// Texts have no limit here: one that is too long to judge still has to reach its user.
+// These texts have no length limit, because one that is too long to judge must still reach its
+// user.
 export const event = z.discriminatedUnion("hook_event_name", [
   common.extend({
     hook_event_name: z.literal("UserPromptSubmit"),
@@ -82,7 +83,7 @@ export const answer = z.object({
     .optional(),
 });
 
-export type Query = z.output<typeof query>;
+export type HookQuery = z.output<typeof query>;
 export type HookEvent = z.output<typeof event>;
 export type EventOf<Name> = Extract<HookEvent, { hook_event_name: Name }>;
 export type HookOutput = z.output<typeof answer>;

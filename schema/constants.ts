@@ -14,11 +14,14 @@ export const limits = {
   /** How far a signature's time may be from the service's. */
   signatureSeconds: 300,
   holdSeconds: 900,
-  /** The findings on hold in one session. Past this, or a list's length, nothing more is held. */
+  /**
+   * The most bytes of findings that one session may hold back. Past this, or past `listLength`
+   * results, a result is announced at once.
+   */
   heldBytes: 2_000_000,
   /** What is kept of a run's label, and of its task. */
   subjectLength: 8_000,
-  /** What one judgement reads. Older replies are no evidence. */
+  /** The most replies, and characters, that one judgement reads. Older replies are ignored. */
   evidenceReplies: 100,
   evidenceLength: 400_000,
   /** The text in one page of rows, in one outbox answer, or in the findings that one round handles. */
@@ -26,10 +29,13 @@ export const limits = {
   /** How long a row or an announce waits before the outbox offers it, unless the call says. */
   olderThanSeconds: 60,
   outboxSessions: 20,
-  /** How long a tenant's outbox goes on to further sessions. A client waits for five seconds. */
+  /**
+   * How long one outbox call for a whole tenant keeps visiting sessions. It must end well before
+   * the client's timeout of five seconds.
+   */
   outboxMilliseconds: 2_000,
   offers: 3,
-  /** The `retry` receipt with this number is taken as `failed`. */
+  /** A row's tenth `retry` receipt is treated as `failed`. */
   retries: 10,
   payloadBytes: 16 * 1024,
   payloadDepth: 64,

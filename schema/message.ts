@@ -15,7 +15,10 @@ export const roles = ["progress", "final"] as const;
 export const sendOutcomes = ["delivered", "failed", "unknown"] as const;
 export const receiptStates = [...sendOutcomes, "retry"] as const;
 export const states = ["pending", ...sendOutcomes] as const;
-/** `message` and `sent` name the field or hook that reported a row. The rest are deliveries. */
+/**
+ * Where a row came from. The host reported it through the `messages` hook ("message") or in `sent`
+ * at the end of a turn ("sent"). The other sources are the service's own deliveries.
+ */
 export const sources = ["message", "sent", "block", "bare", "fallback", "release"] as const;
 export const withheldReasons = [
   "scratchpad",
@@ -68,7 +71,10 @@ export const delivery = z.object({
   state: z.enum(states),
 });
 
-/** What stands for a delivery under `sender: "host"`. It has no row. */
+/**
+ * Under `sender: "host"` the service records no row for a delivery. It answers with advice instead:
+ * a text that the host should send by itself.
+ */
 export const advice = delivery.pick({ to: true, text: true, source: true });
 
 /** A row of `messages_out`, as the outbox and the read routes show it. */

@@ -18,7 +18,7 @@ export const policyChoices = z.strictObject({
   silentTokens: optional(list(name.trim().min(1)).min(1)),
   tokenWithText: optional(choice(["deliver", "withhold"])),
   hiddenTags: optional(list(tagName)),
-  // One character can take two UTF-16 units.
+  // The least is 2, because one character can take two UTF-16 units.
   maxLength: optional(z.int().min(2).describe("The longest delivery, in UTF-16 units")),
 });
 

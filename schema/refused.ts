@@ -1,12 +1,15 @@
-// It loads no Zod, so that the client can run the rules too.
+// This file loads no Zod, so that the client can run the rules too.
 import type { Problem, ProblemCode } from "./problem.ts";
 
-/** Why a call was refused, as plain data: an error loses its class on its way out of an object. */
+/**
+ * Why a call was refused. It is plain data, because an error that is thrown out of a Durable Object
+ * loses its class.
+ */
 export type Refusal = Pick<Problem, "code" | "detail" | "errors" | "inboundState"> & {
   retryAfterSeconds?: number;
 };
 
-/** Carries a refusal up to the one place, in each layer, that turns it into a value. */
+/** Thrown to refuse a call. Each layer catches it in one place, and turns it into a `Refusal`. */
 export class Refused extends Error {
   readonly refusal: Refusal;
 

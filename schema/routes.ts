@@ -1,4 +1,4 @@
-// How routes compare. It loads no Zod, so that the client can share it.
+// Compares routes. This file loads no Zod, so that the client can share it.
 import type { Route } from "./message.ts";
 
 export function sameChat(a: Route, b: Route): boolean {
@@ -14,7 +14,7 @@ export function reaches(to: Route, route: Route): boolean {
   return sameChat(to, route) && (to.threadId === undefined || to.threadId === route.threadId);
 }
 
-/** The route, where a person is at the end of it. */
+/** Returns the route if it leads to a person, and undefined if it leads to another agent. */
 export function userAt(route: Route | null | undefined): Route | undefined {
   return route && route.channelType !== "agent" ? route : undefined;
 }

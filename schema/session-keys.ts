@@ -6,7 +6,8 @@ const YEAR_SECONDS = 366 * 86_400;
 
 export const request = z.strictObject({
   session: id,
-  // It has no default, or the signed body of an `outbox` call, `{session}`, would be valid here.
+  // This has no default. With one, `{session}` would be a valid body here, and a captured signature
+  // of an `outbox` call could be used to make a key.
   expiresInSeconds: z.number().positive().max(YEAR_SECONDS),
 });
 

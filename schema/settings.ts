@@ -24,14 +24,14 @@ export function variablesOf(env: Record<string, string | undefined>): Variables 
 }
 
 const scopes = ["full", "read"] as const;
-export type Scope = (typeof scopes)[number];
+export type KeyScope = (typeof scopes)[number];
 
 export interface Settings {
-  keys: Record<string, { key: string; scope: Scope }[]>;
+  keys: Record<string, { key: string; scope: KeyScope }[]>;
   policy: Policy;
 }
 
-/** One line for an operator. It never quotes a value, since that may be a key. */
+/** A setting is wrong. The message never quotes the value, since that may be a key. */
 export class SettingError extends Error {
   readonly variable: string;
 
@@ -105,7 +105,10 @@ export function readSettings(variables: Variables): Settings {
   };
 }
 
-/** Undefined where retention is off. It is read apart, so a mistake in it stops no hook. */
+/**
+ * Returns undefined if retention is off. It is not part of `readSettings`, so that a mistake in
+ * this setting cannot stop the hooks.
+ */
 export function readRetentionDays(variables: Variables): number | undefined {
   // Under `[vars]` in wrangler.toml it may be written as a number.
   const days = String(variables.REPLYONCE_RETENTION_DAYS ?? "").trim();
@@ -149,7 +152,10 @@ const webhooks = z.record(name, webhook, {
   error: 'must look like {"tenant": {"url": "…", "secret": "whsec_…"}}',
 });
 
-/** Each tenant's receiver. It is read apart, so a mistake in it stops no hook. */
+/**
+ * Returns each tenant's receiver. It is not part of `readSettings`, so that a mistake in this
+ * setting cannot stop the hooks.
+ */
 export function readWebhooks(variables: Variables): Record<string, Webhook> {
   const byTenant = parse("REPLYONCE_WEBHOOKS", variables.REPLYONCE_WEBHOOKS, webhooks);
   const tenants = Object.keys(readSettings(variables).keys);

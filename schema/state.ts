@@ -16,28 +16,31 @@ export type Completion = Records["completions"];
 export type RecordMaps = { [T in TableName]?: Map<string, Records[T]> };
 export type IdSets = { [T in TableName]?: Set<string> };
 
-export interface Address {
+export interface SessionAddress {
   key: string;
   tenant: string;
   name: string;
 }
 
 /** A session as far as it is in memory: what is live, plus what the calls in hand asked for. */
-export interface State {
+export interface SessionState {
   session: SessionRecord;
   records: RecordMaps;
   /** What has been looked up, found or not, on top of what is live. */
   asked?: Lookups;
 }
 
-/** A round's rows: those that name it, and those in this range that name none. */
-export interface Span {
+/**
+ * Identifies a round's rows: those that name the round, and those in this range of `seq` that name
+ * no round.
+ */
+export interface RoundSpan {
   round: string;
   afterSeq: number;
   untilSeq: number;
 }
 
-/** A question about records that are not live. */
+/** A query for records that may not be in memory. `src/store/searches.ts` runs it. */
 export type Search =
   | {
       kind: "replies";
@@ -48,7 +51,7 @@ export type Search =
       afterSeq: number;
       untilSeq: number;
       sentFrom?: number;
-      rounds?: Span[];
+      rounds?: RoundSpan[];
     }
   | { kind: "parts"; firstSeq: number; count: number }
   | { kind: "withheld-on"; id: string; entry: number }
@@ -57,20 +60,28 @@ export type Search =
   | { kind: "deadlines"; limit: number }
   | ({ kind: "due"; limit: number } & Poll);
 
-/** What an outbox call takes to be due. */
+/** The times by which an outbox call decides what is due. */
 export interface Poll {
   now: number;
   /** What was last offered at or before this time is offered again. */
   before: number;
-  /** So is what a call with this id was offered, since its answer may have been lost. */
+  /**
+   * The call's `poll` id. Whatever an earlier call with this id was offered is offered again, since
+   * that call's answer may have been lost.
+   */
   poll?: string;
 }
 
 /** What a decision looked for and did not find in memory. */
 export interface Lookups {
-  /** Taken to be absent, as a new id nearly always is. The commit checks that they are. */
+  /**
+   * Ids that the decision assumed to be unused, as a new id nearly always is. The commit fails if
+   * one of them exists.
+   */
   assumed: IdSets;
-  /** Known to exist. Like `searches`, they must be read before the decision can stand. */
+  /**
+   * Ids that are expected to exist. They and `searches` must be read, and the call decided again.
+   */
   needed: IdSets;
   searches: Map<string, Search>;
 }
@@ -78,6 +89,6 @@ export interface Lookups {
 export interface Changes {
   session: SessionRecord;
   records: RecordMaps;
-  /** Every record that the session had is deleted. */
+  /** If true, the commit deletes every record that the session had. */
   erase: boolean;
 }

@@ -59,11 +59,18 @@ const rfc3339 = z.iso.datetime({ offset: true });
 const SQLITE_TIME = /^\d{4}-\d\d-\d\d \d\d:\d\d:\d\d(\.\d+)?$/;
 const OFFSET_WITHOUT_COLON = /([+-]\d\d)(\d\d)$/;
 const DIGITS = /^\d+(\.\d+)?$/;
-/** YYYYMMDD, then perhaps HHMM or HHMMSS. As Unix time these are before 1977 or after 2570. */
+/**
+ * Matches YYYYMMDD, perhaps followed by HHMM or HHMMSS. These cannot be mistaken for Unix times,
+ * which with the same digits would be before 1977 or after 2570.
+ */
 const CALENDAR_DIGITS = /^((?:19|20)\d\d)(\d\d)(\d\d)(?:(\d\d)(\d\d)(\d\d(?:\.\d+)?)?)?$/;
-/** As many digits as a date has, such as 27122026. Unix time in our day has 10 or 13. */
+/**
+ * Matches a number with as many digits as a date, such as 27122026, which is refused as ambiguous.
+ * A Unix time of our day has 10 or 13 digits.
+ */
 const DATE_LENGTH = /^(\d{6}|\d{8}|\d{12}|\d{14})$/;
-// As seconds this is the year 5138, and as milliseconds 1973, so the two never meet.
+// A Unix time from here up is read as milliseconds. This value is the year 5138 in seconds and 1973
+// in milliseconds, so no real time is misread.
 const FIRST_IN_MILLISECONDS = 1e11;
 const YEAR_10000 = 253_402_300_800_000;
 

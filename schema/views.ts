@@ -1,4 +1,5 @@
-// Records as the wire shows them: no bookkeeping, and absent in place of null.
+// Turns stored records into the shapes that the API answers with. Internal fields are dropped, and
+// a null becomes an absent field.
 import type { Delivery, Row, Withheld } from "./message.ts";
 import type { MessageRecord, SessionRecord, WithheldRecord } from "./state.ts";
 

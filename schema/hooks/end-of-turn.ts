@@ -4,7 +4,8 @@ import { advice, delivery, inbound, message, route, sendOutcomes, withheld } fro
 import { policyChoices } from "../policy.ts";
 import { choice, id, list, name, optional, text, withDefault } from "../values.ts";
 
-// `state` has no default here, because only a state that is given acts as a recorded row's receipt.
+// A message that the host sent by itself. `state` has no default, because a state that is given for
+// a row that is already recorded acts as that row's receipt.
 const sent = message.extend({ state: optional(choice(sendOutcomes)) });
 
 export const request = z.strictObject({

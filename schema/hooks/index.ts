@@ -26,6 +26,6 @@ export const hooks = {
 export type Hook = keyof typeof hooks;
 /** A hook's body as a host sends it. */
 export type Input<H extends Hook> = z.input<(typeof hooks)[H]["request"]>;
-/** The same once validated, with its defaults. */
+/** A hook's body after validation, with its defaults filled in. */
 export type Body<H extends Hook> = z.output<(typeof hooks)[H]["request"]>;
 export type Answer<H extends Hook> = z.output<(typeof hooks)[H]["answer"]>;

@@ -8,7 +8,7 @@ export const flag = () => integer({ mode: "boolean" }).notNull();
 export const flagOff = () => flag().default(false);
 export const emptyList = <T>() => json<T[]>().notNull().default([]);
 
-/** Since when a record has been on the attention list. Null where it is not on it. */
+/** When a record joined the attention list, or will join it. Null if it is not on the list. */
 export const attentionAt = () => integer();
 
 /** A user's text, kept as a JSON string: SQLite's drivers cut a plain one short at a NUL. */

@@ -20,13 +20,13 @@ import {
 import { attentionAt, emptyList, entered, json, prose } from "./columns.ts";
 
 /** The rows that `maxLength` made of one text. They have consecutive numbers. */
-export interface Parts {
+export interface PartRange {
   firstSeq: number;
   count: number;
 }
 
 /** A completion that was skipped or settled because of a row. */
-export interface Told {
+export interface ToldCompletion {
   id: string;
   run: string;
   entry: number;
@@ -38,9 +38,9 @@ export const messages = sqliteTable(
     ...entered(),
     tenant: text().notNull(),
     seq: integer().notNull(),
-    /** The round that it named, else the one that was open. */
+    /** The round that the message named or, if it named none, the round that was open. */
     round: text(),
-    /** Of the `messages` call that recorded it, if one did. */
+    /** The fingerprint of the `messages` call that recorded the row, if one did. */
     fingerprint: text(),
     source: text({ enum: sources }).notNull(),
     to: text("route", { mode: "json" }).$type<Route>().notNull(),
@@ -61,7 +61,7 @@ export const messages = sqliteTable(
     error: prose(),
     text: prose().notNull(),
     payload: json<unknown>(),
-    /** The rule that let a turn's bare text out. */
+    /** For a turn's bare text: the rule that decided to deliver it. */
     rule: text(),
     /** The id that the host gave as `edits`, whether or not it names a row. */
     edits: text(),
@@ -69,10 +69,10 @@ export const messages = sqliteTable(
     rewrites: text(),
     /** The latest edits of this row, oldest first. */
     editedBy: emptyList<string>(),
-    parts: json<Parts>(),
+    parts: json<PartRange>(),
     /** On the first part only: the text as it was before it was split. */
     whole: prose(),
-    tells: emptyList<Told>(),
+    tells: emptyList<ToldCompletion>(),
     /** The session's last `seq` when the row became `failed` or `unknown`. */
     failedAfterSeq: integer(),
     retries: integer().notNull().default(0),
@@ -96,19 +96,19 @@ export const withheld = sqliteTable(
   {
     ...entered(),
     round: text(),
-    /** Of the `messages` call that it came in, if it did. */
+    /** The fingerprint of the `messages` call that brought the text, if one did. */
     fingerprint: text(),
     to: text("route", { mode: "json" }).$type<Route>(),
     reason: text({ enum: withheldReasons }).notNull(),
     evidence: json<string[]>().notNull(),
-    /** The row that it became. */
+    /** The id of the row that was made when the text was released. */
     releasedAs: text(),
     files: json<string[]>().notNull(),
     text: prose().notNull(),
     tenant: text().notNull().default(""),
     kind: text({ enum: kinds }).notNull().default("chat"),
     payload: json<unknown>(),
-    /** The rule that withheld it, where its reason has several. */
+    /** The rule that withheld it. Several rules can lead to the same `reason`. */
     rule: text(),
     attentionAt: attentionAt(),
   },

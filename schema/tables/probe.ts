@@ -6,6 +6,6 @@ export const probe = sqliteTable("probe", {
   /** The half minute of the latest write, counted from 1970, and how many were made in it. */
   period: integer().notNull(),
   writes: integer().notNull(),
-  /** Empty between writes. */
+  /** Holds bytes only during a probe's write, and is empty otherwise. */
   filler: text().notNull(),
 });

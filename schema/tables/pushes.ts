@@ -3,8 +3,9 @@ import { eventTypes } from "../events.ts";
 import { keyed } from "./columns.ts";
 
 /**
- * Events for a tenant's receiver. No hook writes here. A row outlives its delivery for as long as a
- * sweep could find its cause again, so that the event is not queued twice.
+ * Events to post to a tenant's receiver. Only the push job writes here. A row is kept after its
+ * delivery for as long as that job could find its cause again, so that the event is not queued
+ * twice.
  */
 export const pushes = sqliteTable(
   "pushes",
@@ -14,7 +15,7 @@ export const pushes = sqliteTable(
     type: text({ enum: eventTypes }).notNull(),
     /** When its cause arose. */
     at: integer().notNull(),
-    /** JSON. */
+    /** The event's `data`, as JSON. */
     data: text().notNull(),
     attempts: integer().notNull(),
     /** When to post it next. Null once the receiver has taken it. */

@@ -14,14 +14,17 @@ export const rounds = sqliteTable(
   "rounds",
   {
     ...entered(),
-    /** Of its `round-start`. Null where it was never started. */
+    /** The fingerprint of its `round-start` call. Null if there was none. */
     fingerprint: text(),
     origin: json<Route>(),
     inbound: json<string[]>().notNull(),
     announces: json<string[]>().notNull(),
     /** Earlier rounds that took in all of its inbound messages. Their replies count as its own. */
     earlier: json<string[]>().notNull(),
-    /** What its `round-start` first answered. The present answer is worked out from the rows. */
+    /**
+     * The `alreadyAnswered` that its first `round-start` was given. Whether it is answered now is
+     * worked out from the rows.
+     */
     toldAlreadyAnswered: integer("already_answered", { mode: "boolean" }).notNull(),
     /**
      * All of its rows have a higher `seq` than this. It can be below `snapshotSeq`, because a
@@ -29,31 +32,49 @@ export const rounds = sqliteTable(
      */
     afterSeq: integer().notNull(),
     snapshotSeq: integer(),
-    /** Null until it ends, or is cancelled. */
+    /** The session's last `seq` when the round ended or was cancelled. Null until then. */
     endSeq: integer(),
-    /** The withheld bare text that a nudge is waiting to replace. */
+    /** The id of the bare text that is withheld while a nudged model tries again. */
     nudged: text(),
-    /** Completions that were closed because of a text which the host was left to send. */
+    /** Completions that count as told because of advice: a text that the host was left to send. */
     advised: json<string[]>().notNull(),
     tenant: text().notNull().default(""),
     /** Later rounds that took in all of its inbound messages. */
     later: emptyList<string>(),
     /** Earlier rounds whose inbound messages it took in, all of them and perhaps more. */
     reruns: emptyList<string>(),
-    /** Null until it ends. Format 1 did not store it for a round that gave no answer. */
+    /**
+     * Null until the round ends. In a database from before migration 0002, it is also null for a
+     * round that ended without an answer.
+     */
     outcome: text({ enum: outcomes }),
-    /** It ended under `evidence: "delivered"`, so a tool's send is no answer without its receipt. */
+    /**
+     * The round ended under `evidence: "delivered"`, so a message counts as its answer only once a
+     * receipt confirms it.
+     */
     needsReceipts: flagOff(),
     cancelled: flagOff(),
     /** Listed runs whose results were announced again because the round was cancelled. */
     returned: emptyList<string>(),
-    /** For each listed member of a group, its latest announce when the round started. */
+    /**
+     * For each run in `announces` that is in a group: the run's latest announce when the round
+     * started. It shows whether a newer announce has been made since.
+     */
     startedFor: emptyList<{ run: string; announceId: string | null }>(),
-    /** The completions that `fallback: "ask"` nudged the model for, and the last `seq` by then. */
+    /**
+     * The completions that `fallback: "ask"` asked the model to tell, and the last `seq` at that
+     * time.
+     */
     asked: json<{ completions: string[]; afterSeq: number }>(),
-    /** How far a retry of the round's messages has come since the row `failed` did not arrive. */
+    /**
+     * After the row `failed` did not arrive, the agent may send its messages again from the first.
+     * `untilSeq` is the last earlier row that it has repeated so far.
+     */
     retried: json<{ failed: string; untilSeq: number }>(),
-    /** While it has no reply, this is the end of its lease: it is listed once that has passed. */
+    /**
+     * While the round has no reply, this is the end of its lease. It shows on the attention list
+     * once that time has passed.
+     */
     attentionAt: attentionAt(),
   },
   (t) => [
@@ -72,7 +93,7 @@ export const endings = sqliteTable(
     round: text().notNull(),
     attempt: integer().notNull(),
     fingerprint: text().notNull(),
-    /** A delivery that has a row is stored here without its text. */
+    /** Deliveries that have rows are stored here without their texts, which the rows hold. */
     answer: json<Answer<"end-of-turn">>().notNull(),
   },
   (t) => [
@@ -82,7 +103,7 @@ export const endings = sqliteTable(
 );
 
 /** A round that took in an inbound id, and the origin that it then had. */
-export interface Intake {
+export interface InboundUse {
   round: string;
   origin: Route | null;
 }
@@ -90,18 +111,20 @@ export interface Intake {
 /** An inbound id, which several chats may use, and the latest rounds that took it in. */
 export const inbounds = sqliteTable(
   "inbounds",
-  { ...keyed(), rounds: json<Intake[]>().notNull() },
+  { ...keyed(), rounds: json<InboundUse[]>().notNull() },
   (t) => [primaryKey({ columns: [t.sessionKey, t.id] })],
 );
 
-/** One `cancel` call, by the hash of what it names. */
+/** One `cancel` call. Its id is the call's fingerprint. */
 export const cancels = sqliteTable(
   "cancels",
   {
     ...entered(),
     round: text(),
     runs: json<string[]>().notNull(),
-    /** One completion of each announce that it made due. A replay lists those announces again. */
+    /**
+     * The completions that the cancel caused to be announced. A replay lists their announces again.
+     */
     madeDue: json<string[]>().notNull(),
   },
   (t) => [

@@ -6,7 +6,7 @@ import type { Policy } from "../policy.ts";
 import { attentionAt, emptyList, entered, flag, flagOff, json, keyed, prose } from "./columns.ts";
 
 /** What decides where a run's result goes, and how it is announced. */
-export interface Description {
+export interface RunDescription {
   origin: Route | null;
   announceType: string;
   expectsCompletionMessage: boolean;
@@ -17,26 +17,31 @@ export interface Description {
 }
 
 /** A moment in a session: its last `seq` then, and the time. */
-export interface Mark {
+export interface Moment {
   seq: number;
   at: number;
 }
 
 /** The latest completion that a run's host reported, and when that came. */
-export interface LatestCompletion extends Mark {
+export interface LatestCompletion extends Moment {
   id: string;
-  /** An earlier announce of the run was still out, so a round may yet be woken for that one. */
+  /**
+   * True if an earlier announce of the run was still unsettled when this completion came. A round
+   * that lists the run may then have been started for that earlier announce.
+   */
   overtakes?: boolean;
 }
 
-/** The part of a call's policy that a completion is judged by, however much later that is. */
+/**
+ * The policy fields that are stored with a completion, since it may be judged long after its call.
+ */
 export type CompletionPolicy = Pick<Policy, "matcher" | "evidence" | "silentTokens">;
 
 export const runs = sqliteTable(
   "runs",
   {
     ...entered(),
-    /** Of its `spawn`. Null where its completion came first. */
+    /** The fingerprint of its `spawn` call. Null if its completion came first. */
     fingerprint: text(),
     snapshotSeq: integer().notNull(),
     origin: json<Route>(),
@@ -56,7 +61,7 @@ export const runs = sqliteTable(
     group: text(),
     /** Orders a group's members: the `entry` of this run, or of the first run that it retries. */
     place: integer().notNull().default(0),
-    /** The latest announce of its group that it had a part in. */
+    /** The id of the latest group announce that included this run. */
     groupAnnounceId: text(),
     parent: text(),
     children: emptyList<string>(),
@@ -111,34 +116,43 @@ export const completions = sqliteTable(
     policy: json<CompletionPolicy>().notNull(),
     state: text({ enum: completionStates }).notNull(),
     announceId: text().notNull(),
-    /** The round that it waits for. */
+    /** The open round that this completion is held for, if any. */
     heldBy: text(),
     offers: integer().notNull(),
     /** When it was last handed to a host. */
     offeredAt: integer().notNull(),
     /** The rows on whose evidence it was skipped or settled. */
     restsOn: json<string[]>().notNull(),
-    /** Where no spawn described the run: how this call did. A later one may name another chat. */
-    description: json<Description>(),
+    /**
+     * The run's description as this call gave it, if no `spawn` described the run. It is kept for
+     * each completion, because a later one may name another chat.
+     */
+    description: json<RunDescription>(),
     verdict: json<Verdict>().notNull(),
     findings: prose().notNull(),
-    /** Of its findings. */
+    /** The size of its findings. */
     bytes: integer().notNull().default(0),
     /** For a resumed run: when its previous completion came. Only later replies can tell this one. */
-    previous: json<Mark>(),
+    previous: json<Moment>(),
     /** The service made it, because the run's deadline had passed. */
     isOverdue: flagOff(),
-    /** The run had unfinished children, so a later completion may bring its real result. */
+    /**
+     * The run ended while its children were still running, so these findings may be only a note
+     * that it is waiting. A later completion may bring the real result.
+     */
     isPause: flagOff(),
     /** The id of its run's group record. */
     groupId: text(),
-    /** Its `announceId` is that of a group's announce. */
+    /** True if its `announceId` is that of a group's announce, which covers other results too. */
     sharesAnnounce: flagOff(),
     /** When a host was first given a prompt for it. */
     announcedAt: integer(),
     /** The `poll` of the outbox call that last offered it. */
     offeredTo: text(),
-    /** Rows that told it and then failed. Telling it again takes them off the attention list. */
+    /**
+     * Rows that told this result and then failed. They leave the attention list when it is told
+     * again.
+     */
     failedRows: emptyList<string>(),
     /** The row that `release` made of its findings. */
     releasedAs: text(),
@@ -168,7 +182,7 @@ export const decisions = sqliteTable(
     action: text({ enum: ["announce", "skip", "hold", "settle", "abandon"] }).notNull(),
     reason: text().notNull(),
     evidence: json<string[]>().notNull(),
-    /** The rule that decided, where the reason has several. */
+    /** The rule that decided. Several rules can lead to the same `reason`. */
     rule: text(),
   },
   (t) => [

@@ -13,18 +13,18 @@ export interface Live {
   completions: string[];
   groups: string[];
   groupAnnounces: string[];
-  /** Every row after this one is live. */
+  /** Every row with a higher `seq` than this is in memory. */
   afterSeq: number;
-  /** No row that has left was sent later than this. */
+  /** The latest `sentAt` among the rows that are no longer in memory. */
   sentUntil: number;
 }
 
 export const liveTables = ["rounds", "runs", "completions", "groups", "groupAnnounces"] as const;
 
 export interface Deadlines {
-  /** How many runs have one. */
+  /** How many runs have a deadline. */
   count: number;
-  /** None of them is earlier than this. */
+  /** No deadline is earlier than this time. */
   nextAt: number;
 }
 
@@ -36,20 +36,26 @@ export const sessions = sqliteTable(
     /** A hash of tenant and name. It also names the session's Durable Object. */
     key: text().primaryKey(),
     tenant: text().notNull(),
-    /** Null once erased. The row stays, so that its version still fences off older writers. */
+    /**
+     * Null once the session is erased. The row stays, so that a commit which was decided before the
+     * erasure still fails its version check.
+     */
     name: text(),
     version: integer().notNull(),
     activeAt: integer().notNull(),
     lastEntry: integer().notNull(),
     lastSeq: integer().notNull(),
-    /** Taken by the last `end-of-turn`: where a round that was never started begins. */
+    /** The last `seq` at the latest `end-of-turn`. A round without a `round-start` begins here. */
     snapshotSeq: integer().notNull(),
     lockRound: text(),
     lockUntil: integer().notNull(),
     leaseSeconds: real().notNull(),
     live: json<Live>().notNull(),
     counts: json<Counts>().notNull(),
-    /** The latest quarter hour's counts ride on this row, and move to `tallies` when the next begins. */
+    /**
+     * The start of the latest quarter hour, whose counts are kept on this row. They move to
+     * `tallies` when the next quarter hour begins.
+     */
     period: integer("hour").notNull(),
     periodCounts: text("hour_counts", { mode: "json" }).$type<Counts>().notNull(),
     deadlines: json<Deadlines>(),
@@ -75,7 +81,10 @@ export const tallies = sqliteTable(
   {
     ...keyed(),
     tenant: text().notNull(),
-    /** When its quarter hour began. Format 1 counted by whole hours, and named the column so. */
+    /**
+     * When its quarter hour began. The column is named `hour` because the first release counted by
+     * hours.
+     */
     period: integer("hour").notNull(),
     counts: json<Counts>().notNull(),
   },

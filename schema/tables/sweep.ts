@@ -1,6 +1,6 @@
 import { integer, sqliteTable, text } from "drizzle-orm/sqlite-core";
 
-/** One row: the place in `sessions_by_activity` where retention's next run goes on. */
+/** One row, which says where in `sessions_by_activity` the retention job should continue. */
 export const sweep = sqliteTable("sweep", {
   id: integer().primaryKey(),
   tenant: text().notNull(),

@@ -16,7 +16,8 @@ export function cancel(draft: Draft, { body, fingerprint }: Call<"cancel">): Ans
   const { round = null, runs } = body;
   const place = draft.enter();
   draft.note("cancel", "cancel");
-  // The runs go first, so that the round's results are not announced only to be cancelled.
+  // Cancel the runs before the round. Otherwise the round's results would be announced again, and
+  // then cancelled at once.
   cancelRuns(draft, runs);
   const returned = round === null ? [] : cancelRound(draft, round);
   const due = [...returned, ...handOutDue(draft)];

@@ -4,7 +4,7 @@ import { valuesOf } from "./state.ts";
 
 const CHATS_ON_SESSION = 20;
 
-/** Files the session under each chat that this call is the first to name. */
+/** Records each chat that the session uses for the first time, so that it can be found by chat. */
 export function noteChats(draft: Draft): void {
   const { records } = draft.changes;
   const routes = [
@@ -17,7 +17,7 @@ export function noteChats(draft: Draft): void {
     if (!chat || chats.some((known) => sameChat(known, chat))) continue;
     const { channelType, platformId } = chat;
     draft.update({ chats: [...chats, { channelType, platformId }].slice(-CHATS_ON_SESSION) });
-    // The id may be stored already. A commit ignores that, for this one table.
+    // The id may be stored already, which is harmless: inserts into `chats` ignore a conflict.
     draft.add("chats", { id: platformId });
   }
 }

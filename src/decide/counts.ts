@@ -1,6 +1,8 @@
 import type { Draft } from "./draft.ts";
 
-/** Counts are kept by the quarter of an hour, since every time zone's day begins on one. */
+/**
+ * Counts are kept by the quarter hour, since midnight in every time zone falls on a quarter hour.
+ */
 const PERIOD = 15 * 60_000;
 
 /** Adds the call's decisions to the session's counts. */

@@ -5,17 +5,20 @@ import type {
   Records,
   Search,
   SessionRecord,
-  State,
+  SessionState,
 } from "../../schema/state.ts";
 import type { TableName } from "../../schema/tables/index.ts";
 import type { Judge } from "../judge/judge.ts";
 import { assert } from "./assert.ts";
 import { addId, noLookups, put, valuesOf } from "./state.ts";
 
-/** What one call takes from outside. Decisions are given all of it, and so stay repeatable. */
+/**
+ * The clock, the randomness and the judge for one call. They are passed in so that deciding stays
+ * pure and repeatable.
+ */
 export interface Given {
   now: number;
-  /** At most 20 characters, never used before. The call's new ids are made from it. */
+  /** A random string of at most 20 characters, from which the call's new ids are made. */
   nonce: string;
   judge: Judge;
 }
@@ -44,12 +47,12 @@ export class Draft {
   readonly earlierSeq: number;
   /** Texts that the host is left to send. They are evidence in this call, and are never stored. */
   readonly advice: MessageRecord[] = [];
-  readonly #state: State;
+  readonly #state: SessionState;
   readonly #nonce: string;
   #rows: MessageRecord[] | undefined;
   #ids = 0;
 
-  constructor(state: State, { now, nonce, judge }: Given) {
+  constructor(state: SessionState, { now, nonce, judge }: Given) {
     this.now = now;
     this.judge = judge;
     this.changes = { session: state.session, records: {}, erase: false };
@@ -70,12 +73,18 @@ export class Draft {
     this.changes.session = { ...this.session, ...fields };
   }
 
-  /** The record with an id that the host chose, and which is most likely new. */
+  /**
+   * Looks up an id that the host chose and that is most likely new. If it is not in memory, it is
+   * assumed not to exist, and the commit checks that.
+   */
   find<T extends TableName>(table: T, id: string): Records[T] | undefined {
     return this.#lookUp(table, id, "assumed");
   }
 
-  /** The record that another record names, and which therefore exists. */
+  /**
+   * Looks up a record that most likely exists, such as one that another record names. If it is not
+   * in memory, it is read and the call is decided again.
+   */
   recall<T extends TableName>(table: T, id: string | null | undefined): Records[T] | undefined {
     return id === null || id === undefined ? undefined : this.#lookUp(table, id, "needed");
   }
@@ -84,7 +93,10 @@ export class Draft {
     return ids.flatMap((id) => this.recall(table, id) ?? []);
   }
 
-  /** Asks for whatever matches to be in memory, where `all` and `rows` will show it. */
+  /**
+   * Asks for the matching records to be read. `all` and `rows` show them when the call is decided
+   * again.
+   */
   search(search: Search): void {
     const key = JSON.stringify(search);
     if (!this.#state.asked?.searches.has(key)) this.lookups.searches.set(key, search);
@@ -107,7 +119,8 @@ export class Draft {
 
   /** Stores a record whose id has been looked up, whether or not it was found. */
   put<T extends TableName>(table: T, record: Records[T]): Records[T] {
-    // A commit inserts whatever it has not seen, so it would collide with an unread record.
+    // A commit inserts every record that it has not read. Without a lookup, that insert could
+    // collide with a stored record.
     const wasLookedUp = this.#inMemory(table, record.id) || this.#wasAsked(table, record.id);
     assert(wasLookedUp, "A record is looked up before it is put");
     return this.add(table, record);
@@ -137,7 +150,10 @@ export class Draft {
     return { entry: this.session.lastEntry, at: this.now };
   }
 
-  /** At most 25 characters, so that it can serve as Discord's nonce. */
+  /**
+   * Makes an id of at most 25 characters, so that a host can pass it to Discord as a message's
+   * nonce.
+   */
   newId(prefix: "m" | "w" | "a" | "d"): string {
     return `${prefix}${this.#nonce}${(this.#ids++).toString(36)}`;
   }

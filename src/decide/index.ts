@@ -1,6 +1,6 @@
-import type { Call, Operation, Operations, Outcome } from "../../schema/call.ts";
+import type { Call, CallOutcome, Operation, Operations } from "../../schema/call.ts";
 import { Refused } from "../../schema/refused.ts";
-import type { Changes, Lookups, State } from "../../schema/state.ts";
+import type { Changes, Lookups, SessionState } from "../../schema/state.ts";
 import { cancel } from "./cancel.ts";
 import { noteChats } from "./chats.ts";
 import { count } from "./counts.ts";
@@ -31,20 +31,23 @@ const rules: { [O in Operation]: (draft: Draft, call: Call<O>) => Operations[O][
   erase,
 };
 
-export interface Decision<O extends Operation = Operation> {
-  outcome: Outcome<O>;
+export interface DecidedCall<O extends Operation = Operation> {
+  outcome: CallOutcome<O>;
   /** Absent where the call changes nothing. */
   changes?: Changes;
-  /** The decision stands only where these turn up nothing new. */
+  /**
+   * What the rules looked for and did not find in memory. If any of it turns out to be stored, the
+   * call must be decided again.
+   */
   lookups: Lookups;
   notes: Note[];
 }
 
 export function decide<O extends Operation>(
-  state: State,
+  state: SessionState,
   call: Call<O>,
   given: Given,
-): Decision<O> {
+): DecidedCall<O> {
   const draft = new Draft(state, given);
   const { changes, lookups, notes } = draft;
   try {

@@ -1,4 +1,5 @@
-// What a session keeps in memory. This only saves trips: whatever is left out is read on demand.
+// Chooses the records that a session keeps in memory, which are called live. The choice affects
+// only speed: any other record is read when a rule asks for it.
 import { bytesOf } from "../../schema/size.ts";
 import type {
   Completion,
@@ -6,19 +7,27 @@ import type {
   Round,
   Run,
   SessionRecord,
-  State,
+  SessionState,
 } from "../../schema/state.ts";
 import { type Live, liveTables } from "../../schema/tables/sessions.ts";
 import { groupIdOf } from "./runs/groups.ts";
 import { isAwaited } from "./runs/runs.ts";
 import { put, valuesOf } from "./state.ts";
 
-/** The round that just ended still gets receipts while the next one runs. */
+/**
+ * Keep the latest two rounds, since one that has just ended still gets receipts while the next
+ * runs.
+ */
 const ROUNDS = 2;
-/** Chats that share a session may each have a round under way, since only a started one locks. */
+/**
+ * Rounds without a `round-start` take no lock, so each chat of a session may have one under way.
+ */
 const UNENDED_ROUNDS = 64;
 const UNENDED_ROUNDS_LENGTH = 100_000;
-/** How long a round's end, or a row's receipt, is expected. Some hosts never send either. */
+/**
+ * How long to keep a round in memory for its end, or a row for its receipt. There must be a limit,
+ * because some hosts never send either.
+ */
 const EXPECTED_MS = 60_000;
 const RUNS = 128;
 const RUNS_LENGTH = 400_000;
@@ -42,7 +51,7 @@ function isRecent(record: { at: number }, session: SessionRecord): boolean {
   return record.at > session.activeAt - EXPECTED_MS;
 }
 
-function liveRounds({ session, records }: State): Round[] {
+function liveRounds({ session, records }: SessionState): Round[] {
   const rounds = newestFirst(valuesOf(records, "rounds"));
   const recent = rounds.filter((round, index) => index < ROUNDS || round.id === session.lockRound);
   const unended = within(
@@ -56,11 +65,11 @@ function liveRounds({ session, records }: State): Round[] {
   return rounds.filter((round) => ids.has(round.id));
 }
 
-function unsettledOf({ records }: State, run: Run): Completion[] {
+function unsettledOf({ records }: SessionState, run: Run): Completion[] {
   return run.unsettled.flatMap(({ id }) => records.completions?.get(id) ?? []);
 }
 
-function liveRuns(state: State, rounds: Round[]): Run[] {
+function liveRuns(state: SessionState, rounds: Round[]): Run[] {
   const listed = new Set(rounds.flatMap((round) => round.announces));
   const runs = valuesOf(state.records, "runs").filter(
     (run) => isAwaited(run) || run.unsettled.length > 0 || listed.has(run.id),
@@ -71,7 +80,7 @@ function liveRuns(state: State, rounds: Round[]): Run[] {
   });
 }
 
-export function whatIsLive(state: State): Live {
+export function whatIsLive(state: SessionState): Live {
   const { session, records } = state;
   const rounds = liveRounds(state);
   const runs = liveRuns(state, rounds);
@@ -116,7 +125,7 @@ export function whatIsLive(state: State): Live {
 }
 
 /** The state as a cold load would find it. */
-export function onlyLive({ session, records }: State): State {
+export function onlyLive({ session, records }: SessionState): SessionState {
   const kept: RecordMaps = {};
   for (const table of liveTables) {
     for (const id of session.live[table]) {

@@ -9,7 +9,10 @@ export function named(name: string): string {
   return JSON.stringify(shorten(name, NAME_LENGTH));
 }
 
-/** A form of a tag's name, such as "findings-2", that the texts do not use and so cannot close. */
+/**
+ * Returns a variant of a tag's name, such as "findings-2", that none of the texts contains. A
+ * quoted text then cannot close the tag around it.
+ */
 export function freeTag(tag: string, texts: readonly string[]): string {
   const uses = new RegExp(`(?<=[</])${tag}(-\\d+)?`, "g");
   const taken = new Set(texts.flatMap((text) => text.toLowerCase().match(uses) ?? []));

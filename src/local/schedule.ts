@@ -1,5 +1,5 @@
 import type { Miniflare } from "miniflare";
-import { crons, type Job } from "../../schema/jobs.ts";
+import { type CronJob, crons } from "../../schema/jobs.ts";
 
 /** Miniflare types this with a package that it does not install. */
 interface Schedulable {
@@ -7,7 +7,7 @@ interface Schedulable {
 }
 
 /** The pause between two runs. A cron cannot fire more than once a minute, but a timer can. */
-const PAUSE_MS: Record<Job, number> = { push: 2_000, retention: 15 * 60_000 };
+const PAUSE_MS: Record<CronJob, number> = { push: 2_000, retention: 15 * 60_000 };
 
 /**
  * Miniflare fires no cron by itself. This runs one of the Worker's scheduled jobs now, since a
@@ -15,7 +15,7 @@ const PAUSE_MS: Record<Job, number> = { push: 2_000, retention: 15 * 60_000 };
  * function stops it.
  */
 export function startSchedule(
-  job: Job,
+  job: CronJob,
   miniflare: Miniflare,
   log: NodeJS.WritableStream,
 ): () => void {

@@ -1,4 +1,4 @@
-import type { Job } from "../../schema/jobs.ts";
+import type { CronJob } from "../../schema/jobs.ts";
 import {
   readRetentionDays,
   readSettings,
@@ -33,8 +33,8 @@ function keysOf(ownKey: string, data: string): string {
 }
 
 /** The scheduled jobs that these settings turn on. */
-function jobsOf(variables: Variables): Job[] {
-  const jobs: Job[] = [];
+function jobsOf(variables: Variables): CronJob[] {
+  const jobs: CronJob[] = [];
   if (readRetentionDays(variables) !== undefined) jobs.push("retention");
   if (Object.keys(readWebhooks(variables)).length > 0) jobs.push("push");
   return jobs;

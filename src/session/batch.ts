@@ -1,10 +1,10 @@
 // Decides the calls that share one commit, in order, each on the changes of those before it.
 
-import type { Call, Outcome } from "../../schema/call.ts";
-import type { Address, Changes, Lookups, State } from "../../schema/state.ts";
+import type { Call, CallOutcome } from "../../schema/call.ts";
+import type { Changes, Lookups, SessionAddress, SessionState } from "../../schema/state.ts";
 import { openRoundId } from "../../schema/views.ts";
 import type { Note } from "../decide/draft.ts";
-import { type Decision, decide } from "../decide/index.ts";
+import { type DecidedCall, decide } from "../decide/index.ts";
 import { onlyLive, whatIsLive } from "../decide/live.ts";
 import { addLookups, noLookups, putAll } from "../decide/state.ts";
 import { createJudge } from "../judge/index.ts";
@@ -15,12 +15,12 @@ export interface Ticket {
   nonce: string;
   /** For a `round-start` that may wait: the round that wants the lock, and for how long. */
   wait?: { round: string; until: number };
-  resolve: (outcome: Outcome) => void;
+  resolve: (outcome: CallOutcome) => void;
 }
 
 export interface Answered {
   ticket: Ticket;
-  outcome: Outcome;
+  outcome: CallOutcome;
   notes: Note[];
   /** What a rule threw. */
   fault?: unknown;
@@ -31,12 +31,12 @@ export class Batch {
   readonly lookups: Lookups = noLookups();
   /** Rounds that are still waiting for the lock, first come first. */
   waiting: Ticket[];
-  readonly #address: Address;
+  readonly #address: SessionAddress;
   readonly #now: number;
-  #state: State;
+  #state: SessionState;
   #changes: Omit<Changes, "session"> | undefined;
 
-  constructor(address: Address, state: State, waiting: Ticket[], now: number) {
+  constructor(address: SessionAddress, state: SessionState, waiting: Ticket[], now: number) {
     this.waiting = waiting;
     this.#address = address;
     this.#now = now;
@@ -51,7 +51,7 @@ export class Batch {
   }
 
   /** What to commit, if anything, and the cache that is right once that is done. */
-  finish(): { changes?: Changes; state: State } {
+  finish(): { changes?: Changes; state: SessionState } {
     if (!this.#changes) return { state: onlyLive(this.#state) };
     const { session: last, records } = this.#state;
     const session = { ...last, version: last.version + 1, live: whatIsLive(this.#state) };
@@ -74,7 +74,7 @@ export class Batch {
   }
 
   #decide(ticket: Ticket): void {
-    let decision: Decision;
+    let decision: DecidedCall;
     try {
       decision = decide(this.#state, ticket.call, {
         now: this.#now,

@@ -1,5 +1,5 @@
 import { hash } from "node:crypto";
-import type { Address } from "../../schema/state.ts";
+import type { SessionAddress } from "../../schema/state.ts";
 
 /** 132 bits. Both uses are stored, so neither may ever hash the same input differently. */
 function digestOf(text: string): string {
@@ -7,7 +7,7 @@ function digestOf(text: string): string {
 }
 
 /** A hash, because an object's name holds at most 1,024 bytes. */
-export function addressOf(tenant: string, name: string): Address {
+export function addressOf(tenant: string, name: string): SessionAddress {
   return { key: digestOf(JSON.stringify([tenant, name])), tenant, name };
 }
 

@@ -1,12 +1,12 @@
 import type { Operation } from "../../schema/call.ts";
 import { Refused } from "../../schema/problem.ts";
-import type { Address } from "../../schema/state.ts";
+import type { SessionAddress } from "../../schema/state.ts";
 import { timeView } from "../../schema/views.ts";
 import type { Note } from "../decide/draft.ts";
 
 export interface Log {
-  decision(address: Address, hook: Operation, note: Note, now: number): void;
-  fault(address: Address | undefined, error: unknown): void;
+  decision(address: SessionAddress, hook: Operation, note: Note, now: number): void;
+  fault(address: SessionAddress | undefined, error: unknown): void;
 }
 
 /** An error's own message can quote a query's values, so only its kind and its place are kept. */

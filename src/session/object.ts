@@ -1,8 +1,8 @@
 import { DurableObject } from "cloudflare:workers";
-import type { Call, Outcome } from "../../schema/call.ts";
+import type { Call, CallOutcome } from "../../schema/call.ts";
 import { Refused } from "../../schema/problem.ts";
 import type { Variables } from "../../schema/settings.ts";
-import type { Address } from "../../schema/state.ts";
+import type { SessionAddress } from "../../schema/state.ts";
 import { connect } from "../store/database.ts";
 import { consoleLog } from "./log.ts";
 import { type Platform, Session } from "./session.ts";
@@ -24,7 +24,7 @@ function platformOf(variables: Variables): Platform {
 export class SessionObject extends DurableObject<Variables> {
   #session: Session | undefined;
 
-  async call(address: Address, call: Call): Promise<Outcome> {
+  async call(address: SessionAddress, call: Call): Promise<CallOutcome> {
     try {
       this.#session ??= new Session(address, platformOf(this.env));
     } catch (error) {

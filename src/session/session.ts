@@ -1,7 +1,7 @@
-import type { Call, Operation, Outcome } from "../../schema/call.ts";
+import type { Call, CallOutcome, Operation } from "../../schema/call.ts";
 import { limits } from "../../schema/constants.ts";
 import { Refused } from "../../schema/problem.ts";
-import type { Address, State } from "../../schema/state.ts";
+import type { SessionAddress, SessionState } from "../../schema/state.ts";
 import { type Database, unavailable } from "../store/database.ts";
 import { Batch, type Ticket } from "./batch.ts";
 import type { Log } from "./log.ts";
@@ -27,26 +27,26 @@ const BATCH_BYTES = 1024 * 1024;
  * `await fetch`, and `blockConcurrencyWhile` resets the object on a throw or after 30 seconds.
  */
 export class Session {
-  readonly #address: Address;
+  readonly #address: SessionAddress;
   readonly #platform: Platform;
   readonly #queue: Ticket[] = [];
   #waiting: Ticket[] = [];
-  #cache: State | undefined;
+  #cache: SessionState | undefined;
   #unanswered = { calls: 0, bytes: 0 };
   #isServing = false;
   #cancelWake: (() => void) | undefined;
 
-  constructor(address: Address, platform: Platform) {
+  constructor(address: SessionAddress, platform: Platform) {
     this.#address = address;
     this.#platform = platform;
   }
 
   /** What is in memory, which must always equal a cold load of its version. */
-  get cache(): State | undefined {
+  get cache(): SessionState | undefined {
     return this.#cache;
   }
 
-  async call<O extends Operation>(call: Call<O>): Promise<Outcome<O>> {
+  async call<O extends Operation>(call: Call<O>): Promise<CallOutcome<O>> {
     const load = this.#unanswered;
     if (load.calls >= limits.waitingCalls || load.bytes + call.size > limits.waitingBytes) {
       const detail = "Too many calls are waiting on this session.";
@@ -54,13 +54,13 @@ export class Session {
     }
     load.calls += 1;
     load.bytes += call.size;
-    const outcome = await new Promise<Outcome>((resolve) => {
+    const outcome = await new Promise<CallOutcome>((resolve) => {
       this.#queue.push({ call, nonce: this.#platform.nonce(), wait: this.#waitOf(call), resolve });
       void this.#serve();
     });
     load.calls -= 1;
     load.bytes -= call.size;
-    return outcome as Outcome<O>;
+    return outcome as CallOutcome<O>;
   }
 
   #waitOf({ body }: Call): Ticket["wait"] {

@@ -1,4 +1,4 @@
-import type { Operation, Operations, Outcome } from "../../schema/call.ts";
+import type { CallOutcome, Operation, Operations } from "../../schema/call.ts";
 import type { Caller } from "../../schema/caller.ts";
 import { Refused } from "../../schema/problem.ts";
 import { unavailable } from "../store/database.ts";
@@ -27,8 +27,8 @@ export async function callSession<O extends Operation>(
 }
 
 async function withRetries<O extends Operation>(
-  send: () => Promise<Outcome<O>>,
-): Promise<Outcome<O>> {
+  send: () => Promise<CallOutcome<O>>,
+): Promise<CallOutcome<O>> {
   for (let tries = 1; ; tries++) {
     try {
       return await send();

@@ -1,4 +1,4 @@
-import type { Address, Lookups, RecordMaps, State } from "../../schema/state.ts";
+import type { Lookups, RecordMaps, SessionAddress, SessionState } from "../../schema/state.ts";
 import { addLookups, blankSession, mustRead, noLookups, putAll } from "../decide/state.ts";
 import { commit } from "../store/commit.ts";
 import { type Database, unavailable } from "../store/database.ts";
@@ -10,7 +10,10 @@ const PASSES = 32;
 /** How often a batch starts over because another writer has moved the session on. */
 const RELOADS = 12;
 
-export async function loadState(db: Database, { key, tenant }: Address): Promise<State> {
+export async function loadState(
+  db: Database,
+  { key, tenant }: SessionAddress,
+): Promise<SessionState> {
   const { session, records } = await load(db, key);
   return { session: session ?? blankSession(key, tenant, 0), records };
 }
@@ -22,10 +25,10 @@ export async function loadState(db: Database, { key, tenant }: Address): Promise
  */
 export async function transact(
   db: Database,
-  address: Address,
-  cached: State,
-  decideOn: (state: State) => Batch,
-): Promise<{ batch: Batch; state: State }> {
+  address: SessionAddress,
+  cached: SessionState,
+  decideOn: (state: SessionState) => Batch,
+): Promise<{ batch: Batch; state: SessionState }> {
   let known = cached;
   let reloads = 0;
   for (let pass = 0; pass < PASSES && reloads < RELOADS; pass++) {
@@ -47,7 +50,11 @@ export async function transact(
   throw unavailable("Another writer keeps changing this session. Repeat the call.");
 }
 
-function withFound({ session, records, asked }: State, lookups: Lookups, found: RecordMaps): State {
+function withFound(
+  { session, records, asked }: SessionState,
+  lookups: Lookups,
+  found: RecordMaps,
+): SessionState {
   return {
     session,
     records: putAll(found, records),

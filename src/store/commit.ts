@@ -1,6 +1,12 @@
 import { type InStatement, LibsqlError } from "@libsql/client/http";
 import { getTableName } from "drizzle-orm";
-import type { Changes, IdSets, RecordMaps, SessionRecord, State } from "../../schema/state.ts";
+import type {
+  Changes,
+  IdSets,
+  RecordMaps,
+  SessionRecord,
+  SessionState,
+} from "../../schema/state.ts";
 import { sessions, type TableName, tableNames, tables } from "../../schema/tables/index.ts";
 import { type Database, storageFault } from "./database.ts";
 import { Writer } from "./writer.ts";
@@ -17,7 +23,7 @@ const writers = Object.fromEntries(
 /** Stores what was decided on `known`, in one batch. False where the fence or a key stops it. */
 export async function commit(
   db: Database,
-  known: State,
+  known: SessionState,
   changes: Changes,
   assumed: IdSets,
 ): Promise<boolean> {

@@ -2,7 +2,7 @@
 import { and, desc, eq, gte, inArray, lt, or, type SQL, sql } from "drizzle-orm";
 import type { SQLiteColumn } from "drizzle-orm/sqlite-core";
 import { limits } from "../../schema/constants.ts";
-import type { Address, MessageRecord, Round, Run } from "../../schema/state.ts";
+import type { MessageRecord, Round, Run, SessionAddress } from "../../schema/state.ts";
 import {
   completions,
   groups,
@@ -36,7 +36,7 @@ function newestFirst(entry: SQLiteColumn): SQL {
 /** The round that has the lock, even where its lease has lapsed. */
 export async function readOpenRound(
   db: Database,
-  { key }: Address,
+  { key }: SessionAddress,
 ): Promise<Pick<Round, "id" | "origin" | "inbound" | "at"> | undefined> {
   const holder = db.select({ id: sessions.lockRound }).from(sessions).where(eq(sessions.key, key));
   const [[round]] = await read(db, [
@@ -50,7 +50,7 @@ export async function readOpenRound(
 
 export async function readRun(
   db: Database,
-  { key }: Address,
+  { key }: SessionAddress,
   id: string,
 ): Promise<RunFacts | undefined> {
   const [[run]] = await read(db, [
@@ -65,7 +65,7 @@ export async function readRun(
 /** The newest of the runs named `<name>` or `<name>/…`. */
 export async function readLatestRun(
   db: Database,
-  { key }: Address,
+  { key }: SessionAddress,
   name: string,
 ): Promise<RunFacts | undefined> {
   const isNamed = or(eq(runs.id, name), startsWith(runs.id, `${name}/`));
@@ -82,7 +82,7 @@ export async function readLatestRun(
 
 export async function readLatestRoundAt(
   db: Database,
-  { key }: Address,
+  { key }: SessionAddress,
   prefix: string,
 ): Promise<number | undefined> {
   const [[round]] = await read(db, [
@@ -97,7 +97,10 @@ export async function readLatestRoundAt(
 }
 
 /** The unfinished runs whose group has a result that is owed. */
-export async function readAwaitedRuns(db: Database, { key, tenant }: Address): Promise<string[]> {
+export async function readAwaitedRuns(
+  db: Database,
+  { key, tenant }: SessionAddress,
+): Promise<string[]> {
   const owed = db
     .select({ group: completions.groupId })
     .from(completions)
@@ -114,7 +117,7 @@ export async function readAwaitedRuns(db: Database, { key, tenant }: Address): P
 /** The rows that the `messages` hook recorded, and that have had no receipt. */
 export async function readPendingSends(
   db: Database,
-  { key, tenant }: Address,
+  { key, tenant }: SessionAddress,
 ): Promise<Pick<MessageRecord, "id" | "round">[]> {
   const isSend = and(eq(messages.tenant, tenant), eq(messages.source, "message"));
   const [pending] = await read(db, [
@@ -127,7 +130,10 @@ export async function readPendingSends(
   return pending;
 }
 
-export async function readOwedRuns(db: Database, { key, tenant }: Address): Promise<string[]> {
+export async function readOwedRuns(
+  db: Database,
+  { key, tenant }: SessionAddress,
+): Promise<string[]> {
   const [owed] = await read(db, [
     db
       .select({ run: completions.run })

@@ -13,7 +13,7 @@ import {
   sql,
 } from "drizzle-orm";
 import { limits } from "../../schema/constants.ts";
-import type { Search, SessionRecord, Span } from "../../schema/state.ts";
+import type { RoundSpan, Search, SessionRecord } from "../../schema/state.ts";
 import {
   completions,
   messages,
@@ -91,7 +91,7 @@ function replies(key: string, search: Of<"replies">): Filter[] {
   return [newest(isNull(messages.operation)), newest(isNotNull(messages.rewrites))];
 }
 
-function within({ round, afterSeq, untilSeq }: Span): SQL | undefined {
+function within({ round, afterSeq, untilSeq }: RoundSpan): SQL | undefined {
   const inRange = and(gt(messages.seq, afterSeq), lte(messages.seq, untilSeq));
   return or(eq(messages.round, round), and(isNull(messages.round), inRange));
 }

@@ -1,8 +1,7 @@
+import type { AttentionKind } from "../../../schema/attention.ts";
 import type { Call } from "../../../schema/call.ts";
-import type { Answer, Body } from "../../../schema/hooks/index.ts";
+import type { Answer } from "../../../schema/hooks/index.ts";
 import type { Draft } from "../draft.ts";
-
-type Kind = NonNullable<Body<"dismiss">["kind"]>;
 
 /** Takes an item off the attention list. The record itself stays as it is. */
 export function dismiss(draft: Draft, { body }: Call<"dismiss">): Answer<"dismiss"> {
@@ -11,7 +10,7 @@ export function dismiss(draft: Draft, { body }: Call<"dismiss">): Answer<"dismis
   function clear(
     table: "messages" | "withheld" | "rounds" | "completions",
     record: { id: string; attentionAt: number | null } | undefined,
-    kinds: Kind[],
+    kinds: AttentionKind[],
   ): void {
     const isListed = record && record.attentionAt !== null && record.attentionAt <= draft.now;
     if (!isListed || (body.kind && !kinds.includes(body.kind))) return;

@@ -7,12 +7,18 @@ import { STANDING } from "./evidence.ts";
 import { withLatestEdit } from "./replies.ts";
 import { fieldsOf, type NewRow, record } from "./rows.ts";
 
-/** A streamed reply may be edited hundreds of times, and only the last edit that stands counts. */
+/**
+ * A streamed reply may be edited hundreds of times. Only its latest edit that has not failed
+ * matters, so a row remembers just the last few.
+ */
 const EDITS_REMEMBERED = 16;
 
 export interface Recorded {
   row: MessageRecord;
-  /** The results that are owed again, because the row is an edit that took them away. */
+  /**
+   * Results that are owed again, because this row is an edit that removed the words which told
+   * them.
+   */
   reopened: Completion[];
 }
 
@@ -46,7 +52,7 @@ function targetOf(draft: Draft, { operation, edits, to }: Message): MessageRecor
   return target?.operation === null && sameChat(target.to, to) ? target : undefined;
 }
 
-/** Whether a later edit of the same row stands, so that sending this one would undo it. */
+/** Whether a later edit of the same row is delivered or pending. Sending this one would undo it. */
 export function isOutdatedEdit(draft: Draft, row: MessageRecord): boolean {
   const target = draft.recall("messages", row.rewrites);
   return target !== undefined && withLatestEdit(draft, target, STANDING).seq > row.seq;

@@ -3,56 +3,58 @@ import { limits } from "../../../schema/constants.ts";
 import type { Route } from "../../../schema/message.ts";
 import type { Policy } from "../../../schema/policy.ts";
 import { reaches, sameChat, userAt } from "../../../schema/routes.ts";
-import type { MessageRecord, Round, Span } from "../../../schema/state.ts";
+import type { MessageRecord, Round, RoundSpan } from "../../../schema/state.ts";
 import type { Draft } from "../draft.ts";
 import { isWithin, spansOf } from "../turns/rounds.ts";
-import { asReply, type Reply, replyEndingAt, saysSomething } from "./replies.ts";
+import { asReply, type Reply, type RowState, replyEndingAt, saysSomething } from "./replies.ts";
 
 /** What every search for evidence needs. */
-export interface Context {
+export interface EvidenceContext {
   draft: Draft;
   policy: Pick<Policy, "evidence">;
 }
 
-export interface Scope {
+export interface ReplyScope {
   /** The route that a reply must reach. Absent for replies to any user. */
   to?: Route;
   afterSeq: number;
   /** Only replies of these rounds. */
-  rounds?: Span[];
+  rounds?: RoundSpan[];
   /** Only replies that were sent at or after this time. */
   sentFrom?: number;
   anyThread?: boolean;
-  /** Also takes replies that may have arrived, though they are no evidence. */
+  /** Also include `unknown` replies. They are not evidence, but the user may have read them. */
   doubtful?: boolean;
   count?: number;
 }
 
-type Options = Pick<Scope, "anyThread" | "doubtful" | "count">;
-type State = MessageRecord["state"];
+type ScopeOptions = Pick<ReplyScope, "anyThread" | "doubtful" | "count">;
 
 /** A row in one of these states has reached its user, or is on its way. */
-export const STANDING: readonly State[] = ["delivered", "pending"];
-const MAY_HAVE_ARRIVED: readonly State[] = [...STANDING, "unknown"];
-const NOT_ARRIVED: readonly State[] = ["failed", "unknown"];
+export const STANDING: readonly RowState[] = ["delivered", "pending"];
+const MAY_HAVE_ARRIVED: readonly RowState[] = [...STANDING, "unknown"];
+const NOT_ARRIVED: readonly RowState[] = ["failed", "unknown"];
 
-/** For questions of fact, which do not depend on a call's policy: a pending row counts. */
-export function asRecorded(draft: Draft): Context {
+/**
+ * A context in which pending rows always count, for questions that must not depend on a call's
+ * policy.
+ */
+export function asRecorded(draft: Draft): EvidenceContext {
   return { draft, policy: { evidence: "recorded" } };
 }
 
-function statesFor({ policy }: Context, scope: Scope): readonly State[] {
+function statesFor({ policy }: EvidenceContext, scope: ReplyScope): readonly RowState[] {
   if (scope.doubtful) return MAY_HAVE_ARRIVED;
   return policy.evidence === "recorded" ? STANDING : ["delivered"];
 }
 
-function isInScope(row: MessageRecord, { to, anyThread, rounds }: Scope): boolean {
+function isInScope(row: MessageRecord, { to, anyThread, rounds }: ReplyScope): boolean {
   if (!userAt(row.to) || (to && !(anyThread ? sameChat : reaches)(row.to, to))) return false;
   return !rounds || rounds.some((span) => isWithin(row, span));
 }
 
 /** The newest replies in a scope, oldest first, up to as much as one judgement reads. */
-export function repliesIn(context: Context, scope: Scope): Reply[] {
+export function repliesIn(context: EvidenceContext, scope: ReplyScope): Reply[] {
   if (scope.to && !userAt(scope.to)) return [];
   const { draft } = context;
   const { count = limits.evidenceReplies, sentFrom = 0 } = scope;
@@ -78,7 +80,7 @@ export function repliesIn(context: Context, scope: Scope): Reply[] {
   return replies.reverse();
 }
 
-function* newestFirst(draft: Draft, { afterSeq, doubtful }: Scope): Generator<Reply> {
+function* newestFirst(draft: Draft, { afterSeq, doubtful }: ReplyScope): Generator<Reply> {
   yield* draft.advice.toReversed().map(asReply);
   for (
     let index = draft.rows.length - 1;
@@ -90,39 +92,43 @@ function* newestFirst(draft: Draft, { afterSeq, doubtful }: Scope): Generator<Re
   }
 }
 
-/** Asks for the part of a scope that has left memory. */
-function searchOlder(draft: Draft, scope: Scope, states: readonly State[]): void {
+/** Asks the database for the scope's rows that are no longer in memory. */
+function searchOlder(draft: Draft, scope: ReplyScope, states: readonly RowState[]): void {
   const { to, rounds, sentFrom, anyThread = false } = scope;
   const { afterSeq: untilSeq, sentUntil } = draft.session.live;
   if (sentFrom !== undefined && sentFrom > sentUntil) return;
-  // The range is rounded up, so that a hundred runs with a hundred snapshots share a few searches.
+  // Round the range up to a power of two, so that many runs with slightly different starting points
+  // share a few searches instead of making one each.
   const afterSeq = untilSeq - 2 ** Math.ceil(Math.log2(untilSeq - scope.afterSeq));
   const range = { afterSeq, untilSeq };
   draft.search({ kind: "replies", to, anyThread, states, sentFrom, rounds, ...range });
 }
 
 /** A round's rows, with those of the earlier rounds for the same inbound messages. */
-function scopeOfRound(draft: Draft, round: Round, to: Route | undefined): Scope {
+function scopeOfRound(draft: Draft, round: Round, to: Route | undefined): ReplyScope {
   const rounds = [round, ...draft.recallAll("rounds", round.earlier)];
   const afterSeq = Math.min(...rounds.map((one) => one.afterSeq));
   return { to, afterSeq, rounds: spansOf(draft, rounds) };
 }
 
 export function repliesOfRound(
-  context: Context,
+  context: EvidenceContext,
   round: Round,
   to: Route | undefined,
-  options?: Options,
+  options?: ScopeOptions,
 ): Reply[] {
   return repliesIn(context, { ...scopeOfRound(context.draft, round, to), ...options });
 }
 
-/** The same rows one by one, oldest first: each part and each edit stands for itself. */
+/**
+ * A round's rows, oldest first. Unlike in `repliesOfRound`, each part and each edit is listed
+ * separately.
+ */
 function rowsOfRound(
   draft: Draft,
   round: Round,
   to: Route | undefined,
-  states: readonly State[],
+  states: readonly RowState[],
 ): MessageRecord[] {
   const scope = scopeOfRound(draft, round, to);
   if (scope.afterSeq < draft.session.live.afterSeq) searchOlder(draft, scope, states);

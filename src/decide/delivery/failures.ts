@@ -1,4 +1,5 @@
-// A reply that failed stays on the attention list until a later one makes it good.
+// A failed reply stays on the attention list until it is made good, which means that a later reply
+// has given the user what it was meant to give.
 import { reaches, userAt } from "../../../schema/routes.ts";
 import type { MessageRecord } from "../../../schema/state.ts";
 import type { Draft } from "../draft.ts";
@@ -7,7 +8,7 @@ import { sameAttachments, sameContent } from "./repeats.ts";
 import { type Reply, saysSomething } from "./replies.ts";
 import { coveredBy, isAnswer } from "./wording.ts";
 
-/** Whether the user has, in these replies, what a `failed` or `unknown` row was to give them. */
+/** Whether these replies give the user what a `failed` or `unknown` row was meant to give. */
 export function isMadeGood(draft: Draft, failed: MessageRecord, replies: Reply[]): boolean {
   const edited = replies.find(({ id }) => id === failed.rewrites);
   if (edited && (edited.seq > failed.seq || edited.text === failed.text)) return true;
@@ -22,8 +23,9 @@ export function isMadeGood(draft: Draft, failed: MessageRecord, replies: Reply[]
 }
 
 /**
- * The turn's last word, given once the failure was known. Any other later message may be only the
- * next part of the same answer.
+ * Whether a reply answers afresh after a failure. It must be the turn's final text or be marked
+ * `final`, and be sent once the failure was known. Any other later message may be just the next
+ * part of the same answer.
  */
 function isSecondAnswer(draft: Draft, reply: Reply, failed: MessageRecord): boolean {
   if (reply.seq <= (failed.failedAfterSeq ?? failed.seq)) return false;
@@ -39,7 +41,7 @@ function isMadeGoodInItsRound(draft: Draft, failed: MessageRecord): boolean {
   return isMadeGood(draft, failed, own);
 }
 
-/** Only a user's reply, or an edit of one, is worth an operator's attention when it fails. */
+/** Whether a row is a reply to a user, or an edit of one. Only these join the attention list. */
 export function isForUser(row: MessageRecord): boolean {
   return userAt(row.to) !== undefined && (row.rewrites !== null || saysSomething(row));
 }
@@ -49,7 +51,10 @@ export function clearIfMadeGood(draft: Draft, row: MessageRecord): void {
   if (row.attentionAt !== null && isMadeGoodInItsRound(draft, row)) clearAttention(draft, [row]);
 }
 
-/** The same for all of a round's rows that are in memory, after it has sent something more. */
+/**
+ * Checks each of a round's rows in memory with `clearIfMadeGood`. Call it after the round has sent
+ * something more.
+ */
 export function clearMadeGood(draft: Draft, round: string | null): void {
   for (const row of draft.rows.filter((one) => one.round === round)) clearIfMadeGood(draft, row);
 }

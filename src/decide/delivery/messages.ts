@@ -13,11 +13,11 @@ import { openRound, renewLease } from "../turns/lock.ts";
 import { answeredByTwin } from "../turns/twins.ts";
 import { recordMessage } from "./edits.ts";
 import { clearMadeGood } from "./failures.ts";
-import { type Content, sameAsLatest, sentBeforeFailure } from "./repeats.ts";
+import { type MessageContent, sameAsLatest, sentBeforeFailure } from "./repeats.ts";
 import { keepHidden, withhold } from "./rows.ts";
 import { cleaning, type Grounds } from "./wording.ts";
 
-type Reason = NonNullable<Answer<"messages">["reason"]>;
+type MessageReason = NonNullable<Answer<"messages">["reason"]>;
 type Parsed = ReturnType<typeof parseText>;
 
 export function messages(draft: Draft, call: Call<"messages">): Answer<"messages"> {
@@ -44,14 +44,17 @@ export function messages(draft: Draft, call: Call<"messages">): Answer<"messages
   return sending(draft, row, reopened, false);
 }
 
-/** The round that the message names, else the open one. A message shows that its round is alive. */
+/**
+ * The round that the message names, or else the open one. Its lease is renewed, since a message
+ * shows that it is still running.
+ */
 function roundOf(draft: Draft, body: Body<"messages">): Round | undefined {
   const round = body.round === undefined ? openRound(draft) : joinRound(draft, body.round, body);
   if (round) renewLease(draft, round);
   return round;
 }
 
-/** Another agent gets a text as it was written. */
+/** Cleans a text for a user. A text for another agent is left as it was written. */
 function parse({ body, policy }: Call<"messages">): Parsed {
   if (!userAt(body.to)) return { text: body.text, hasToken: false, hidden: [] };
   return parseText(body.text, cleaning(policy));
@@ -62,7 +65,7 @@ function objectionTo(
   call: Call<"messages">,
   round: Round | undefined,
   { text, hasToken }: Parsed,
-): { reason: Reason; grounds?: Grounds } | undefined {
+): { reason: MessageReason; grounds?: Grounds } | undefined {
   const { to, kind, operation, files, payload = null } = call.body;
   if (round?.cancelled && operation !== "reaction") return { reason: "cancelled" };
   if (!userAt(to) || kind === "system" || operation !== undefined) return undefined;
@@ -79,7 +82,7 @@ function repeatOf(
   draft: Draft,
   { body, policy }: Call<"messages">,
   round: Round,
-  message: Content,
+  message: MessageContent,
 ): Grounds | undefined {
   const context = { draft, policy };
   const { to, text, files, payload } = message;
@@ -129,5 +132,5 @@ function announcesIfAny(
 
 function withholding({ reason, evidence }: WithheldRecord, replayed: boolean): Answer<"messages"> {
   // Only this hook stores a withheld text under a fingerprint, so the reason is one of its own.
-  return { action: "withhold", reason: reason as Reason, evidence, replayed };
+  return { action: "withhold", reason: reason as MessageReason, evidence, replayed };
 }

@@ -41,18 +41,22 @@ export function outbox(draft: Draft, { body, policy }: Call<"outbox">): Outbox {
 
   for (const batch of dueAnnounces(draft, poll)) {
     if (batch.length === 0 || isInHand(draft, batch)) continue;
-    // A stored announce holds its findings twice: as they are, and in its prompt.
+    // Count the findings twice, because an announce stores them both as they are and in its prompt.
     if (!room.take(batch.reduce((sum, { bytes }) => sum + 2 * bytes, 0))) break;
     const wasHeld = batch.some(({ state }) => state === "held");
     const announces = announcesOf(draft, offerAnnounce(draft, batch, poll), !wasHeld);
     answer.announces.push(...announces.map((announce) => ({ ...announce, session })));
   }
-  // A tenant's outbox finds this session by that time, so it is put right even where nothing was due.
+  // A tenant's outbox finds this session by its `dueAt`. Update that even if nothing was due, or a
+  // stale time would bring every later poll here.
   noteDueTime(draft);
   return { ...answer, more: answer.more || room.mayHaveLeftSome || dueBatches(draft).length > 0 };
 }
 
-/** The same call is being repeated, so its first answer may never have reached the host. */
+/**
+ * Whether this call repeats the one that last offered the entry. That call's answer may never have
+ * reached the host.
+ */
 function isRepeatOf({ offeredTo }: { offeredTo: string | null }, { poll }: Poll): boolean {
   return offeredTo !== null && offeredTo === poll;
 }
@@ -63,7 +67,7 @@ function isRowDue(row: MessageRecord, poll: Poll): boolean {
   return row.offeredAt <= poll.before || isRepeatOf(row, poll);
 }
 
-/** Undefined where the row is given up on instead. */
+/** Offers a row again. Returns undefined if it gives up on the row instead. */
 function offerRow(draft: Draft, row: MessageRecord, poll: Poll): MessageRecord | undefined {
   if (isOutdatedEdit(draft, row)) {
     setState(draft, row, "unknown", { attentionAt: null });
@@ -99,7 +103,8 @@ function* dueAnnounces(draft: Draft, poll: Poll): Generator<Completion[]> {
   const batches = [...oneOfEach.values(), ...dueBatches(draft)];
   for (const batch of batches.sort((a, b) => (a[0]?.entry ?? 0) - (b[0]?.entry ?? 0))) {
     const [first] = batch;
-    // A group's other members are read only once its turn comes, since the answer may be full by then.
+    // Read a group's other members only when the caller asks for this batch, since the answer may
+    // be full before then.
     yield first?.state === "announced" ? owedWith(draft, first) : batch;
   }
 }
@@ -144,7 +149,10 @@ class Room {
     return true;
   }
 
-  /** The database stops reading once the bytes are spent, so there may be entries that we never saw. */
+  /**
+   * The database stops reading at the same byte limit, so a full answer may have left entries
+   * unread.
+   */
   get mayHaveLeftSome(): boolean {
     return this.#hasRefused || this.#bytesLeft <= 0;
   }

@@ -13,7 +13,7 @@ import { STANDING } from "./evidence.ts";
 import { clearIfMadeGood, isForUser } from "./failures.ts";
 import { withLatestEdit } from "./replies.ts";
 
-type Receipt = Omit<Body<"receipts">, "session" | "id">;
+type ReceiptFields = Omit<Body<"receipts">, "session" | "id">;
 
 export function receipts(draft: Draft, { body }: Call<"receipts">): Answer<"receipts"> {
   const known = draft.recall("messages", body.id);
@@ -32,14 +32,18 @@ export function receipts(draft: Draft, { body }: Call<"receipts">): Answer<"rece
   return { state: row.state, notice: failedSendNotice(row), withheld, announces, replayed };
 }
 
-export function isReplay(row: MessageRecord, { state }: Receipt): boolean {
+export function isReplay(row: MessageRecord, { state }: ReceiptFields): boolean {
   if (row.receipt !== state) return false;
-  // A row that the outbox has offered since its last `retry` has met a new rate limit.
+  // A second `retry` is new, and not a replay, if the outbox has offered the row since the first.
   const wasOfferedSince = state === "retry" && row.retryAt === null && row.offers > 0;
   return !wasOfferedSince || row.state === "delivered";
 }
 
-export function applyReceipt(draft: Draft, known: MessageRecord, receipt: Receipt): MessageRecord {
+export function applyReceipt(
+  draft: Draft,
+  known: MessageRecord,
+  receipt: ReceiptFields,
+): MessageRecord {
   const state = stateAfter(known, receipt);
   draft.note("receipt", `receipt-${state === "failed" ? state : receipt.state}`);
   const target = draft.recall("messages", known.rewrites);
@@ -52,7 +56,8 @@ export function applyReceipt(draft: Draft, known: MessageRecord, receipt: Receip
   if (receipt.state === "retry" && state !== "delivered") row = scheduleRetry(draft, row, receipt);
   clearIfMadeGood(draft, row);
 
-  // An edit that was given up on, and arrived after all, rewrites its row only now.
+  // This edit was marked `failed` or `unknown`, and has arrived after all. It changes its row's
+  // text only now, which may leave a result untold.
   const isLateEdit = target && !STANDING.includes(known.state) && STANDING.includes(state);
   if (state !== "failed" && !isLateEdit) return row;
   const reopened = isLateEdit
@@ -61,8 +66,8 @@ export function applyReceipt(draft: Draft, known: MessageRecord, receipt: Receip
   return draft.change("messages", row, { reopened: reopened.map(({ id }) => id) });
 }
 
-/** The latest receipt stands, except that no doubt and no retry can undo a delivery. */
-function stateAfter(row: MessageRecord, { state }: Receipt): MessageRecord["state"] {
+/** The latest receipt wins, except that `unknown` and `retry` never replace `delivered`. */
+function stateAfter(row: MessageRecord, { state }: ReceiptFields): MessageRecord["state"] {
   if (state === "delivered" || state === "failed") return state;
   if (row.state === "delivered") return row.state;
   if (state === "unknown") return state;
@@ -86,7 +91,7 @@ export function setState(
   });
 }
 
-function scheduleRetry(draft: Draft, row: MessageRecord, receipt: Receipt): MessageRecord {
+function scheduleRetry(draft: Draft, row: MessageRecord, receipt: ReceiptFields): MessageRecord {
   const counted = { retries: row.retries + 1, offers: 0, offeredTo: null };
   if (row.state === "failed") return draft.change("messages", row, counted);
   const retryAt = draft.now + Math.ceil((receipt.afterSeconds ?? 0) * 1000);

@@ -37,7 +37,10 @@ function releaseText(draft: Draft, kept: WithheldRecord, body: Body<"release">):
   return row;
 }
 
-/** The completion whose `releaseId` this is, once no round is going to tell it. */
+/**
+ * Finds the completion with this `releaseId`. One that is still held or announced cannot be
+ * released, because a round is going to tell it.
+ */
 function completionNamed(draft: Draft, id: string): Completion | undefined {
   const entry = Number(id.split("-").at(-1));
   if (!Number.isSafeInteger(entry) || id !== findingsId(entry)) return undefined;

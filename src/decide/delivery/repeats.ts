@@ -4,7 +4,7 @@ import { sameRoute } from "../../../schema/routes.ts";
 import type { MessageRecord, Round } from "../../../schema/state.ts";
 import type { Draft } from "../draft.ts";
 import {
-  type Context,
+  type EvidenceContext,
   failedRowsOfRound,
   repliesOfRound,
   standingRowsOfRound,
@@ -12,14 +12,15 @@ import {
 import { asReply } from "./replies.ts";
 import { coveredBy, type Grounds } from "./wording.ts";
 
-export type Content = Pick<MessageRecord, "to" | "text" | "files" | "payload">;
+export type MessageContent = Pick<MessageRecord, "to" | "text" | "files" | "payload">;
 
 /**
- * The round's replies cover a text. The latest reply that the user may have read must be among
- * them, so that "up", "down", "up" all go out, even where the arrival of "down" is in doubt.
+ * Finds the round's replies that already say everything in a text. They must include the latest
+ * reply that the user may have read. So "The site is up", "It is down", "The site is up" all go
+ * out, even if it is unknown whether the second arrived.
  */
 export function coveredInRound(
-  context: Context,
+  context: EvidenceContext,
   round: Round,
   to: Route,
   text: string,
@@ -31,15 +32,16 @@ export function coveredInRound(
   return grounds.replies.some(({ seq }) => seq === latest?.seq) ? grounds : undefined;
 }
 
-/** A message is the round's latest reply to that route all over again. */
+/** Finds whether a message is the same as the round's latest reply to that route. */
 export function sameAsLatest(
-  context: Context,
+  context: EvidenceContext,
   round: Round,
-  message: Content,
+  message: MessageContent,
 ): Grounds | undefined {
   const [latest] = repliesOfRound(context, round, message.to, { count: 1 });
   if (!latest || !sameContent(context.draft, latest, message)) return undefined;
-  // A later send whose arrival is in doubt may have said something else.
+  // If a later send is `unknown`, the user may have read something else since, so this is no
+  // repeat.
   const [lastSaid] = repliesOfRound(context, round, message.to, { count: 1, doubtful: true });
   return lastSaid?.seq === latest.seq ? { rule: "same-as-latest", replies: [latest] } : undefined;
 }
@@ -50,9 +52,9 @@ export function sameAsLatest(
  * must come in their first order, and the rule ends with the first message that is sent.
  */
 export function sentBeforeFailure(
-  context: Context,
+  context: EvidenceContext,
   known: Round,
-  message: Content,
+  message: MessageContent,
 ): Grounds | undefined {
   const { draft, policy } = context;
   const round = draft.recall("rounds", known.id) ?? known;
@@ -82,15 +84,16 @@ function latestFailure(draft: Draft, round: Round, to: Route): MessageRecord | u
     .filter((row) => sameRoute(row.to, to))
     .sort((a, b) => Number(a.failedAfterSeq) - Number(b.failedAfterSeq))
     .at(-1);
-  // A send in doubt may have arrived, and then an earlier text is news again: "up", "down", "up".
+  // An `unknown` send may have arrived. If it said "It is down", then repeating an earlier "The
+  // site is up" is news, so only a certain failure starts this rule.
   return latest?.state === "failed" ? latest : undefined;
 }
 
-export function sameContent(draft: Draft, a: Content, b: Content): boolean {
+export function sameContent(draft: Draft, a: MessageContent, b: MessageContent): boolean {
   return sameAttachments(a, b) && draft.judge.sameWording(a.text, b.text);
 }
 
-export function sameAttachments(a: Content, b: Content): boolean {
+export function sameAttachments(a: MessageContent, b: MessageContent): boolean {
   return sameJson(a.files.toSorted(), b.files.toSorted()) && sameJson(a.payload, b.payload);
 }
 

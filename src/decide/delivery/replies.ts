@@ -4,14 +4,14 @@ import type { MessageRecord } from "../../../schema/state.ts";
 import type { Draft } from "../draft.ts";
 
 export interface Reply extends MessageRecord {
-  /** Every row that it is made of, the first being the message as it was first sent. */
+  /** Every row that the reply is made of. The first is the message as it was first sent. */
   rows: [MessageRecord, ...MessageRecord[]];
 }
 
-type State = MessageRecord["state"];
+export type RowState = MessageRecord["state"];
 
-/** A reply has arrived only as surely as the least sure of its rows. */
-const LEAST_SURE_FIRST: State[] = ["failed", "unknown", "pending", "delivered"];
+/** A reply takes the worst state among its rows: if one part failed, the reply failed. */
+const LEAST_SURE_FIRST: RowState[] = ["failed", "unknown", "pending", "delivered"];
 
 export function saysSomething(row: MessageRecord): boolean {
   if (row.operation !== null || row.kind === "system") return false;
@@ -24,14 +24,14 @@ export function asReply(row: MessageRecord): Reply {
 }
 
 /**
- * The reply that the row at this index of `draft.rows` completes, if any. So an edited message
- * stands where its latest edit does, and a split text where its last part does. Only edits in one
+ * Returns the reply whose last row is at this index of `draft.rows`, if there is one. An edited
+ * message is thus placed at its latest edit, and a split text at its last part. Only edits in one
  * of `editStates` count.
  */
 export function replyEndingAt(
   draft: Draft,
   index: number,
-  editStates: readonly State[],
+  editStates: readonly RowState[],
 ): Reply | undefined {
   const row = draft.rows[index];
   if (!row) return undefined;
@@ -46,10 +46,10 @@ export function replyEndingAt(
 export function withLatestEdit(
   draft: Draft,
   row: MessageRecord,
-  editStates: readonly State[],
+  editStates: readonly RowState[],
 ): Reply {
   const counts = ({ state }: MessageRecord): boolean => editStates.includes(state);
-  // The very latest edit nearly always counts, so the others are not read for nothing.
+  // Try the newest edit first. It nearly always counts, and then the older ones need not be read.
   const latest = draft.recall("messages", row.editedBy.at(-1));
   const edit =
     !latest || counts(latest) ? latest : draft.recallAll("messages", row.editedBy).findLast(counts);
@@ -63,7 +63,7 @@ function joinedAt(
   draft: Draft,
   index: number,
   last: MessageRecord,
-  editStates: readonly State[],
+  editStates: readonly RowState[],
 ): Reply | undefined {
   const { firstSeq, count } = last.parts ?? { firstSeq: last.seq, count: 1 };
   if (last.seq !== firstSeq + count - 1) return undefined;
@@ -79,6 +79,6 @@ function joinedAt(
   return { ...first, text, seq: last.seq, entry: last.entry, state: leastSure(rows), rows };
 }
 
-function leastSure(rows: MessageRecord[]): State {
+function leastSure(rows: MessageRecord[]): RowState {
   return LEAST_SURE_FIRST.find((state) => rows.some((row) => row.state === state)) ?? "delivered";
 }

@@ -1,4 +1,4 @@
-// Makes the two records of an outgoing text: a row where it is sent, and a withheld text where not.
+// Makes the record of an outgoing text: a row if it is sent, and a withheld text if it is not.
 import type { Message, Route } from "../../../schema/message.ts";
 import { sameChat, userAt } from "../../../schema/routes.ts";
 import type { MessageRecord, WithheldRecord } from "../../../schema/state.ts";
@@ -69,7 +69,7 @@ export function record(draft: Draft, fields: NewRow): MessageRecord {
   return fields.id === undefined ? draft.add("messages", row) : draft.put("messages", row);
 }
 
-/** A round is listed as unanswered only while its own chat has had no reply from it. */
+/** Takes a round off the attention list once it has sent a reply to its own chat. */
 function noteReply(draft: Draft, row: MessageRecord): void {
   const round = draft.recall("rounds", row.round);
   if (!round?.attentionAt || (round.origin && !sameChat(row.to, round.origin))) return;
@@ -115,7 +115,10 @@ export function withhold(draft: Draft, fields: NewWithheld, grounds?: Grounds): 
   return fields.id === undefined ? draft.add("withheld", kept) : draft.put("withheld", kept);
 }
 
-/** Keeps what cleaning hid on a guess, such as all that follows an opener with no closer. */
+/**
+ * Stores text that cleaning hid on a guess, such as all that follows a `<think>` that is never
+ * closed, so that it can be released.
+ */
 export function keepHidden(
   draft: Draft,
   hidden: readonly string[],

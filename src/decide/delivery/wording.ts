@@ -1,4 +1,4 @@
-// Puts replies to the judge, and gives back the replies that its answers rest on.
+// Passes replies to the judge as texts, and maps the indexes in its answers back to replies.
 import type { Policy } from "../../../schema/policy.ts";
 import type { MessageRecord } from "../../../schema/state.ts";
 import type { Ruling, SentText } from "../../judge/judge.ts";
@@ -25,7 +25,7 @@ export function textsOf(rows: readonly MessageRecord[]): string[] {
 }
 
 export function asSentText({ text, kind, files, payload }: MessageRecord): SentText {
-  // A message that is nothing but buttons is read as a card is.
+  // A message that has only a payload, such as buttons, is judged as a card.
   const isCard = payload !== null && text.trim() === "";
   const shown = kind === "system" ? "chat" : kind;
   return { text, kind: isCard ? "card" : shown, hasFiles: files.length > 0 };

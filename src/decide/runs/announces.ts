@@ -1,4 +1,4 @@
-// Completions as the announces that a host is answered with.
+// Builds the announces that a host gets from the stored completions.
 import type { Announce, Verdict } from "../../../schema/announce.ts";
 import type { Completion } from "../../../schema/state.ts";
 import type { Draft } from "../draft.ts";
@@ -6,7 +6,10 @@ import { groupPrompt, whoIsRunning } from "./prompts.ts";
 import { resultOf, resultsOf } from "./runs.ts";
 import { isClosed } from "./states.ts";
 
-/** One announce for each id among these completions, as it now stands. Settled ones are left out. */
+/**
+ * Returns one announce for each announce id among these completions, in its present state. Settled
+ * and held completions are left out.
+ */
 export function announcesOf(
   draft: Draft,
   completions: Completion[],
@@ -64,7 +67,7 @@ export function owedWith(draft: Draft, completion: Completion): Completion[] {
   return sharersOf(draft, completion).filter(({ state }) => state === "announced");
 }
 
-/** All that have a part in a completion's announce, in order of spawn. */
+/** All the completions that share this completion's announce, in the order of their spawns. */
 function sharersOf(draft: Draft, completion: Completion): Completion[] {
   if (!completion.sharesAnnounce) return [completion];
   const members = draft.recall("groupAnnounces", completion.announceId)?.members ?? [];
@@ -78,7 +81,7 @@ function evidenceOf(completions: Completion[]): string[] {
   return [...new Set(completions.flatMap(({ verdict }) => verdict.evidence))];
 }
 
-/** A group asks for a message where any of its members would. */
+/** A group takes the most demanding branch among its members: `completion`, then `guarded`. */
 function branchFor(completions: Completion[]): NonNullable<Announce["branch"]> {
   const branches = completions.map(({ verdict }) => verdict.branch);
   if (branches.includes("completion")) return "completion";

@@ -1,4 +1,5 @@
-// Where the words cannot show that a result was told, asking the parent beats guessing.
+// When the replies do not show that a result was told, the service can ask the parent for a second
+// attempt instead of sending the raw findings.
 import { sameRoute, userAt } from "../../../schema/routes.ts";
 import type { ParsedTurn } from "../../text/blocks.ts";
 import { repliesOfRound } from "../delivery/evidence.ts";
@@ -12,14 +13,15 @@ import { type Result, subjectOf } from "./runs.ts";
 import type { Verified } from "./silence.ts";
 import { orderOf, repliesSinceStart } from "./telling.ts";
 
-/** The prompt for a second attempt, where the policy wants one before any findings go out. */
+/** Returns the prompt for a second attempt, if the policy calls for one. */
 export function askForUntold(turn: TurnEnd, verified: Verified[]): string | undefined {
   const { draft, policy, round } = turn;
   const untold = verified.filter(({ run, owed }) => owed !== undefined && userAt(run.origin));
   const isHere = ({ run }: Result): boolean =>
     run.origin !== null && round.origin !== null && sameRoute(run.origin, round.origin);
   const here = policy.fallback === "ask" ? untold.filter(isHere) : [];
-  // A host that sends by itself cannot take a fallback, so its model is asked for all of them.
+  // Under `sender: "host"` the service cannot send a fallback, so it asks the model for every
+  // untold result, whichever chat it is for.
   const asked = policy.sender === "host" && policy.fallback !== "off" ? untold : here;
   if (asked.length === 0) return undefined;
   if (here.length === 0) return resultNudge(asked, round.origin);
@@ -38,8 +40,9 @@ export function isOfSubstance(draft: Draft, reply: Reply, { run }: Result): bool
 }
 
 /**
- * Leaves out what the model said before it was asked. A host that sends by itself reports the first
- * attempt's text only afterwards, so that text is known by its words and not by its `seq`.
+ * Keeps only the replies that were written after the model was asked again. A host that sends by
+ * itself reports the first attempt's text late, with a later `seq`, so that text is recognised by
+ * its wording.
  */
 export function sinceAsking({ draft, round }: TurnEnd, replies: Reply[]): Reply[] {
   const { asked } = round;
@@ -57,7 +60,7 @@ export function afterAsking(turn: TurnEnd, parsed: ParsedTurn, results: Verified
   const { asked, origin } = round;
   if (!asked || !origin || body.interrupted) return results;
   const isAsked = ({ completion }: Result): boolean => asked.completions.includes(completion.id);
-  // An answer that plainly tells one of the results, and shows no sign of another, left that one out.
+  // A reply that is known to tell one result is not also taken as the answer about another.
   const spent = new Set(results.flatMap(({ told }) => told?.replies.map(({ seq }) => seq) ?? []));
   const answers = sinceAsking(turn, repliesOfRound(turn, round, origin)).filter(
     ({ seq }) => !spent.has(seq),
@@ -71,7 +74,10 @@ export function afterAsking(turn: TurnEnd, parsed: ParsedTurn, results: Verified
   });
 }
 
-/** The replies since the run ended that had nothing else to be about. */
+/**
+ * Decides whether to believe a parent that stays silent when asked again. It needs a real reply,
+ * sent after the run ended, that answered no other message or result.
+ */
 function mayHaveTold(turn: TurnEnd, result: Result): Grounds | undefined {
   const { draft } = turn;
   const replies = repliesSinceStart(turn, result).filter(
@@ -88,7 +94,8 @@ function answersAnother(draft: Draft, reply: Reply, { run, completion }: Result)
   if (reply.rows.some(({ tells }) => tells.some(({ id }) => id !== completion.id))) return true;
   const round = draft.recall("rounds", reply.round);
   if (!round) return false;
-  // The message of the round that spawned the run is the very one that its result answers.
+  // The inbound message of the round that spawned the run does not count as another message, since
+  // it is the question that the result answers.
   const hasOtherMessage = round.inbound.length > 0 && round.id !== run.round;
   return hasOtherMessage || round.announces.some((id) => id !== run.id);
 }

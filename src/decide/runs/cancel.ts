@@ -6,7 +6,8 @@ import { leaveGroup } from "./groups.ts";
 
 /** Cancels runs with all of their descendants. A run that is not known yet is cancelled in advance. */
 export function cancelRuns(draft: Draft, ids: readonly string[]): void {
-  // A set goes on to whatever is added while it is walked, so this visits each descendant once.
+  // Iterating over a Set also visits what is added on the way, so this reaches each descendant
+  // once.
   const family = new Set(ids);
   for (const id of family) {
     for (const child of cancelRun(draft, id)) family.add(child);
@@ -15,7 +16,7 @@ export function cancelRuns(draft: Draft, ids: readonly string[]): void {
   for (const parent of parents) endPauseIfChildless(draft, parent);
 }
 
-/** Returns the run's children. */
+/** Cancels one run, and returns the ids of its children. */
 function cancelRun(draft: Draft, id: string): string[] {
   const known = draft.recall("runs", id);
   if (!known) {

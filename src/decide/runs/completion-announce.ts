@@ -22,7 +22,7 @@ import { whyUnwanted } from "./verdict.ts";
 
 type AnnounceCall = Call<"completion-announce">;
 
-// Most holds end long before their limit, so a host that polls is asked back sooner.
+// Most holds end long before their limit, so a host that polls is told to ask again this soon.
 const POLL_SECONDS = 5;
 
 export function completionAnnounce(draft: Draft, call: AnnounceCall): Announce {
@@ -47,7 +47,8 @@ function takeIn(draft: Draft, id: string, { body, policy, fingerprint }: Announc
   const round = openRound(draft);
   const isListed = round?.announces.includes(body.run);
   const known = draft.find("runs", body.run) ?? startRun(draft, body);
-  // An open round that does not list the run may belong to another chat, so it lends no origin.
+  // Take the open round's origin only if that round lists the run. Otherwise it may be for another
+  // chat.
   const origin = known.origin ?? (isListed ? round?.origin : null);
   const description = wasSpawned(known) ? null : describe(body, { ...known, origin });
   const { text: findings, hidden } = parseText(body.findings, cleaning(policy));
@@ -64,7 +65,7 @@ function takeIn(draft: Draft, id: string, { body, policy, fingerprint }: Announc
     endedAt,
     description,
     isPause: hasUnfinishedChildren(draft, known),
-    // No user gets a child's result, so the user's round cannot be about to tell it.
+    // A child's result goes to its parent run and not to the user, so it never waits for a round.
     heldBy: round && !isListed && known.parent === null ? round.id : null,
   });
   const run = draft.change("runs", known, {
@@ -89,7 +90,8 @@ function holdOrHandOut(
   { body, policy }: AnnounceCall,
   isRepeat: boolean,
 ): Announce {
-  // A host may never call the outbox, and a dead member must not hold up its group even so.
+  // Check deadlines here too. A host may never call the outbox, and a member that has died must not
+  // block its group.
   if (completion.groupId !== null) completeOverdue(draft, policy);
   const held = heldCompletions(draft);
   const batch =
@@ -127,7 +129,10 @@ function alreadyAnnounced(draft: Draft, settled: Completion, call: AnnounceCall)
   return view(draft, settled, verdict, true);
 }
 
-/** A host that resumes a run without a new `completion` id may bring real news under the old one. */
+/**
+ * Keeps different findings that arrive under a settled key. A host that resumes a run without a new
+ * `completion` id may bring real news this way.
+ */
 function keepLateFindings(draft: Draft, settled: Completion, call: AnnounceCall): void {
   const id = `late-${settled.entry}-${call.fingerprint}`;
   const { text } = parseText(call.body.findings, cleaning(call.policy));

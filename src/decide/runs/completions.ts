@@ -25,7 +25,7 @@ export function addCompletion(
     completion: null,
     fingerprint: "",
     endedAt: null,
-    // Prompts name only the first token.
+    // Store only the first token, since it is the only one that a prompt names.
     policy: { matcher, evidence, silentTokens: silentTokens.slice(0, 1) },
     state: "held",
     announceId: draft.newId("a"),
@@ -50,7 +50,7 @@ export function addCompletion(
   });
 }
 
-/** Closes a result without a word to anyone. It leaves any announce that it shared. */
+/** Skips a result that nobody needs, and takes it out of any group announce that it was in. */
 export function dropResult(
   draft: Draft,
   completion: Completion,

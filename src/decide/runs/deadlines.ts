@@ -9,7 +9,7 @@ import { leaveGroup } from "./groups.ts";
 import { heldCompletions, holdOn } from "./holds.ts";
 import { moveWithVerdict } from "./states.ts";
 
-/** Any further overdue runs wait for the next call. */
+/** One call completes at most this many overdue runs. The rest wait for the next call. */
 const RUNS_A_CALL = 100;
 
 export function setDeadline(draft: Draft, run: Run, seconds: number): void {
@@ -24,7 +24,8 @@ export function clearDeadline(draft: Draft, { id }: Run): void {
   const { deadlines } = draft.session;
   if (!run || run.deadlineAt === null || !deadlines) return;
   draft.change("runs", run, { deadlineAt: null });
-  // `nextAt` may now be too early, which costs one look at the runs when that time comes.
+  // `nextAt` may now be earlier than any deadline. That is harmless: `completeOverdue` corrects it
+  // when that time comes.
   draft.update({
     deadlines: deadlines.count > 1 ? { ...deadlines, count: deadlines.count - 1 } : null,
   });
@@ -34,7 +35,10 @@ export function hasOverdue(draft: Draft): boolean {
   return (draft.session.deadlines?.nextAt ?? Infinity) <= draft.now;
 }
 
-/** The completions that this adds are held, so whatever hands out ended holds announces them. */
+/**
+ * Gives each overdue run a `timeout` completion. These start out held, so the caller must go on to
+ * hand out what is due.
+ */
 export function completeOverdue(draft: Draft, policy: Policy): void {
   if (!hasOverdue(draft)) return;
   const runs = draft

@@ -1,4 +1,4 @@
-// The held results whose wait is over.
+// Finds the held results whose wait is over.
 import type { Completion } from "../../../schema/state.ts";
 import type { Draft } from "../draft.ts";
 import { openRound } from "../turns/lock.ts";
@@ -9,7 +9,10 @@ function heldBatches(draft: Draft): Completion[][] {
   return batchesOf(draft, heldCompletions(draft));
 }
 
-/** The round that is running will handle the runs that it lists, so nobody else must. */
+/**
+ * Whether the open round lists one of these runs. If so it will handle them, and they must not be
+ * announced again meanwhile.
+ */
 export function isInHand(draft: Draft, batch: readonly Completion[]): boolean {
   const listed = openRound(draft)?.announces ?? [];
   return batch.some(({ run }) => listed.includes(run));

@@ -10,7 +10,7 @@ import { isAwaited, unsettledOf } from "./runs.ts";
 import { move } from "./states.ts";
 import { isAtOrAfter } from "./telling.ts";
 
-/** Lists a run on its parent, whose own spawn may still be on its way. */
+/** Adds a run to its parent's children. The parent's own `spawn` may not have arrived yet. */
 export function adopt(draft: Draft, parentId: string, child: Run): void {
   requireSoundChain(draft, parentId, child);
   const parent = draft.recall("runs", parentId);
@@ -52,7 +52,11 @@ export function hasUnfinishedChildren(draft: Draft, run: Run): boolean {
   return draft.recallAll("runs", run.children).some((one) => isAwaited(one) || paused.has(one.id));
 }
 
-/** A run's next result replaces its pause note. Where it brings none, the note may have been it. */
+/**
+ * A pause is a completion that came while the run's children were still running, and is often only
+ * "Waiting for my subagents". If the run's next completion brings a result, the pause is dropped.
+ * If not, the pause may have been the result, so it stops waiting.
+ */
 export function endPauses(draft: Draft, run: Run, next: Completion): void {
   const bringsResult = next.status === "ok" && next.findings !== "";
   for (const pause of unsettledOf(draft, run)) {
@@ -63,8 +67,8 @@ export function endPauses(draft: Draft, run: Run, next: Completion): void {
 }
 
 /**
- * Only a child's result wakes a parent that has paused. Where a cancel leaves none to come, its note
- * is all that it will ever say.
+ * Ends a parent's pause when a cancel has left it no child to wait for. Only a child's result would
+ * resume that parent, so what it said when it paused is its final result.
  */
 export function endPauseIfChildless(draft: Draft, parentId: string | null): void {
   const parent = draft.recall("runs", parentId);
@@ -76,7 +80,7 @@ export function endPauseIfChildless(draft: Draft, parentId: string | null): void
   leaveGroup(draft, parent);
 }
 
-/** A parent that succeeds after it was handed a child's result has had that result. */
+/** Settles the children's results that were announced to a parent before it ended with `ok`. */
 export function settleChildren(draft: Draft, parent: Run, { endedAt }: Completion): void {
   const reported = draft
     .recallAll("runs", parent.children)

@@ -8,17 +8,22 @@ import { type Result, resultOf, resultsOf } from "./runs.ts";
 import { moveWithVerdict } from "./states.ts";
 import { judgeResult } from "./verdict.ts";
 
-type Fields = Partial<Completion>;
+type CompletionFields = Partial<Completion>;
 
-/** What a group's prompt may spend on each member, besides its findings. */
+/** The bytes to allow for each member in a group's prompt, besides its findings. */
 const BYTES_A_MEMBER = 2_000;
 
 /** Announces a batch, or skips what the user already has. What does not fit stays held. */
-export function handOut(draft: Draft, batch: Completion[], fields: Fields = {}): Completion[] {
+export function handOut(
+  draft: Draft,
+  batch: Completion[],
+  fields: CompletionFields = {},
+): Completion[] {
   const results = thoseThatFit(resultsOf(draft, batch).sort(byOrderOfSpawn));
   const [first] = results;
   if (!first) return [];
-  // A host drops an id that it has seen, so an announce that differs from an earlier one needs its own.
+  // A host ignores an announce id that it has already seen, so an announce with new content needs a
+  // new id.
   const isSameAnnounce = first.completion.groupId === null && first.completion.announcedAt === null;
   const announceId =
     fields.announceId ?? (isSameAnnounce ? first.completion.announceId : draft.newId("a"));
@@ -39,11 +44,17 @@ export function handOut(draft: Draft, batch: Completion[], fields: Fields = {}):
 }
 
 /** Decides an announce's results again under the same id, because no round has settled them. */
-export function offerAgain(draft: Draft, batch: Completion[], fields: Fields): Completion[] {
+export function offerAgain(
+  draft: Draft,
+  batch: Completion[],
+  fields: CompletionFields,
+): Completion[] {
   return resultsOf(draft, batch).map((result) => decideResult(draft, result, fields));
 }
 
-/** Starts results over under new ids. One whose group is still running goes back to waiting for it. */
+/**
+ * Announces results again under new ids. A result whose group is still running goes back on hold.
+ */
 export function announceAnew(draft: Draft, completions: Completion[]): Completion[] {
   return batchesOf(draft, completions).flatMap((batch) => {
     const hold = holdOn(draft, batch);
@@ -62,8 +73,9 @@ export function announceAnew(draft: Draft, completions: Completion[]): Completio
 }
 
 /**
- * Answers a host that cannot hold a result back while its group or its children are still running.
- * The parent is woken on the `guarded` branch. The result stays held, so that silence costs nothing.
+ * Announces a result that should wait for its group or its children, to a host that cannot hold it
+ * back (`canHold: false`). The parent is woken on the `guarded` branch. The result also stays held,
+ * so if the parent says nothing now, it is announced again later.
  */
 export function announceEarly(draft: Draft, completion: Completion): Completion {
   const result = resultOf(draft, completion);
@@ -72,7 +84,7 @@ export function announceEarly(draft: Draft, completion: Completion): Completion 
   return decideResult(draft, result, { state: "held" });
 }
 
-function decideResult(draft: Draft, result: Result, fields: Fields): Completion {
+function decideResult(draft: Draft, result: Result, fields: CompletionFields): Completion {
   const { completion } = result;
   const { state, ...common } = fields;
   const judged = judgeResult(draft, result);
@@ -80,7 +92,8 @@ function decideResult(draft: Draft, result: Result, fields: Fields): Completion 
 
   const isEarly = state === "held";
   const branch = isEarly && judged.branch === "completion" ? "guarded" : judged.branch;
-  // A shared announce's prompt is made when it is answered, from the members that are owed by then.
+  // A group's prompt is not stored. `announceOf` builds it each time from the members that are
+  // still owed.
   const prompt =
     (fields.sharesAnnounce ?? completion.sharesAnnounce)
       ? undefined
@@ -100,7 +113,7 @@ function byOrderOfSpawn(a: Result, b: Result): number {
   return a.run.place - b.run.place || a.completion.entry - b.completion.entry;
 }
 
-/** As many as one answer can carry, and always the first. */
+/** Returns the leading results that fit in one answer. The first is included whatever its size. */
 function thoseThatFit(results: Result[]): Result[] {
   let total = 0;
   return results.slice(0, limits.listLength).filter(({ completion }, index) => {

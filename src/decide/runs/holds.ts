@@ -10,7 +10,7 @@ export interface Hold {
   until: number;
 }
 
-/** Held completions are always in memory. */
+/** This needs no lookup, because held completions are always in memory. */
 export function heldCompletions(draft: Draft): Completion[] {
   return draft.all("completions").filter(({ state }) => state === "held");
 }
@@ -24,7 +24,10 @@ export function waitsForChildren(draft: Draft, completion: Completion): boolean 
   return completion.isPause && draft.now < latestEndOf(completion);
 }
 
-/** Sorts completions into batches, each of which makes one announce: a group's, or one alone. */
+/**
+ * Sorts completions into batches that each make one announce: a group's members, or a single
+ * result.
+ */
 export function batchesOf(draft: Draft, completions: readonly Completion[]): Completion[][] {
   const alone: Completion[][] = [];
   const byGroup = new Map<string, Completion[]>();
@@ -49,13 +52,19 @@ export function holdOn(draft: Draft, batch: readonly Completion[]): Hold | undef
   return { reason: "round-open", until: Math.min(until, draft.session.lockUntil) };
 }
 
-/** One `end-of-turn` answers for all that is held, so it has to fit in one answer. */
+/**
+ * Whether this much may be on hold. A single `end-of-turn` may have to announce all of it, so it
+ * must fit in one answer.
+ */
 export function fitsOnHold(held: readonly Completion[]): boolean {
   const bytes = held.reduce((sum, completion) => sum + completion.bytes, 0);
   return held.length <= limits.listLength && bytes <= limits.heldBytes;
 }
 
-/** Runs as the lock changes hands: a round that gets it back must not get its holds back too. */
+/**
+ * Releases the results that were held for a round. It is called when the lock passes to another
+ * round, so that they are not held again if the first round regains the lock.
+ */
 export function endRoundHolds(draft: Draft): void {
   for (const completion of heldCompletions(draft)) {
     if (completion.heldBy !== null) draft.change("completions", completion, { heldBy: null });

@@ -1,4 +1,5 @@
-// The results that a round handles: those of the runs that it lists, and of their groups' announces.
+// A result that a round handles: one of a run in the round's `announces`, or of another member of
+// that run's group announce.
 import { limits } from "../../../schema/constants.ts";
 import type { Completion, Round, Run } from "../../../schema/state.ts";
 import type { Draft } from "../draft.ts";
@@ -10,14 +11,20 @@ export interface Listed extends Result {
   isDue: boolean;
 }
 
-/** Each may hold long findings, and all are read in one trip. */
+/**
+ * How many closed results a round reads to look for repeats. The limit is low because each may hold
+ * long findings.
+ */
 const CLOSED_RESULTS_READ = 4;
 
 export function listedRuns(draft: Draft, ids: readonly string[]): Run[] {
   return ids.flatMap((id) => draft.find("runs", id) ?? []);
 }
 
-/** What a round remembers at its start: for each listed member of a group, which announce woke it. */
+/**
+ * For each of these runs that is in a group, the id of its latest announce. A round stores them at
+ * its start.
+ */
 export function latestAnnounces(draft: Draft, ids: readonly string[]): Round["startedFor"] {
   return listedRuns(draft, ids)
     .filter(({ group }) => group !== null)
@@ -27,13 +34,16 @@ export function latestAnnounces(draft: Draft, ids: readonly string[]): Round["st
     });
 }
 
-/** As many as one answer could carry. The rest stay unsettled, for the outbox or the next round. */
+/**
+ * Returns the round's results, up to the size of one answer. Any others stay unsettled, for the
+ * outbox or the next round.
+ */
 export function listedResults(draft: Draft, round: Round): Listed[] {
   const wanted = new Map<string, { length: number; isDue: boolean }>();
   const expanded = new Set<string>();
   for (const run of listedRuns(draft, round.announces)) {
     const isDue = !isOutdated(draft, round, run);
-    // Every member names the same announce, and a round may list them all.
+    // A round may list every member of a group. Expand their shared announce only once.
     const key = `${run.groupAnnounceId} ${isDue}`;
     const members = expanded.has(key) ? [] : unsettledMembers(draft, run.groupAnnounceId);
     expanded.add(key);
@@ -69,8 +79,8 @@ function unsettledMembers(draft: Draft, announceId: string | null): Run["unsettl
 }
 
 /**
- * The round was started for one member's early announce, and the whole group's has been handed out
- * since. The host will start another round for that one.
+ * Whether the round was started for one member's early announce, and the whole group's announce has
+ * been handed out since. The host will start another round for the group.
  */
 function isOutdated(draft: Draft, round: Round, run: Run): boolean {
   const started = round.startedFor.find((one) => one.run === run.id);
@@ -94,7 +104,10 @@ export function handledRuns(draft: Draft, round: Round): Run[] {
   return draft.recallAll("runs", [...ids]);
 }
 
-/** The listed results, with the latest result of each of the round's runs that has none unsettled. */
+/**
+ * The round's listed results, plus the latest result of each of its runs whose results are all
+ * closed.
+ */
 export function latestResults(draft: Draft, round: Round): Result[] {
   const closed = handledRuns(draft, round)
     .filter(({ unsettled }) => unsettled.length === 0)

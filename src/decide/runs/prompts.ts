@@ -1,4 +1,4 @@
-// What the service tells a model about a run's result, and its one line to a user.
+// The prompts that tell a model about a run's result, and the line that tells a user of a failure.
 import type { Route } from "../../../schema/message.ts";
 import { sameRoute } from "../../../schema/routes.ts";
 import type { Completion } from "../../../schema/state.ts";
@@ -16,7 +16,7 @@ import {
 } from "../quoting.ts";
 import { unfinishedIn } from "./groups.ts";
 import type { Result } from "./runs.ts";
-import type { Told } from "./telling.ts";
+import type { TellingGrounds } from "./telling.ts";
 import type { Branch } from "./verdict.ts";
 
 const ASKS: Record<Branch, string> = {
@@ -50,7 +50,9 @@ function paragraphs(...parts: (string | false | undefined)[]): string {
   return parts.filter(Boolean).join("\n\n");
 }
 
-/** One tag for all of a prompt's findings, which none of its texts can close. */
+/**
+ * Chooses the tag to put around a prompt's findings, so that none of the quoted texts can close it.
+ */
 function findingsTag(results: readonly Result[], ...others: string[]): string {
   return freeTag("findings", [...results.map(({ completion }) => completion.findings), ...others]);
 }
@@ -79,7 +81,7 @@ interface Occasion {
   branch: Branch;
   /** The result will be announced again with the rest, unless the parent tells it now. */
   isEarly: boolean;
-  partly?: Told;
+  partly?: TellingGrounds;
   running?: string;
 }
 
@@ -140,7 +142,10 @@ function startedFor({ platformId, threadId }: Route): string {
   return `That task began in a turn for chat ${named(platformId)}${thread}. Tell only the chat that asked.`;
 }
 
-/** A failed child's findings are half-done work, so the user gets only the fact. */
+/**
+ * The fallback for a failed run. Its findings are half-done work, so the user is told only that it
+ * failed.
+ */
 export function failureLine(
   { kind, label, status }: { kind: string; label: string; status: Completion["status"] },
   template?: string,

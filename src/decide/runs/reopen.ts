@@ -26,14 +26,20 @@ export function reopenRestingOn(draft: Draft, row: MessageRecord): Completion[] 
   return announceAnew(draft, reopened);
 }
 
-/** A cancel has stopped a text that the host was advised to send, so what rested on it is untold. */
+/**
+ * Announces a round's results again when a cancel stops the text that was to tell them, which the
+ * host had been advised to send.
+ */
 export function reopenAdvised(draft: Draft, round: Round): Completion[] {
   if (round.advised.length === 0) return [];
   draft.change("rounds", round, { advised: [] });
   return announceAnew(draft, draft.recallAll("completions", round.advised).filter(isClosed));
 }
 
-/** A host reports the text that it was advised to send after the round has ended. */
+/**
+ * Whether a row may be the text that the host was advised to send. A host reports that text only
+ * after the round has ended.
+ */
 function followsAdvice(row: MessageRecord, { origin, endSeq }: Round): boolean {
   const isLate = endSeq !== null && row.seq > endSeq;
   return isLate && origin !== null && reaches(row.to, origin) && saysSomething(row);
@@ -56,7 +62,10 @@ export function reopenEditedAway(
   );
 }
 
-/** It takes as much evidence to keep a result closed as it took to close it. */
+/**
+ * Whether the edited replies still tell a result. The bar is the one that closed it: a `related`
+ * reply is enough for a settled result, but not for a skipped one.
+ */
 function isStillTold(draft: Draft, result: Result, text: string): boolean {
   const { status, state } = result.completion;
   if (status !== "ok") return namesRun(draft, text, result);

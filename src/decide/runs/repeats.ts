@@ -1,8 +1,8 @@
-// How a text in a round stands to the results that the round lists.
+// Compares a round's text with the results that the round lists, to find repeats.
 import type { Route } from "../../../schema/message.ts";
 import { reaches } from "../../../schema/routes.ts";
 import type { Round } from "../../../schema/state.ts";
-import { type Context, repliesIn } from "../delivery/evidence.ts";
+import { type EvidenceContext, repliesIn } from "../delivery/evidence.ts";
 import type { Reply } from "../delivery/replies.ts";
 import { coveredBy, type Grounds } from "../delivery/wording.ts";
 import type { Draft } from "../draft.ts";
@@ -26,9 +26,12 @@ export function namesRun(draft: Draft, text: string, { run }: Result): boolean {
   return run.label !== null && draft.judge.mentions(text, run.label);
 }
 
-/** The text repeats what this route was told of a listed result, and nothing newer is against it. */
+/**
+ * Finds whether a text repeats what this route was already told of a listed result. It does not if
+ * a newer reply contradicts it, since the text is then news again.
+ */
 export function repeatsToldResult(
-  context: Context,
+  context: EvidenceContext,
   round: Round,
   to: Route,
   text: string,
@@ -61,7 +64,7 @@ function inOrder(replies: Reply[]): Reply[] {
 }
 
 /** Whether a text that is about to be sent would tell a result that the round still owes. */
-export function tellsListedResult({ draft }: Context, round: Round, text: string): boolean {
+export function tellsListedResult({ draft }: EvidenceContext, round: Round, text: string): boolean {
   const results = listedResults(draft, round);
   const among = results.length > 1 ? results.map(findingsOf) : undefined;
   const reply = { text, order: "after", followsCompletion: true } as const;
@@ -72,8 +75,11 @@ export function tellsListedResult({ draft }: Context, round: Round, text: string
   );
 }
 
-/** The replies that told every listed result before this round. Undefined where one was not told. */
-export function toldBeforeRound(context: Context, round: Round): Reply[] | undefined {
+/**
+ * Returns the replies that told the listed results before this round, or undefined unless all were
+ * told.
+ */
+export function toldBeforeRound(context: EvidenceContext, round: Round): Reply[] | undefined {
   const { draft } = context;
   const tellings = latestResults(draft, round)
     .filter((result) => !whyUnwanted(result))

@@ -1,7 +1,7 @@
 import type { RunFields } from "../../../schema/announce.ts";
 import { limits } from "../../../schema/constants.ts";
 import type { Completion, Run } from "../../../schema/state.ts";
-import type { Description } from "../../../schema/tables/runs.ts";
+import type { RunDescription } from "../../../schema/tables/runs.ts";
 import type { Draft } from "../draft.ts";
 
 /** One completion, with its run as that stood when the completion came. */
@@ -10,8 +10,11 @@ export interface Result {
   completion: Completion;
 }
 
-/** A call's fields, over what was known before. A flag that has left its default stays so. */
-export function describe(fields: RunFields, before: Partial<Description>): Description {
+/**
+ * Lays a call's fields over what was known of a run. A flag that an earlier call changed from its
+ * default keeps that value, since a later call may simply have left it out.
+ */
+export function describe(fields: RunFields, before: Partial<RunDescription>): RunDescription {
   return {
     origin: fields.origin ?? before.origin ?? null,
     announceType: fields.announceType,
@@ -25,13 +28,16 @@ export function describe(fields: RunFields, before: Partial<Description>): Descr
   };
 }
 
-/** A label or a task only names the subject, and a round may have to load hundreds of them. */
+/**
+ * Cuts a label or a task short. Its opening is enough to name the subject, and a round may have to
+ * load hundreds of them.
+ */
 function openingOf(text: string | undefined): string | undefined {
   return text?.slice(0, limits.subjectLength).toWellFormed() || undefined;
 }
 
 /** Adds a run, with whatever a `cancel` or a child's `spawn` has said of it in advance. */
-export function addRun(draft: Draft, id: string, fields: Description & Partial<Run>): Run {
+export function addRun(draft: Draft, id: string, fields: RunDescription & Partial<Run>): Run {
   const expected = draft.find("expectedRuns", id);
   const place = draft.enter();
   return draft.put("runs", {
@@ -72,7 +78,10 @@ export function unsettledOf(draft: Draft, run: Run): Completion[] {
   return draft.recallAll("completions", ids);
 }
 
-/** Undefined while the run has yet to be read. The call is decided again once it has been. */
+/**
+ * Returns undefined if the run is not in memory. The call is then decided again once it has been
+ * read.
+ */
 export function resultOf(draft: Draft, completion: Completion): Result | undefined {
   const run = draft.recall("runs", completion.run);
   return run && { run: { ...run, ...completion.description }, completion };

@@ -4,7 +4,7 @@ import type { Reply } from "../delivery/replies.ts";
 import { withhold } from "../delivery/rows.ts";
 import { deliver, keepBack, type TurnEnd } from "../turns/turn-end.ts";
 import type { Verified } from "./silence.ts";
-import { type Decision, move, moveWithVerdict } from "./states.ts";
+import { type Move, move, moveWithVerdict } from "./states.ts";
 
 /** The fallbacks that this call has sent, by route and text. */
 type Fallbacks = Map<string, Reply[]>;
@@ -29,7 +29,7 @@ function makeGood(
   turn: TurnEnd,
   { run, completion, told, owed, declined }: Verified,
   fallbacks: Fallbacks,
-): Pick<Decision, "reason" | "grounds"> {
+): Pick<Move, "reason" | "grounds"> {
   const { draft, policy, round } = turn;
   if (told) return { reason: "told", grounds: told };
   if (owed === undefined) return { reason: "unverified" };
@@ -47,7 +47,8 @@ function makeGood(
     keepBack(turn, policy.fallback === "off" ? "untold" : "undeliverable", to, owed);
     return { reason: "untold" };
   }
-  // Two children may bring the very same findings. Two failures are still two pieces of news.
+  // Identical findings from two runs are sent once. Two failures are both sent, even in the same
+  // words.
   const key = completion.status === "ok" ? JSON.stringify([to, owed]) : completion.id;
   const replies = fallbacks.get(key) ?? deliver(turn, { source: "fallback", to, text: owed });
   fallbacks.set(key, replies);

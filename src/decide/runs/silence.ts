@@ -1,4 +1,5 @@
-// A parent's silence is believed only where the user has the result.
+// A listed result, with what is known of whether the user has it. A parent's silence is believed
+// only if they do.
 import { sameRoute, userAt } from "../../../schema/routes.ts";
 import type { Run } from "../../../schema/state.ts";
 import type { ParsedTurn } from "../../text/blocks.ts";
@@ -23,13 +24,16 @@ import { branchOf } from "./verdict.ts";
 export interface Verified extends Listed {
   /** The replies that told it. */
   told?: Grounds;
-  /** What the user is still owed, where the policy and the branch say that they are. */
+  /** The text to send as a fallback. Absent if the policy or the announce's branch wants none. */
   owed?: string;
   /** The reply that lets the parent decline to say more, under `fallback: "ask"`. */
   declined?: Grounds;
 }
 
-/** Judges every result before any fallback goes out, or one could pass for its sibling's summary. */
+/**
+ * Checks whether each listed result was told. All are checked before any fallback is sent, or one
+ * result's fallback could be mistaken for a summary of a similar result.
+ */
 export function verifySilence(turn: TurnEnd, parsed: ParsedTurn): Verified[] {
   const { draft, round, body, policy } = turn;
   const results = listedResults(draft, round);
@@ -61,12 +65,16 @@ function toldResult(
   among?: ReturnType<typeof findingsOf>[],
 ): Grounds | undefined {
   const told = tellingOf(turn.draft, result, repliesSinceStart(turn, result), among);
-  // Part of a result is a summary only where the model had finished its turn.
+  // If the model failed in mid-turn, a reply with part of the result may be only its first half, so
+  // only full coverage counts.
   const isTold = turn.body.interrupted ? told.verdict === "covered" : told.verdict !== "unrelated";
   return isTold ? told : undefined;
 }
 
-/** "I'll start the nightly backup now" names the run too, so only later replies can tell its failure. */
+/**
+ * Finds a reply of this round that names a failed run. It must come after the run ended, because a
+ * promise such as "I'll start the nightly backup now" names the run too.
+ */
 function toldFailure(turn: TurnEnd, result: Listed): Grounds | undefined {
   const { draft, round } = turn;
   const { run, completion, isDue } = result;
@@ -74,14 +82,18 @@ function toldFailure(turn: TurnEnd, result: Listed): Grounds | undefined {
   const replies = repliesOfRound(turn, round, run.origin).filter((reply) => {
     if (orderOf(reply, completion) !== "after" || !namesRun(draft, reply.text, result))
       return false;
-    // A send that is reported with no time may be that promise, and so may "Waiting for the rest".
+    // A send that is reported with no time may still be that promise. While the group is running,
+    // it may be "Waiting for the backup". In both cases, require a real answer.
     const mayBePromise = !isDue || (reply.source === "sent" && isUndated(reply));
     return !mayBePromise || isAnswer(draft, reply);
   });
   return replies.length > 0 ? { rule: "names-the-run", replies } : undefined;
 }
 
-/** In an earlier round the parent may not have known, so naming the run is not enough there. */
+/**
+ * Finds a reply of an earlier round that reported the failure. Naming the run is not enough there,
+ * since the parent may not have known yet that it had failed.
+ */
 function toldFailureEarlier(turn: TurnEnd, result: Listed): Grounds | undefined {
   const { label } = result.run;
   if (label === null || turn.body.interrupted) return undefined;
@@ -94,13 +106,14 @@ function toldFailureEarlier(turn: TurnEnd, result: Listed): Grounds | undefined 
 }
 
 /**
- * Whether the round had another result to speak of. One that is closed counts too, since this
- * round's answer may have closed it, and so does one that was dropped after its parent heard of it.
+ * Whether the round's answer could be about another result than this run's. A closed result counts,
+ * since this round's answer may be what closed it. So does one that was dropped after its parent
+ * had been told of it.
  */
 function hasRival({ draft, round }: TurnEnd, runId: string | undefined): boolean {
   const isWanted = (run: Run): boolean =>
     round.announces.includes(run.id) && !run.cancelled && run.replacedBy === null;
-  // A run that is completed, and has no completion from its host, was overdue.
+  // A completed run with no `latest` completion was overdue, and counts as announced.
   const wasAnnounced = ({ latest }: Run): boolean =>
     draft.recall("completions", latest?.id)?.announcedAt !== null;
   return handledRuns(draft, round).some(
@@ -108,15 +121,20 @@ function hasRival({ draft, round }: TurnEnd, runId: string | undefined): boolean
   );
 }
 
-/** A round that had nothing else to answer spoke of this result, perhaps in another language. */
+/**
+ * If this result was all that a round had to answer, any real answer counts as telling it. This
+ * needs no shared words, so it works when the parent translates.
+ */
 function answeredFor(turn: TurnEnd, result: Listed): Grounds | undefined {
   const { draft, round, body } = turn;
   const { run, completion, isDue } = result;
   if (body.interrupted || !isDue || round.inbound.length > 0) return undefined;
   if (!round.origin || !run.origin || !sameRoute(round.origin, run.origin)) return undefined;
-  // A round lists runs and not announces, so this one may have spoken of a timeout that came first.
+  // The run was announced twice, say for a timeout and then for its late result. A round names only
+  // the run, so its answer may be about the timeout.
   if (run.latest?.overtakes) return undefined;
-  // A first result may be told before its completion arrives. A failure or a later result may not.
+  // A reply of unknown order may tell a run's first successful result, which a parent can learn
+  // before the completion arrives. It cannot tell a failure, or a resumed run's later result.
   const mayComeFirst = completion.status === "ok" && completion.completion === null;
   const replies = repliesOfRound(turn, round, round.origin).filter((reply) => {
     const order = orderOf(reply, completion);

@@ -8,18 +8,18 @@ import { idsOf, isAdvice, rowsOf } from "../delivery/rows.ts";
 import type { Grounds } from "../delivery/wording.ts";
 import type { Draft } from "../draft.ts";
 
-type State = Completion["state"];
-type Action = Records["decisions"]["action"];
+type CompletionState = Completion["state"];
+type MoveAction = Records["decisions"]["action"];
 
-export interface Decision {
-  action: Action;
+export interface Move {
+  action: MoveAction;
   reason: string;
   grounds?: Grounds;
   /** The round that decided. */
   round?: string;
 }
 
-const STATE_AFTER: Record<Action, State> = {
+const STATE_AFTER: Record<MoveAction, CompletionState> = {
   hold: "held",
   announce: "announced",
   skip: "skipped",
@@ -27,7 +27,7 @@ const STATE_AFTER: Record<Action, State> = {
   abandon: "abandoned",
 };
 
-const MAY_BECOME: Record<State, readonly State[]> = {
+const MAY_BECOME: Record<CompletionState, readonly CompletionState[]> = {
   held: ["held", "announced", "skipped", "settled"],
   announced: ["held", "announced", "skipped", "settled", "abandoned"],
   abandoned: ["held", "announced", "skipped", "settled"],
@@ -45,7 +45,7 @@ export function isClosed({ state }: Completion): boolean {
 export function move(
   draft: Draft,
   known: Completion,
-  decision: Decision,
+  decision: Move,
   fields: Partial<Completion> = {},
 ): Completion {
   const { action, reason, grounds, round = null } = decision;
@@ -80,7 +80,9 @@ export function move(
   return moved;
 }
 
-/** A move whose verdict is also the answer to the run's `completion-announce`. */
+/**
+ * Moves a completion, and stores the verdict as the answer that `completion-announce` gives for it.
+ */
 export function moveWithVerdict(
   draft: Draft,
   completion: Completion,
@@ -104,7 +106,10 @@ function listOnRun(draft: Draft, completion: Completion): void {
   draft.change("runs", run, { unsettled: unsettled.slice(-limits.listLength) });
 }
 
-/** One member stands for an abandoned group on the attention list. Another takes its place. */
+/**
+ * An abandoned group announce is on the attention list through just one of its members. When that
+ * member moves on, another abandoned member takes over the item.
+ */
 function passOnAttention(
   draft: Draft,
   { sharesAnnounce, announceId, attentionAt }: Completion,
@@ -126,7 +131,7 @@ function linkEvidence(draft: Draft, completion: Completion, { replies }: Grounds
     if (row.tells.some((told) => told.id === id)) continue;
     draft.change("messages", row, { tells: [...row.tells, { id, run, entry }] });
   }
-  // A text that the host is left to send has no row, so its round keeps the link.
+  // Advice has no row to note this on, so it is noted on the round.
   const round = draft.recall("rounds", replies.find(isAdvice)?.round);
   if (round) draft.change("rounds", round, { advised: [...round.advised, id] });
 

@@ -2,18 +2,21 @@
 import type { Route } from "../../../schema/message.ts";
 import type { Completion } from "../../../schema/state.ts";
 import type { Result as Findings, OrderedText, Telling } from "../../judge/judge.ts";
-import { type Context, repliesIn } from "../delivery/evidence.ts";
+import { type EvidenceContext, repliesIn } from "../delivery/evidence.ts";
 import type { Reply } from "../delivery/replies.ts";
 import { type Grounds, groundsOf } from "../delivery/wording.ts";
 import type { Draft } from "../draft.ts";
 import { type Result, subjectOf, wasSpawned } from "./runs.ts";
 
-export type Told = Grounds & Pick<Telling, "verdict" | "missing">;
+export type TellingGrounds = Grounds & Pick<Telling, "verdict" | "missing">;
 
 /** No index orders rows by `sentAt`, so a search by time stops this far back. */
 const ROWS_SEARCHED_BY_TIME = 8_192;
 
-/** Hosts that keep SQLite's times have nothing finer than seconds, so a time stands for its second. */
+/**
+ * Compares a reply's time with a moment. Some hosts store only whole seconds, so a time with no
+ * milliseconds may be anywhere in its second: 09:00:05.000 counts as after 09:00:05.400.
+ */
 export function isAtOrAfter(time: number, moment: number): boolean {
   return (time % 1000 === 0 ? time + 999 : time) >= moment;
 }
@@ -31,19 +34,20 @@ export function isUndated(reply: Reply): boolean {
 export function orderOf(reply: Reply, { entry, endedAt }: Completion): OrderedText["order"] {
   const isRecordedLater = reply.entry > entry;
   if (endedAt === null) return isRecordedLater ? "after" : "unknown";
-  // The order of two records is a fact, whatever the host's clock says.
+  // An undated reply that was recorded after the completion came after it, whatever the host's
+  // clock says of `endedAt`.
   if (isRecordedLater && isUndated(reply)) return "after";
   return isAtOrAfter(reply.sentAt, endedAt) ? "after" : "before";
 }
 
-export function repliesSentFrom(context: Context, to: Route, moment: number): Reply[] {
+export function repliesSentFrom(context: EvidenceContext, to: Route, moment: number): Reply[] {
   const afterSeq = context.draft.session.live.afterSeq - ROWS_SEARCHED_BY_TIME;
   const replies = repliesIn(context, { to, afterSeq, sentFrom: startOfSecond(moment) });
   return replies.filter(({ sentAt }) => isAtOrAfter(sentAt, moment));
 }
 
 /** The replies to a run's origin since it started, or since it last reported. */
-export function repliesSinceStart(context: Context, { run, completion }: Result): Reply[] {
+export function repliesSinceStart(context: EvidenceContext, { run, completion }: Result): Reply[] {
   const { origin: to } = run;
   const { previous, endedAt } = completion;
   if (!to) return [];
@@ -52,7 +56,8 @@ export function repliesSinceStart(context: Context, { run, completion }: Result)
     return replies.filter((reply) => orderOf(reply, completion) === "after");
   }
   const start = previous ?? { seq: run.snapshotSeq, at: run.at };
-  // A host may report a send long after it made it, and so after a start that it came before.
+  // A send in `sent` gets its `seq` only at the end of the turn, so a higher `seq` does not show
+  // that it came after the run's start. Check its time as well.
   const isSentSince = ({ source, sentAt }: Reply): boolean =>
     source !== "sent" || sentAt >= startOfSecond(start.at);
   return repliesIn(context, { to, afterSeq: start.seq })
@@ -60,7 +65,10 @@ export function repliesSinceStart(context: Context, { run, completion }: Result)
     .filter((reply) => !toldEarlierResult(reply, completion));
 }
 
-/** "The shop is healthy" told a monitor's first report, and says nothing of its third. */
+/**
+ * Whether a reply told an earlier result of the same run. If a monitor's first report was told as
+ * "The shop is healthy", that reply is no evidence for its third report.
+ */
 export function toldEarlierResult({ rows }: Reply, { run, entry }: Completion): boolean {
   return rows.some(({ tells }) => tells.some((told) => told.run === run && told.entry < entry));
 }
@@ -69,13 +77,16 @@ export function findingsOf({ run, completion }: Result): Findings {
   return { findings: completion.findings, subject: subjectOf(run) };
 }
 
-/** How much of a result the replies tell. `among` has all that one round handles. */
+/**
+ * Asks the judge how much of a result the replies tell. `among` lists all the results of the round,
+ * if it has several.
+ */
 export function tellingOf(
   draft: Draft,
   result: Result,
   replies: Reply[],
   among?: readonly Findings[],
-): Told {
+): TellingGrounds {
   const { completion } = result;
   if (replies.length === 0 || completion.findings === "") {
     return { verdict: "unrelated", rule: "no-reply", replies: [], missing: () => [] };

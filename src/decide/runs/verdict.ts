@@ -1,17 +1,17 @@
 // Whether a result that is not on hold is announced or skipped.
 import type { Announce } from "../../../schema/announce.ts";
-import type { Context } from "../delivery/evidence.ts";
+import type { EvidenceContext } from "../delivery/evidence.ts";
 import type { Grounds } from "../delivery/wording.ts";
 import type { Draft } from "../draft.ts";
 import type { Result } from "./runs.ts";
-import { repliesSentFrom, repliesSinceStart, type Told, tellingOf } from "./telling.ts";
+import { repliesSentFrom, repliesSinceStart, type TellingGrounds, tellingOf } from "./telling.ts";
 
 export type Branch = NonNullable<Announce["branch"]>;
-type Reason = Announce["reason"];
+type AnnounceReason = Announce["reason"];
 
 export type Judged =
-  | { action: "skip"; reason: Reason; grounds?: Grounds }
-  | { action: "announce"; reason: Reason; branch: Branch; partly?: Told };
+  | { action: "skip"; reason: AnnounceReason; grounds?: Grounds }
+  | { action: "announce"; reason: AnnounceReason; branch: Branch; partly?: TellingGrounds };
 
 export function branchOf({ run, completion }: Result): Branch {
   if (run.requesterIsSubagent) return "internal";
@@ -20,7 +20,7 @@ export function branchOf({ run, completion }: Result): Branch {
   return isGuarded || hasNoFindings ? "guarded" : "completion";
 }
 
-/** Why nobody needs to hear of a result, whatever has been said. */
+/** Returns the reason that nobody needs this result, if there is one. No reply is read for this. */
 export function whyUnwanted({ run, completion }: Result): "cancelled" | "superseded" | undefined {
   if (run.cancelled) return "cancelled";
   if (completion.status === "ok") return undefined;
@@ -31,13 +31,17 @@ export function whyUnwanted({ run, completion }: Result): "cancelled" | "superse
 
 export function judgeResult(draft: Draft, result: Result): Judged {
   const { status, findings, policy, isOverdue, endedAt } = result.completion;
-  const announce = (reason: Reason, partly?: Told): Judged => ({
+  const announce = (reason: AnnounceReason, partly?: TellingGrounds): Judged => ({
     action: "announce",
     reason,
     branch: branchOf(result),
     partly,
   });
-  const skip = (reason: Reason, grounds?: Grounds): Judged => ({ action: "skip", reason, grounds });
+  const skip = (reason: AnnounceReason, grounds?: Grounds): Judged => ({
+    action: "skip",
+    reason,
+    grounds,
+  });
 
   const unwanted = whyUnwanted(result);
   if (unwanted) return skip(unwanted);
@@ -58,7 +62,7 @@ export function judgeResult(draft: Draft, result: Result): Judged {
   return announce("partly-delivered", told);
 }
 
-function windowMatch(context: Context, { run, completion }: Result): Grounds | undefined {
+function windowMatch(context: EvidenceContext, { run, completion }: Result): Grounds | undefined {
   if (!run.origin || completion.endedAt === null) return undefined;
   const replies = repliesSentFrom(context, run.origin, completion.endedAt);
   const latest = replies.toSorted((a, b) => a.sentAt - b.sentAt).at(-1);

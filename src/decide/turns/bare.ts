@@ -31,8 +31,8 @@ function bareTextOf(turn: TurnEnd, { blocks, bare }: ParsedTurn): string {
 }
 
 /**
- * Withholds bare text for the first reason that applies. With none, it is owed to the origin.
- * `carriers` are the replies that carry the turn's blocks.
+ * Withholds the bare text for the first reason that applies. If none does, returns it as owed to
+ * the origin. `carriers` are the replies that hold the texts of the turn's blocks.
  */
 export function owedUnlessWithheld(
   turn: TurnEnd,
@@ -70,7 +70,10 @@ export function deliverBare(turn: TurnEnd, owed: OwedText): void {
     turn.draft.change("withheld", first, { releasedAs: row.id });
 }
 
-/** Keeps the text while the model runs again, since that run may bring nothing, or never end. */
+/**
+ * Withholds the text during a nudge. It is kept because the second attempt may bring nothing, or
+ * never end.
+ */
 export function setAside({ draft, round }: TurnEnd, { to, text }: OwedText): void {
   const kept = withhold(draft, { to, text, reason: "nudged", round: round.id });
   draft.change("rounds", round, { nudged: kept.id });

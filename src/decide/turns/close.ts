@@ -39,7 +39,9 @@ function outcomeOf({ body, withheld }: TurnEnd, parsed: ParsedTurn): Round["outc
   return parsed.hasToken ? "silent" : "empty";
 }
 
-/** A re-run that handles a message takes the earlier tries at it off the attention list. */
+/**
+ * When a round handles a message, takes the earlier rounds for that message off the attention list.
+ */
 function clearReruns(draft: Draft, round: Round): void {
   const twins = [...round.reruns, ...round.later];
   if (twins.length === 0) return;

@@ -33,7 +33,7 @@ export function endOfTurn(draft: Draft, call: Call<"end-of-turn">): Answer<"end-
   // 3. Withhold the bare text where there is a reason to.
   const bare = owedUnlessWithheld(turn, parsed, carriers);
 
-  // 4. Otherwise deliver it once, unless the host wants its model asked for a block first.
+  // 4. Otherwise deliver it, unless the policy says to first ask the model for a `<message>` block.
   if (bare && mayNudge && policy.bareText === "nudge" && policy.replyRule !== "never") {
     setAside(turn, bare);
     return conclude(turn, call, wrapNudge(body.destinations, bare.to, policy));

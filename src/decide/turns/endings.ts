@@ -26,7 +26,7 @@ export function replayOf(draft: Draft, call: EndCall): Answer<"end-of-turn"> | u
   );
   const announces = answer.announces.map((announce) => ({
     ...announce,
-    // Format 1 stored announces without `runs`.
+    // Endings that were stored before migration 0002 have announces without `runs`.
     runs: announce.runs ?? [announce.run],
     replayed: true,
   }));

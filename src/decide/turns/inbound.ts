@@ -2,14 +2,17 @@
 import type { Route } from "../../../schema/message.ts";
 import { sameChat } from "../../../schema/routes.ts";
 import type { Round } from "../../../schema/state.ts";
-import type { Intake } from "../../../schema/tables/rounds.ts";
+import type { InboundUse } from "../../../schema/tables/rounds.ts";
 import type { Draft } from "../draft.ts";
 import { roundNamed } from "./rounds.ts";
 import { isHandled } from "./standing.ts";
 
 /** How many rounds are remembered for one message. */
 const ROUNDS_A_MESSAGE = 20;
-/** The same for one id, which many chats of a session may each use for a message of their own. */
+/**
+ * How many rounds are remembered for one inbound id. It is more than for one message, because many
+ * chats of a session may each have a message with that id.
+ */
 const ROUNDS_AN_ID = 500;
 
 interface Inbound {
@@ -49,8 +52,11 @@ export function takeInbound(
   });
 }
 
-/** Returns the rounds that took in the same message before. */
-function fileUnder(draft: Draft, id: string, intake: Intake): string[] {
+/**
+ * Records that a round took in an inbound id. Returns the rounds that took in the same message
+ * before.
+ */
+function fileUnder(draft: Draft, id: string, intake: InboundUse): string[] {
   const all = draft.find("inbounds", id)?.rounds ?? [];
   const same = all.filter((other) => isSameMessage(other, intake)).map(({ round }) => round);
   const kept = withRoom(draft, same);
@@ -60,13 +66,13 @@ function fileUnder(draft: Draft, id: string, intake: Intake): string[] {
 }
 
 /** Platforms number messages by chat, so message 5 of two chats is two messages. */
-function isSameMessage(a: Intake, b: Intake): boolean {
+function isSameMessage(a: InboundUse, b: InboundUse): boolean {
   return !a.origin || !b.origin || sameChat(a.origin, b.origin);
 }
 
 /**
- * Makes room for one more round in a list. The oldest rounds go first, but the first that handled
- * the message stays, or enough redeliveries would make it look unanswered again.
+ * Makes room for one more round in a list, by dropping the oldest. The first round that handled the
+ * message is always kept, or enough redeliveries would make the message look unanswered again.
  */
 function withRoom(draft: Draft, ids: string[]): string[] {
   if (ids.length < ROUNDS_A_MESSAGE) return ids;

@@ -42,7 +42,8 @@ export function roundStart(draft: Draft, call: Call<"round-start">): Answer<"rou
 
 function begin(draft: Draft, known: Round, { body, fingerprint }: Call<"round-start">): Round {
   const snapshotSeq = known.snapshotSeq ?? draft.session.lastSeq;
-  // No row can have named a round that is the session's newest entry.
+  // If the round is the session's newest entry, no row can name it yet, so its rows begin at the
+  // snapshot.
   const isNew = known.entry === draft.session.lastEntry;
   const announces = [...new Set([...known.announces, ...body.announces])];
   return draft.change("rounds", joinRound(draft, known.id, body), {
@@ -58,7 +59,8 @@ function begin(draft: Draft, known: Round, { body, fingerprint }: Call<"round-st
 function takeLock(draft: Draft, round: Round, body: Body<"round-start">, replayed: boolean): void {
   const holder = openRoundId(draft.session, draft.now);
   if (holder !== round.id) {
-    // A late retry must not displace the round that displaced it.
+    // A repeated `round-start` never takes over. Otherwise a round that has lost the lock could
+    // take it back with a delayed retry.
     if (holder !== undefined && (replayed || !body.takeover)) {
       const detail = `Round ${JSON.stringify(holder)} is open in this session.`;
       const inboundState = inboundStateOf(draft, round);

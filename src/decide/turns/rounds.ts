@@ -1,7 +1,9 @@
-import type { MessageRecord, Round, SessionRecord, Span } from "../../../schema/state.ts";
+import type { MessageRecord, Round, RoundSpan, SessionRecord } from "../../../schema/state.ts";
 import type { Draft } from "../draft.ts";
 
-/** Any call may be the first to name a round. */
+/**
+ * Finds a round, or creates it. Any call may be the first to name a round, not only `round-start`.
+ */
 export function roundNamed(draft: Draft, id: string): Round {
   return (
     draft.find("rounds", id) ??
@@ -43,7 +45,7 @@ export function snapshotOf(round: Round, session: SessionRecord): number {
   return round.snapshotSeq ?? session.snapshotSeq;
 }
 
-export function spansOf(draft: Draft, rounds: Round[]): Span[] {
+export function spansOf(draft: Draft, rounds: Round[]): RoundSpan[] {
   return rounds.map((round) => ({
     round: round.id,
     afterSeq: snapshotOf(round, draft.session),
@@ -51,9 +53,9 @@ export function spansOf(draft: Draft, rounds: Round[]): Span[] {
   }));
 }
 
-export function isWithin(row: MessageRecord, { round, afterSeq, untilSeq }: Span): boolean {
+export function isWithin(row: MessageRecord, { round, afterSeq, untilSeq }: RoundSpan): boolean {
   if (row.round !== null) return row.round === round;
-  // An operator's release is no part of whichever turn happens to be running.
+  // A released text does not belong to the round that happens to be open.
   return row.source !== "release" && row.seq > afterSeq && row.seq <= untilSeq;
 }
 

@@ -7,13 +7,15 @@ import { sinceAsking } from "../runs/ask.ts";
 import { toldBeforeRound } from "../runs/repeats.ts";
 import type { TurnEnd } from "./turn-end.ts";
 
-/** The grounds name the deciding rule either way, where any rule had a say. */
-export interface Reading {
+/**
+ * `grounds` names the rule that decided, for scratchpad or against it. It is absent if no rule ran.
+ */
+export interface BareTextReading {
   isScratchpad: boolean;
   grounds?: Grounds;
 }
 
-export function readBareText(turn: TurnEnd, origin: Route, text: string): Reading {
+export function readBareText(turn: TurnEnd, origin: Route, text: string): BareTextReading {
   const { draft, policy, round } = turn;
   if (policy.replyRule === "never") return { isScratchpad: false };
   const reading = afterReplies(turn, origin, text);
@@ -24,7 +26,7 @@ export function readBareText(turn: TurnEnd, origin: Route, text: string): Readin
   return told ? scratchpad("nothing-new", told) : reading;
 }
 
-function afterReplies(turn: TurnEnd, origin: Route, text: string): Reading {
+function afterReplies(turn: TurnEnd, origin: Route, text: string): BareTextReading {
   if (turn.policy.replyRule === "any-reply") {
     const chats = repliesBefore(turn, origin, text, true).filter(({ kind }) => kind === "chat");
     return chats.length > 0 ? scratchpad("any-reply", chats) : { isScratchpad: false };
@@ -42,10 +44,11 @@ function afterReplies(turn: TurnEnd, origin: Route, text: string): Reading {
 function repliesBefore(turn: TurnEnd, origin: Route, text: string, anyThread: boolean): Reply[] {
   const { draft, round } = turn;
   const replies = repliesOfRound(turn, round, origin, { anyThread });
-  // Under `fallback: "ask"` the model was asked for more, so its first attempt did not say it all.
+  // After `fallback: "ask"` has asked the model for more, a text of substance is not scratchpad
+  // just because the first attempt replied. Count only the replies since the question.
   return round.asked && draft.judge.hasSubstance(text, "") ? sinceAsking(turn, replies) : replies;
 }
 
-function scratchpad(rule: string, replies: Reply[]): Reading {
+function scratchpad(rule: string, replies: Reply[]): BareTextReading {
   return { isScratchpad: true, grounds: { rule, replies } };
 }

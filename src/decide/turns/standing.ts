@@ -1,5 +1,6 @@
-// Where a round stands with its user. It is worked out from the rows each time and never stored,
-// because a receipt that comes long after the round's end can change it either way.
+// Works out whether a round has answered and handled its inbound messages. This is read from the
+// rows each time and never stored, because a receipt that comes long after the round's end can
+// change it either way.
 import type { Answer } from "../../../schema/hooks/index.ts";
 import type { Round } from "../../../schema/state.ts";
 import { openRoundId } from "../../../schema/views.ts";
@@ -25,7 +26,8 @@ export function standingReplies(draft: Draft, round: Round, to = round.origin): 
 /** Whether a real answer, and not only an acknowledgement, reaches the round's origin. */
 export function hasAnswer(draft: Draft, round: Round): boolean {
   const replies = round.origin ? standingReplies(draft, round) : [];
-  // The answer mostly comes last, and reading a reply is the dearest part of a plain turn.
+  // Search from the end. The answer is usually last, and judging a reply is the slowest step of a
+  // plain turn.
   return replies.findLast((reply) => isAnswer(draft, reply)) !== undefined;
 }
 
@@ -39,7 +41,8 @@ export function isHandled(draft: Draft, round: Round): boolean {
   if (round.cancelled) return true;
   if (!endedUninterrupted(round) || hasOpenFailure(draft, round)) return false;
   if (round.outcome === "silent") return true;
-  // A re-run that said nothing has not handled a message just because a dead round said "On it."
+  // A round also sees the replies of earlier rounds for its message. If it said nothing itself, an
+  // earlier "On it." is not enough: the earlier reply must be a real answer.
   return standingReplies(draft, round, null).some(
     (reply) => round.outcome === "spoke" || isOwn(draft, reply, round) || isAnswer(draft, reply),
   );
@@ -51,7 +54,8 @@ function hasOpenFailure(draft: Draft, round: Round): boolean {
   const failed = failedRowsOfRound(draft, round, round.origin);
   if (failed.length === 0) return false;
   const replies = standingReplies(draft, round);
-  // A re-run's own reply stands in for whatever the rounds before it failed to send.
+  // Once a re-run has a reply of its own, the failed sends of the rounds before it no longer
+  // matter.
   const hasOwnReply = replies.some((reply) => isOwn(draft, reply, round));
   return failed
     .filter((row) => !hasOwnReply || isOwn(draft, row, round))

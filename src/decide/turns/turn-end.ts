@@ -26,7 +26,9 @@ export interface TurnEnd {
   notices: string[];
 }
 
-type Outgoing = Pick<NewRow, "to" | "text" | "rule"> & { source: "block" | "bare" | "fallback" };
+type OutgoingText = Pick<NewRow, "to" | "text" | "rule"> & {
+  source: "block" | "bare" | "fallback";
+};
 
 /** The replies that a text would repeat: this round's, or those that told a listed result. */
 export function repeatedBy(turn: TurnEnd, to: Route, text: string): Grounds | undefined {
@@ -35,8 +37,10 @@ export function repeatedBy(turn: TurnEnd, to: Route, text: string): Grounds | un
   );
 }
 
-/** Gives a text to the host to send, in parts where it is too long. Returns what carries it. */
-export function deliver(turn: TurnEnd, outgoing: Outgoing): Reply[] {
+/**
+ * Gives a text to the host to send, in parts if it is too long. Returns the replies that hold it.
+ */
+export function deliver(turn: TurnEnd, outgoing: OutgoingText): Reply[] {
   const { draft, policy, round } = turn;
   const { source, to, text } = outgoing;
   const parts = partsOf(turn, text);
@@ -44,7 +48,8 @@ export function deliver(turn: TurnEnd, outgoing: Outgoing): Reply[] {
   const unsent = parts.slice(sentBefore.length);
   if (unsent.length === 0) return sentBefore;
 
-  // Where there are no blocks, bare text is the ordinary reply, and must not be counted as a rescue.
+  // Under `replyRule: "never"` bare text is the ordinary reply. Count it as "reply", because "bare"
+  // means a text that would have been lost without the service.
   const isOrdinary = source === "bare" && policy.replyRule === "never";
   draft.note("deliver", isOrdinary ? "reply" : source);
   const whole = sentBefore.length === 0 ? text : unsent.join("\n");
@@ -66,7 +71,10 @@ function partsOf({ policy, deliveries }: TurnEnd, text: string): string[] {
   throw invalidField("/policy/maxLength", `would make more than ${limits.parts} deliveries`);
 }
 
-/** Withholds the leading parts that arrived before a failed send, and returns those arrivals. */
+/**
+ * Withholds the leading parts that had already arrived before a send failed. Returns the earlier
+ * replies that they repeat.
+ */
 function dropSentBefore(turn: TurnEnd, to: Route, parts: string[]): Reply[] {
   const arrived: Reply[] = [];
   for (const text of parts) {

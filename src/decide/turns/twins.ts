@@ -3,7 +3,7 @@
 import type { Route } from "../../../schema/message.ts";
 import { reaches } from "../../../schema/routes.ts";
 import type { Round } from "../../../schema/state.ts";
-import { type Context, failedRowsOfRound } from "../delivery/evidence.ts";
+import { type EvidenceContext, failedRowsOfRound } from "../delivery/evidence.ts";
 import type { Reply } from "../delivery/replies.ts";
 import { type Grounds, isAnswer } from "../delivery/wording.ts";
 import type { Draft } from "../draft.ts";
@@ -13,7 +13,7 @@ import { endedUninterrupted, standingReplies } from "./standing.ts";
 
 /** The answer that a twin has given, which makes this round's text a duplicate whatever its words. */
 export function answeredByTwin(
-  context: Context,
+  context: EvidenceContext,
   round: Round,
   to: Route,
   text: string,
@@ -34,7 +34,8 @@ function answerOf(draft: Draft, twin: Round, round: Round, origin: Route): Reply
   if (!endedUninterrupted(twin)) return [];
   const failed = failedRowsOfRound(draft, twin);
   if (failed.some((row) => isOwn(draft, row, twin))) return [];
-  // A twin counts this round's replies as its own, but half of our answer must not hide the rest.
+  // A twin's replies include this round's. Leave those out, or this round's first message would
+  // make the rest of its answer a duplicate.
   return standingReplies(draft, twin, origin).filter(
     (reply) => !isOwn(draft, reply, round) && isAnswer(draft, reply),
   );

@@ -1,4 +1,4 @@
-import type { Query } from "../../../schema/claude-code.ts";
+import type { HookQuery } from "../../../schema/claude-code.ts";
 import type { Answer, Hook, Input } from "../../../schema/hooks/index.ts";
 import type { Route } from "../../../schema/message.ts";
 import type { PolicyInput } from "../../../schema/policy.ts";
@@ -24,7 +24,7 @@ export interface Run {
  */
 export interface Session {
   id: string;
-  query: Query;
+  query: HookQuery;
   silentTokens: readonly string[];
   call<H extends Hook>(hook: H, input: Omit<Input<H>, "session">): Promise<Answer<H> | undefined>;
   /** The round that was started last, unless it has ended. */

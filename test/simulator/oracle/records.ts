@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { and, eq, gte } from "drizzle-orm";
 import { limits } from "../../../schema/constants.ts";
-import type { Address, State } from "../../../schema/state.ts";
+import type { SessionAddress, SessionState } from "../../../schema/state.ts";
 import { messages } from "../../../schema/tables/index.ts";
 import type { Entry } from "../../../schema/timeline.ts";
 import { addressOf } from "../../../src/session/hash.ts";
@@ -28,12 +28,15 @@ export class Records {
   }
 
   /** A cache may be behind, since another object may have written. It is never ahead, or wrong. */
-  async checkCache(address: Address, cache: State | undefined): Promise<void> {
+  async checkCache(address: SessionAddress, cache: SessionState | undefined): Promise<void> {
     if (!cache) return;
     const cold = await loadState(this.#db, address);
     if (cache.session.version < cold.session.version) return;
     this.#world.count("total", "caches compared");
-    const parts = Object.keys({ ...cache.records, ...cold.records }) as (keyof State["records"])[];
+    const parts = Object.keys({
+      ...cache.records,
+      ...cold.records,
+    }) as (keyof SessionState["records"])[];
     const differing = [
       ...(isDeepStrictEqual(plain(cache.session), plain(cold.session)) ? [] : ["session"]),
       ...parts.filter(

@@ -9,7 +9,7 @@ import { receipts } from "../../../functions/receipts.ts";
 import { release } from "../../../functions/release.ts";
 import { roundStart } from "../../../functions/round-start.ts";
 import { spawn } from "../../../functions/spawn.ts";
-import type { Operation, Operations, Outcome } from "../../../schema/call.ts";
+import type { CallOutcome, Operation, Operations } from "../../../schema/call.ts";
 import type { Env } from "../../../schema/caller.ts";
 import { defaultPolicy } from "../../../schema/constants.ts";
 import type { Hook, Input } from "../../../schema/hooks/index.ts";
@@ -60,14 +60,14 @@ export class Network {
   }
 
   /** One try. It gives nothing where no answer came in time. */
-  send<O extends Operation>(sent: Sent<O>): Promise<Outcome<O> | undefined> {
+  send<O extends Operation>(sent: Sent<O>): Promise<CallOutcome<O> | undefined> {
     const world = this.#world;
     const { place, input } = sent;
     world.note(place, `${sent.hook} ${brief(input)}`);
     return new Promise((resolve) => {
       const wait = "waitSeconds" in input ? Number(input.waitSeconds) * 1000 : 0;
       const stopWaiting = world.clock.after(PATIENCE + wait, () => resolve(undefined));
-      const answer = async (outcome: Outcome<O>): Promise<void> => {
+      const answer = async (outcome: CallOutcome<O>): Promise<void> => {
         if (world.strikes("answer dropped", place)) return;
         await world.pause(1, 20);
         stopWaiting();
@@ -82,7 +82,7 @@ export class Network {
     });
   }
 
-  async #carry<O extends Operation>(sent: Sent<O>, longestDelay: number): Promise<Outcome<O>> {
+  async #carry<O extends Operation>(sent: Sent<O>, longestDelay: number): Promise<CallOutcome<O>> {
     const copy = { ...sent };
     this.underWay.add(copy);
     await this.#world.pause(1, longestDelay);
@@ -94,7 +94,7 @@ export class Network {
     return outcome;
   }
 
-  async #serve<O extends Operation>({ place, hook, input }: Sent<O>): Promise<Outcome<O>> {
+  async #serve<O extends Operation>({ place, hook, input }: Sent<O>): Promise<CallOutcome<O>> {
     this.#world.count("total", "calls");
     const route = routes[hook];
     const json = JSON.stringify(input);
@@ -107,7 +107,7 @@ export class Network {
     };
     try {
       const answer = await route.handle(caller, { body: valid, query: valid });
-      return { answer: route.answer.parse(answer) } as Outcome<O>;
+      return { answer: route.answer.parse(answer) } as CallOutcome<O>;
     } catch (error) {
       if (error instanceof Refused) return { refusal: error.refusal };
       throw error;

@@ -1,7 +1,7 @@
 // Stands in for the Durable Object namespace: real sessions, which it evicts and replaces.
-import type { Call, Operation, Outcome } from "../../../schema/call.ts";
+import type { Call, CallOutcome, Operation } from "../../../schema/call.ts";
 import { Refused } from "../../../schema/problem.ts";
-import type { Address } from "../../../schema/state.ts";
+import type { SessionAddress } from "../../../schema/state.ts";
 import { BrokenInvariant } from "../../../src/decide/assert.ts";
 import { type Platform, Session } from "../../../src/session/session.ts";
 import { connect } from "../../../src/store/database.ts";
@@ -14,7 +14,7 @@ import type { Place, World } from "./world.ts";
 const CACHE_CHECKS = 0.05;
 
 interface Instance {
-  address: Address;
+  address: SessionAddress;
   place: Place;
   session: Session;
   /** The calls in hand, each with the means to break its caller's connection. */
@@ -36,10 +36,10 @@ export class Objects {
     this.#records = records;
   }
 
-  async call<O extends Operation>(address: Address, call: Call<O>): Promise<Outcome<O>> {
+  async call<O extends Operation>(address: SessionAddress, call: Call<O>): Promise<CallOutcome<O>> {
     const instance = this.#instanceAt(address);
     instance.arrivals += 1;
-    const outcome = await new Promise<Outcome<O>>((resolve, reject) => {
+    const outcome = await new Promise<CallOutcome<O>>((resolve, reject) => {
       instance.calls.set(call, reject);
       instance.session.call(call).then(resolve, reject);
     });
@@ -56,7 +56,7 @@ export class Objects {
     return this.#records.checkCache(address, session.cache);
   }
 
-  #instanceAt(address: Address): Instance {
+  #instanceAt(address: SessionAddress): Instance {
     const known = this.#current.get(address.key);
     if (known?.calls.size === 0 && this.#world.strikes("object evicted while idle", known.place)) {
       this.#evict(known);
