@@ -17,14 +17,17 @@ import { printJson, printLines } from "./terminal.ts";
 /** The options that become the route's query, under the same names. */
 const QUERY = ["sendTool", "textField", "chatField", "finalText", "mode"] as const;
 
-interface Options extends Partial<Record<(typeof QUERY)[number], string>> {
+interface ConnectOptions extends Partial<Record<(typeof QUERY)[number], string>> {
   settings?: string;
   url?: string;
   data: string;
   print?: boolean;
 }
 
-/** Claude Code reads a matcher with any other character as a regular expression. */
+/**
+ * Accepts only a plain tool name. Claude Code would read a matcher with any other character as a
+ * regular expression.
+ */
 function toolName(value: string): string {
   if (/^[\w-]*$/.test(value.trim())) return value;
   throw new InvalidArgumentError("It must be one tool's name, such as mcp__chat__send.");
@@ -34,8 +37,11 @@ function userSettings(): string {
   return join(process.env.CLAUDE_CONFIG_DIR || join(homedir(), ".claude"), "settings.json");
 }
 
-/** What the options leave out stays as the earlier entries have it. An empty value removes it. */
-function hookUrl(options: Options, earlier?: Handler): URL {
+/**
+ * Builds the hooks' URL. An option that is left out keeps its value from the installed hooks, and
+ * an empty one removes that value.
+ */
+function hookUrl(options: ConnectOptions, earlier?: Handler): URL {
   const [earlierService, earlierQuery] = earlier ? String(earlier.url).split(ROUTE) : [];
   const isChosen = options.url !== undefined || Boolean(process.env.REPLYONCE_URL?.trim());
   const url = new URL(urlOf(isChosen ? options : { ...options, url: earlierService }));
@@ -50,7 +56,7 @@ function hookUrl(options: Options, earlier?: Handler): URL {
   return url;
 }
 
-function install(options: Options): void {
+function install(options: ConnectOptions): void {
   const file = readSettings(options.settings ?? userSettings());
   const present = file.settings.hooks ?? {};
   const earlier = installedHandler(present);
@@ -90,7 +96,7 @@ export const connect = new Command("connect")
     ]),
   )
   .option("--print", "only show the hooks: read and write no settings file")
-  .action((_host: string, options: Options) => {
+  .action((_host: string, options: ConnectOptions) => {
     if (options.print) printJson({ hooks: serviceHooks(hookUrl(options)) });
     else install(options);
   });

@@ -9,7 +9,10 @@ import { dataOption, jsonOption } from "./options.ts";
 import { DEFAULT_PORT } from "./target.ts";
 import { printJson, programName } from "./terminal.ts";
 
-/** On a free port, and with none of the environment's settings: those may name a real database. */
+/**
+ * Plays the demo on a free port. The environment's settings are ignored, since they may name a real
+ * database.
+ */
 async function play(data: string): Promise<Played> {
   const { startLocalService } = await import("../local/service.ts");
   const { playDemo } = await import("../demo/play.ts");

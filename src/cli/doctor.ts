@@ -3,22 +3,25 @@ import { ReplyonceError } from "../client/index.ts";
 import { clientOf, keyOf, remoteCommand, type TargetOptions, urlOf } from "./target.ts";
 import { printJson, printLines, table } from "./terminal.ts";
 
-interface Finding {
+interface CheckResult {
   status: "ok" | "warning" | "failed" | "skipped";
   detail: string;
 }
 
 const CHECKS = ["url", "settings", "storage", "migrations", "clock", "key"] as const;
-type Findings = Partial<Record<(typeof CHECKS)[number], Finding>>;
+type CheckResults = Partial<Record<(typeof CHECKS)[number], CheckResult>>;
 
-const ok = (detail: string): Finding => ({ status: "ok", detail });
-const failed = (detail: string): Finding => ({ status: "failed", detail });
-const SKIPPED: Finding = { status: "skipped", detail: "An earlier check failed." };
+const ok = (detail: string): CheckResult => ({ status: "ok", detail });
+const failed = (detail: string): CheckResult => ({ status: "failed", detail });
+const SKIPPED: CheckResult = { status: "skipped", detail: "An earlier check failed." };
 
 const HARMLESS_SECONDS = 2;
 
-/** The service read its clock between `askedAt` and `answeredAt`, so only the excess is skew. */
-function checkClock(time: string, askedAt: number, answeredAt: number): Finding {
+/**
+ * The service read its clock between `askedAt` and `answeredAt`, so only a time outside that range
+ * shows skew.
+ */
+function checkClock(time: string, askedAt: number, answeredAt: number): CheckResult {
   const theirs = Date.parse(time);
   const seconds = Math.round(Math.max(0, askedAt - theirs, theirs - answeredAt) / 1000);
   if (seconds <= HARMLESS_SECONDS) return ok(`Within ${HARMLESS_SECONDS} s of the service's.`);
@@ -31,7 +34,7 @@ function checkClock(time: string, askedAt: number, answeredAt: number): Finding 
   };
 }
 
-async function checkHealth(options: TargetOptions): Promise<Findings> {
+async function checkHealth(options: TargetOptions): Promise<CheckResults> {
   const sound = {
     url: ok(`replyonce answers at ${urlOf(options)}.`),
     settings: ok("Its keys and policy can be read."),
@@ -54,7 +57,7 @@ async function checkHealth(options: TargetOptions): Promise<Findings> {
   }
 }
 
-async function checkKey(options: TargetOptions): Promise<Finding> {
+async function checkKey(options: TargetOptions): Promise<CheckResult> {
   try {
     const { tenant, scope } = await clientOf(options, keyOf(options)).read.stats({ days: 1 });
     const limit = scope === "read" ? " It may only read, so a host cannot use it." : "";

@@ -22,7 +22,7 @@ const { version, description } = JSON.parse(readFileSync(packagePath("package.js
 const program = new Command("replyonce")
   .description(description)
   .version(version)
-  // Or a session named "-Vote" would be taken for the program's own option.
+  // Without this, a session named "-Vote" would be read as the program's own option -V.
   .enablePositionalOptions()
   .configureOutput({ outputError: (message) => printFailure(message.replace(/^error: /, "")) });
 

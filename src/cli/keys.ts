@@ -3,7 +3,7 @@ import { newBearerKey, newSigningKey } from "../local/keys.ts";
 import { jsonOption } from "./options.ts";
 import { printJson, printLines } from "./terminal.ts";
 
-interface Options {
+interface KeysOptions {
   signing?: boolean;
   read?: boolean;
   tenant?: string;
@@ -16,10 +16,11 @@ export const keys = new Command("keys")
   .option("--read", "a key that may only read, printed as its entry for REPLYONCE_KEYS")
   .option("--tenant <name>", "print a whole REPLYONCE_KEYS value, for this tenant")
   .addOption(jsonOption())
-  .action(({ signing, read, tenant, json }: Options) => {
+  .action(({ signing, read, tenant, json }: KeysOptions) => {
     const key = signing ? newSigningKey() : newBearerKey();
     if (tenant === "") throw new Error("A tenant needs a name.");
-    // A key is read-only only by its entry. Printed bare, it would be pasted in as a full key.
+    // Only its entry in REPLYONCE_KEYS makes a key read-only. Print the whole entry, or the bare
+    // key would be pasted in and get full access.
     const scoped = read ? { key, scope: "read" } : undefined;
     if (tenant) printLines([JSON.stringify({ [tenant]: [scoped ?? key] })]);
     else if (json) printJson({ type: signing ? "signing" : "bearer", key, ...scoped });

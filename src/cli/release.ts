@@ -3,13 +3,13 @@ import { routeName } from "./story.ts";
 import { clientOf, remoteCommand, type TargetOptions } from "./target.ts";
 import { printJson, printLines } from "./terminal.ts";
 
-interface Options extends TargetOptions {
+interface ReleaseOptions extends TargetOptions {
   channelType?: string;
   platformId?: string;
   threadId?: string;
 }
 
-function routeOf({ channelType, platformId, threadId }: Options): RouteInput | undefined {
+function routeOf({ channelType, platformId, threadId }: ReleaseOptions): RouteInput | undefined {
   if ((channelType ?? platformId ?? threadId) === undefined) return undefined;
   if (channelType && platformId) return { channelType, platformId, threadId };
   throw new Error("A route needs both --channel-type and --platform-id.");
@@ -22,7 +22,7 @@ export const release = remoteCommand("release")
   .option("--channel-type <type>", "where to send it, if it had no route or should take another")
   .option("--platform-id <id>", "the chat on that channel")
   .option("--thread-id <id>", "the thread in that chat")
-  .action(async (session: string, id: string, options: Options) => {
+  .action(async (session: string, id: string, options: ReleaseOptions) => {
     const to = routeOf(options);
     const answer = await clientOf(options).release({ session, id, to });
     if (options.json) return printJson(answer);

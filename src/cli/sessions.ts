@@ -5,15 +5,15 @@ import { routeName } from "./story.ts";
 import { clientOf, remoteCommand, type TargetOptions } from "./target.ts";
 import { printJson, printLines, shortTime, table } from "./terminal.ts";
 
-type Session = ReadAnswer<"sessions">["sessions"][number];
+type ListedSession = ReadAnswer<"sessions">["sessions"][number];
 
-interface Options extends TargetOptions, PageOptions {
+interface SessionsOptions extends TargetOptions, PageOptions {
   chat?: string;
   name?: string;
 }
 
 /** The chat that was searched for, else the latest, and how many others there are. */
-function chatsCell({ chats }: Session, wanted: string | undefined): string {
+function chatsCell({ chats }: ListedSession, wanted: string | undefined): string {
   const shown = chats.find(({ platformId }) => platformId === wanted) ?? chats.at(-1);
   if (!shown) return "-";
   return chats.length > 1 ? `${routeName(shown)} +${chats.length - 1}` : routeName(shown);
@@ -25,7 +25,7 @@ export const sessions = remoteCommand("sessions")
   .option("--name <text>", "only those whose name holds this text")
   .addOption(limitOption())
   .addOption(afterOption())
-  .action(async (options: Options) => {
+  .action(async (options: SessionsOptions) => {
     const { chat, name, limit, after } = options;
     const page = await clientOf(options).read.sessions({ chat, q: name, limit, after });
     if (options.json) return printJson(page);

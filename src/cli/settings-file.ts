@@ -20,7 +20,10 @@ export interface SettingsFile {
   settings: { hooks?: Hooks | null; disableAllHooks?: unknown };
 }
 
-/** A missing or empty file has no settings. Throws, naming the cause, on any other that is unfit. */
+/**
+ * Reads a settings file. A missing or empty one has no settings. An invalid one throws, naming the
+ * cause.
+ */
 export function readSettings(path: string): SettingsFile {
   try {
     const bytes = existsSync(path) ? readFileSync(path) : undefined;
@@ -57,7 +60,7 @@ export function writeSettings({ path, text, settings }: SettingsFile): void {
   const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ";
   const json = `${JSON.stringify(settings, null, indent)}\n`;
   const exists = existsSync(path);
-  // A link into a folder of dotfiles has to stay a link.
+  // Write to a symbolic link's target, so that a link into a folder of dotfiles stays a link.
   const target = exists ? realpathSync(path) : path;
   const copy = `${target}.${process.pid}.tmp`;
   mkdirSync(dirname(target), { recursive: true });

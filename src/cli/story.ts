@@ -1,4 +1,4 @@
-// A timeline's entries in plain words.
+// Tells a timeline's entries in plain words, for `replyonce timeline`.
 import type { Route, Row } from "../../schema/message.ts";
 import type { Entry, EntryOf } from "../../schema/timeline.ts";
 import { explain } from "../inspector/reasons.ts";
@@ -17,7 +17,7 @@ import { messageNotes, whyWithheld, withheldNotes } from "../inspector/words/tex
 import { shorten } from "../text/shorten.ts";
 import { shortTime } from "./terminal.ts";
 
-export interface Telling {
+export interface StoryOptions {
   lookup: Lookup;
   /** How much of a text to show. */
   textLength: number;
@@ -37,15 +37,17 @@ export function routeName({ channelType, platformId, threadId }: Route): string 
   return `${channelType} ${platformId}${threadId ? `, thread ${threadId}` : ""}`;
 }
 
-/** Every line stands behind a bar, so that no text can pass for an entry or a command. */
-function quote(text: string | undefined, { textLength }: Telling): string[] {
+/**
+ * Puts a bar before each line of a text, so that it cannot be mistaken for an entry or a command.
+ */
+function quote(text: string | undefined, { textLength }: StoryOptions): string[] {
   if (!text) return [];
   const lines = shorten(text, textLength).replaceAll("\t", "    ").split(/\r?\n/);
   return lines.map((line) => `| ${line}`);
 }
 
-function contentOf({ text, files }: Pick<Row, "text" | "files">, telling: Telling): string[] {
-  return [...quote(text, telling), ...files.map((file) => `File: ${file}`)];
+function contentOf({ text, files }: Pick<Row, "text" | "files">, story: StoryOptions): string[] {
+  return [...quote(text, story), ...files.map((file) => `File: ${file}`)];
 }
 
 function spell(phrase: Phrase): string {
@@ -63,7 +65,7 @@ function ruleLine(rule: string | undefined): string {
   return rule ? [`Rule ${rule}`, ruleSentence(rule)].filter(Boolean).join(": ") : "";
 }
 
-function evidenceOf(ids: string[], { lookup }: Telling): string[] {
+function evidenceOf(ids: string[], { lookup }: StoryOptions): string[] {
   return ids.map((id) => {
     const row = lookup.rows.get(id);
     if (!row) return `Evidence: message ${id}, which is further back`;
@@ -72,112 +74,112 @@ function evidenceOf(ids: string[], { lookup }: Telling): string[] {
   });
 }
 
-function message(row: EntryOf<"message">, telling: Telling): string[] {
+function message(row: EntryOf<"message">, story: StoryOptions): string[] {
   const [label, why] = messageStates[row.state];
   const isTheAgents = row.source === "message" || row.source === "sent";
   const what = row.operation ?? (row.kind === "chat" ? "message" : row.kind);
   const part = row.part ? ` (part ${row.part.number} of ${row.part.of})` : "";
   return [
     `${label}: ${what} ${row.id}${part}, to ${routeName(row.to)}`,
-    ...contentOf(row, telling),
+    ...contentOf(row, story),
     row.edits ? `It rewrites message ${row.edits}.` : "",
     isTheAgents ? "" : explain(row.source).why,
     ruleLine(row.rule),
     row.retryAt ? "" : why,
-    row.error ? `The host said: ${JSON.stringify(shorten(row.error, telling.textLength))}` : "",
-    ...noteLines(messageNotes(row, telling.lookup)),
+    row.error ? `The host said: ${JSON.stringify(shorten(row.error, story.textLength))}` : "",
+    ...noteLines(messageNotes(row, story.lookup)),
   ];
 }
 
-function withheld(kept: EntryOf<"withheld">, telling: Telling): string[] {
+function withheld(kept: EntryOf<"withheld">, story: StoryOptions): string[] {
   const { label, why } = whyWithheld(kept);
-  const release = kept.reason === "silent" ? "" : `To send it: ${telling.releaseCommand(kept)}`;
+  const release = kept.reason === "silent" ? "" : `To send it: ${story.releaseCommand(kept)}`;
   return [
     `WITHHELD${kept.to ? ` from ${routeName(kept.to)}` : ""}: ${label}`,
-    ...contentOf(kept, telling),
+    ...contentOf(kept, story),
     why,
-    ...evidenceOf(kept.evidence, telling),
+    ...evidenceOf(kept.evidence, story),
     ruleLine(kept.rule),
-    ...noteLines(withheldNotes(kept, telling.lookup)),
+    ...noteLines(withheldNotes(kept, story.lookup)),
     kept.releasedAs ? `It was later released, as message ${kept.releasedAs}.` : release,
   ];
 }
 
-function ending(end: EntryOf<"ending">, telling: Telling): string[] {
+function ending(end: EntryOf<"ending">, story: StoryOptions): string[] {
   const { round, action, answered, advice } = end;
   if (action === "nudge") return [`Round ${round} goes on`, explain("nudge").why];
   const outcome = answered ? "answered" : "with no answer to its chat";
-  const isInterrupted = telling.lookup.rounds.get(round)?.interrupted;
+  const isInterrupted = story.lookup.rounds.get(round)?.interrupted;
   return [
     `Round ${round} ${isInterrupted ? "was interrupted" : `ended, ${outcome}`}`,
     ...advice.flatMap(({ to, text }) => [
       `The host was left to send this to ${routeName(to)}:`,
-      ...quote(text, telling),
+      ...quote(text, story),
     ]),
   ];
 }
 
-function run(started: EntryOf<"run">, telling: Telling): string[] {
+function run(started: EntryOf<"run">, story: StoryOptions): string[] {
   return [
     `Run ${started.id} ${started.spawned ? "was spawned" : "was first heard of"}`,
-    ...quote(started.label, telling),
-    ...quote(started.task, telling),
-    ...noteLines(runNotes(started, telling.lookup)),
+    ...quote(started.label, story),
+    ...quote(started.task, story),
+    ...noteLines(runNotes(started, story.lookup)),
   ];
 }
 
-function offerLine(at: EntryOf<"completion" | "decision">, telling: Telling): string {
-  const { releaseId: id, origin: to } = findingsOfferedAt(at, telling.lookup) ?? {};
-  return id ? `To send the findings: ${telling.releaseCommand({ id, to })}` : "";
+function offerLine(at: EntryOf<"completion" | "decision">, story: StoryOptions): string {
+  const { releaseId: id, origin: to } = findingsOfferedAt(at, story.lookup) ?? {};
+  return id ? `To send the findings: ${story.releaseCommand({ id, to })}` : "";
 }
 
-function completion(ended: EntryOf<"completion">, telling: Telling): string[] {
+function completion(ended: EntryOf<"completion">, story: StoryOptions): string[] {
   return [
     `Run ${ended.run} ${ended.overdue ? "missed its deadline" : `completed: ${ended.status}`}`,
-    ...quote(ended.findings, telling),
+    ...quote(ended.findings, story),
     ...noteLines(completionNotes(ended)),
     ended.releasedAs ? `Its findings were later released, as message ${ended.releasedAs}.` : "",
-    offerLine(ended, telling),
+    offerLine(ended, story),
   ];
 }
 
-function decision(decided: EntryOf<"decision">, telling: Telling): string[] {
-  const { label, why } = explainDecision(decided, telling.lookup);
+function decision(decided: EntryOf<"decision">, story: StoryOptions): string[] {
+  const { label, why } = explainDecision(decided, story.lookup);
   return [
     `Run ${decided.run}: ${label}`,
     why,
-    ...evidenceOf(decided.evidence, telling),
+    ...evidenceOf(decided.evidence, story),
     ruleLine(decided.rule),
-    ...noteLines(decisionNotes(decided, telling.lookup)),
-    offerLine(decided, telling),
+    ...noteLines(decisionNotes(decided, story.lookup)),
+    offerLine(decided, story),
   ];
 }
 
 /** A headline, then its details. An empty line is one that does not apply. */
-function linesOf(entry: Entry, telling: Telling): string[] {
+function linesOf(entry: Entry, story: StoryOptions): string[] {
   switch (entry.type) {
     case "round": {
       const origin = entry.origin ? `, for ${routeName(entry.origin)}` : "";
-      return [`Round ${entry.id} began${origin}`, ...noteLines(roundNotes(entry, telling.lookup))];
+      return [`Round ${entry.id} began${origin}`, ...noteLines(roundNotes(entry, story.lookup))];
     }
     case "message":
-      return message(entry, telling);
+      return message(entry, story);
     case "withheld":
-      return withheld(entry, telling);
+      return withheld(entry, story);
     case "ending":
-      return ending(entry, telling);
+      return ending(entry, story);
     case "run":
-      return run(entry, telling);
+      return run(entry, story);
     case "completion":
-      return completion(entry, telling);
+      return completion(entry, story);
     case "decision":
-      return decision(entry, telling);
+      return decision(entry, story);
     case "cancel":
       return [`The host cancelled ${spell(cancelled(entry))}`, ...noteLines(cancelNotes(entry))];
   }
 }
 
-export function tell(entry: Entry, telling: Telling): string[] {
-  const [headline, ...details] = linesOf(entry, telling).filter(Boolean);
+export function tell(entry: Entry, story: StoryOptions): string[] {
+  const [headline, ...details] = linesOf(entry, story).filter(Boolean);
   return [`${shortTime(entry.at)}  ${headline}`, ...details.map((line) => `    ${line}`)];
 }

@@ -54,6 +54,6 @@ export function keyOf(options: TargetOptions): string {
 }
 
 export function clientOf(options: TargetOptions, key: string = keyOf(options)): Client {
-  // Someone is watching, and can try again.
+  // No retries: a person is watching, and can run the command again.
   return createClient({ url: urlOf(options), key, timeoutMs: TIMEOUT_MS, retries: 0 });
 }

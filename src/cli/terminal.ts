@@ -1,9 +1,10 @@
-// How the commands print. Users and models wrote much of it, so none of it may steer a terminal.
+// How the commands print. Much of the output was written by users and models, so control characters
+// are escaped before a terminal sees them.
 
-/** What a terminal would obey, or what would reorder or break the line that it stands in. */
+/** Matches the characters that a terminal would obey, or that would reorder or break a line. */
 const UNSAFE = /[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}]/gu;
 
-/** One line, with each such character spelt out as JSON would spell it. */
+/** Escapes each unsafe character as JSON would, which also keeps the text on one line. */
 export function visible(text: string): string {
   return text.replace(
     UNSAFE,
@@ -15,7 +16,10 @@ export function printLines(lines: string[]): void {
   console.log(lines.map(visible).join("\n"));
 }
 
-/** JSON leaves some of those characters raw. Spelt out, they parse to the same value. */
+/**
+ * `JSON.stringify` leaves some unsafe characters raw. With those escaped, the JSON still has the
+ * same value.
+ */
 export function printJson(value: unknown): void {
   printLines(JSON.stringify(value, null, 2).split("\n"));
 }

@@ -4,19 +4,25 @@ import { countEntries, readRange } from "../inspector/session/range.ts";
 import { Lookup } from "../inspector/words/lookup.ts";
 import { DEFAULT_FOLDER } from "../local/folder.ts";
 import { wholeNumber } from "./options.ts";
-import { type Telling, tell } from "./story.ts";
+import { type StoryOptions, tell } from "./story.ts";
 import { clientOf, remoteCommand, type TargetOptions } from "./target.ts";
 import { printJson, printLines, programName, shellWord } from "./terminal.ts";
 
-interface Options extends TargetOptions {
+interface TimelineOptions extends TargetOptions {
   last: number;
   full?: boolean;
 }
 
 const TEXT_LENGTH = 500;
 
-/** It names the service that this command was given, but never the key. */
-function releaseCommand(session: string, { url, data }: Options): Telling["releaseCommand"] {
+/**
+ * Builds the `release` command to suggest. It names the same service as this command, but never the
+ * key.
+ */
+function releaseCommand(
+  session: string,
+  { url, data }: TimelineOptions,
+): StoryOptions["releaseCommand"] {
   return ({ id, to }) => {
     const words = [
       ...(url ? ["--url", url] : []),
@@ -49,7 +55,7 @@ export const timeline = remoteCommand("timeline")
   .argument("<session>", "the session's name, as `sessions` lists it")
   .option("--last <count>", "how many of the newest entries", wholeNumber(1, 100_000), 200)
   .option("--full", `show whole texts, not their first ${TEXT_LENGTH} characters`)
-  .action(async (session: string, options: Options) => {
+  .action(async (session: string, options: TimelineOptions) => {
     const { read } = clientOf(options);
     const total = await countEntries(read, session);
     if (total === 0) {
@@ -59,7 +65,7 @@ export const timeline = remoteCommand("timeline")
     const { entries, cited } = await readRange(read, session, after, total);
     if (options.json) return printJson({ entries, total });
 
-    const telling: Telling = {
+    const story: StoryOptions = {
       lookup: new Lookup(entries, cited),
       textLength: options.full ? Infinity : TEXT_LENGTH,
       releaseCommand: releaseCommand(session, options),
@@ -68,7 +74,7 @@ export const timeline = remoteCommand("timeline")
     printLines([
       `Session ${session}: ${shown}${total} entries. Times are UTC.`,
       "",
-      ...entries.flatMap((entry) => tell(entry, telling)),
+      ...entries.flatMap((entry) => tell(entry, story)),
       "",
       summaryOf(entries),
     ]);

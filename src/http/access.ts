@@ -2,11 +2,12 @@ import type { Key } from "../../schema/caller.ts";
 import { Refused } from "../../schema/problem.ts";
 
 /**
- * Which narrow keys may call a route. A full key always may, and by default no other does.
+ * Says which read keys and session keys may call a route. A full key always may, and by default no
+ * other key does.
  *
- * @example
- * access: { readOnly: true } // It reads the whole tenant.
- * access: { session: ({ body }) => body.session } // It changes one session.
+ * @example access: { readOnly: true } // It reads the whole tenant.
+ *
+ * @example access: { session: ({ body }) => body.session } // It changes one session.
  */
 export interface Access<Input = unknown> {
   /** The route changes nothing, so a read key may call it. */
@@ -19,7 +20,10 @@ function forbid(detail: string): never {
   throw new Refused("forbidden", detail);
 }
 
-/** Comes before validation, so that a key which may never call the route is told just that. */
+/**
+ * Refuses a key that may never call this route. It runs before validation, so that the caller hears
+ * of that first, and not of a fault in its body.
+ */
 export function checkRoute(key: Key, access: Access = {}): void {
   if (key.scope === "read" && !access.readOnly) forbid("This key may only read.");
   if (key.scope === "session" && !access.session) {

@@ -4,7 +4,10 @@ import { readSettings } from "../../schema/settings.ts";
 import { Keys } from "./keys.ts";
 import { SignedRequest } from "./signatures.ts";
 
-/** Records which request a signature came with. It never fails: reads must outlive a full disk. */
+/**
+ * Records which request a signature came with. It must never throw, so that reads still work when
+ * the disk is full.
+ */
 export type RememberSignature = (env: Env, signature: Signature) => Promise<void>;
 
 /** Finds out who is calling, under one deployment's settings. */
@@ -29,8 +32,9 @@ export class Admission {
 
     const signed = new SignedRequest(request, body, Date.now());
     const { key, signature } = this.#keys.ofSignature(signed);
-    // A read and an erase both sign an empty body, so a read's headers would pass for an erase's.
-    // An erase claims its signature by itself, and is refused where it finds this record.
+    // A read and an erase both sign an empty body, so a read's captured headers could be sent again
+    // as an erase. Record the signature now: the erase route refuses one that came with another
+    // request.
     const couldErase = key.scope === "full" && body.length === 0 && !signed.isNamed;
     if (couldErase && request.method !== "DELETE") await this.#remember(env, signature);
     return { ...caller, tenant: key.tenant, key, signature };

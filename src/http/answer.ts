@@ -25,7 +25,8 @@ export async function answerCall(
   try {
     return await handle(json);
   } catch (error) {
-    // A conflict shows that the call's id is stored, so a second try can only be a replay.
+    // The stored call may be from version 0.1.0, which read some times differently. Try again with
+    // that reading. The id is known to be stored, so this can only replay and never act twice.
     const isConflict = error instanceof Refused && error.refusal.code === "idempotency-conflict";
     const asReleased = isConflict && json && withReleasedTimes(json);
     if (asReleased) return handle(asReleased);

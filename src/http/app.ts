@@ -63,7 +63,7 @@ export function createApp({ keyed, open, rememberSignature, onFault }: Routes): 
   });
   for (const route of open) {
     app.on(route.method, route.path, async ({ env }) => {
-      // A service whose settings cannot be read is not healthy, so this throws here too.
+      // This throws if the settings cannot be read, so that `/health` reports it.
       admissionOf(env);
       return Response.json(await route.handle(env));
     });

@@ -2,7 +2,7 @@ import type * as z from "zod";
 import type { Env, KeyHolder } from "../../schema/caller.ts";
 import type { Access } from "./access.ts";
 
-interface Description<Query, Body, Answer> {
+interface EndpointDescription<Query, Body, Answer> {
   method: "get" | "post" | "delete";
   path: string;
   summary: string;
@@ -11,20 +11,21 @@ interface Description<Query, Body, Answer> {
   answer: z.ZodType<Answer>;
   /** The media type of an answer that is a text. Without this, the answer is JSON. */
   textType?: string;
-  /** The body is a host's own, whose unknown fields may hold lists of any length. */
+  /** The body has a host's own format. Its unknown fields may hold lists of any length. */
   foreign?: boolean;
 }
 
 /** A route under `/v1`. The same schemas validate it, type it and document it. */
 export interface Endpoint<Query = unknown, Body = unknown, Answer = unknown>
-  extends Description<Query, Body, Answer> {
+  extends EndpointDescription<Query, Body, Answer> {
   /** Without this, only a full key may call it. */
   access?: Access<{ query: Query; body: Body }>;
   handle(caller: KeyHolder, input: { query: Query; body: Body }): Promise<NoInfer<Answer>>;
 }
 
 /** A route that needs no key, and takes no input. */
-export interface OpenEndpoint<Answer = unknown> extends Description<unknown, unknown, Answer> {
+export interface OpenEndpoint<Answer = unknown>
+  extends EndpointDescription<unknown, unknown, Answer> {
   handle(env: Env): Promise<Answer>;
 }
 

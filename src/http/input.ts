@@ -3,7 +3,7 @@ import { limits } from "../../schema/constants.ts";
 import { jsonFault } from "../../schema/json.ts";
 import { type Problem, Refused } from "../../schema/problem.ts";
 
-type Fault = NonNullable<Problem["errors"]>[number];
+type InputFault = NonNullable<Problem["errors"]>[number];
 
 const FAULTS_SHOWN = 20;
 /** No hook has a list deeper than `/sent/0/files`. */
@@ -11,7 +11,7 @@ const LIST_DEPTH = 3;
 /** A message's `payload` is free JSON, which its own schema limits by size. */
 const PAYLOAD = /^(\/sent\/\d+)?\/payload$/;
 
-function invalid(faults: Fault[]): Refused {
+function invalid(faults: InputFault[]): Refused {
   const errors = faults.slice(0, FAULTS_SHOWN);
   const detail = errors
     .map((fault) => `${fault.pointer || "The body"}: ${fault.detail}`)
@@ -19,14 +19,14 @@ function invalid(faults: Fault[]): Refused {
   return new Refused("invalid-request", detail, { errors });
 }
 
-/** RFC 6901. */
+/** Writes a path as a JSON Pointer (RFC 6901). */
 function pointerTo(path: PropertyKey[]): string {
   const escaped = (part: PropertyKey): string =>
     String(part).slice(0, limits.idLength).replaceAll("~", "~0").replaceAll("/", "~1");
   return path.map((part) => `/${escaped(part)}`).join("");
 }
 
-function faultsOf(issue: z.core.$ZodIssue): Fault[] {
+function faultsOf(issue: z.core.$ZodIssue): InputFault[] {
   if (issue.code !== "unrecognized_keys") {
     const isMissing = issue.path.length > 0 && (issue.input ?? undefined) === undefined;
     return [{ pointer: pointerTo(issue.path), detail: isMissing ? "is required" : issue.message }];
@@ -43,7 +43,10 @@ export function validate<T>(schema: z.ZodType<T>, input: unknown): T {
   return data;
 }
 
-/** Zod reports on every item before it looks at a list's length, and a body can hold a million. */
+/**
+ * Refuses a list that is too long before Zod sees it. Zod checks every item before the list's
+ * length, and a body can hold a million items.
+ */
 function refuseLongLists(value: unknown, path: string[]): void {
   if (value === null || typeof value !== "object" || path.length > LIST_DEPTH) return;
   if (path.at(-1) === "payload" && PAYLOAD.test(pointerTo(path))) return;
@@ -55,7 +58,10 @@ function refuseLongLists(value: unknown, path: string[]): void {
   for (const [key, item] of Object.entries(value)) refuseLongLists(item, [...path, key]);
 }
 
-/** It drops a byte order mark. Without `fatal`, two Latin-1 chat ids could be read as one. */
+/**
+ * This decoder drops a byte order mark. It must be `fatal`, or two different Latin-1 chat ids could
+ * decode to the same string.
+ */
 const utf8 = new TextDecoder("utf-8", { fatal: true });
 
 function decode(bytes: Uint8Array): string {

@@ -12,7 +12,10 @@ export interface Claims {
   expiresAt: number;
 }
 
-/** A signing key is used as text here and decoded in `sign`, so a seal is never a signature. */
+/**
+ * The HMAC that proves who made a session key. It uses a signing key as text, while `sign` decodes
+ * it first, so a seal can never be used as a call's signature.
+ */
 function sealOf({ tenant, secret }: TenantKey, encodedClaims: string): string {
   const content = JSON.stringify(["session key", tenant, encodedClaims]);
   return createHmac("sha256", secret).update(content).digest("base64url");
@@ -23,7 +26,9 @@ export function makeSessionKey(maker: TenantKey, { session, expiresAt }: Claims)
   return `ros_${encoded}.${sealOf(maker, encoded)}`;
 }
 
-/** What a token claims, and for which tenant, where it is a session key that one of these made. */
+/**
+ * Returns a session key's claims and tenant, or undefined unless one of `makers` made the token.
+ */
 export function openSessionKey(
   token: string,
   makers: TenantKey[],

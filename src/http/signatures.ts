@@ -5,7 +5,11 @@ import type { Signature } from "../../schema/caller.ts";
 import { limits, SIGNING_PREFIX } from "../../schema/constants.ts";
 import { Refused } from "../../schema/problem.ts";
 
-/** An id such as `5f1c DELETE /v1/sessions?session=ops` brings the request under the signature. */
+/**
+ * A caller may end `webhook-id` with the method and URL, as in `5f1c DELETE
+ * /v1/sessions?session=ops`. The id is signed, so the signature is then valid for that request
+ * only.
+ */
 const NAMED_REQUEST = / (GET|POST|DELETE) (\/v1\/\S*|\/health)$/;
 
 /** The value of `webhook-signature`. `seconds` is the Unix time in `webhook-timestamp`. */
@@ -15,7 +19,7 @@ export function sign(key: string, id: string, seconds: number, body: Uint8Array 
   return `v1,${mac.digest("base64")}`;
 }
 
-/** Takes the same time wherever two texts of one length differ. */
+/** Compares in constant time, so that timing does not reveal where two texts differ. */
 export function isSameSecret(given: string, expected: string): boolean {
   const [a, b] = [Buffer.from(given), Buffer.from(expected)];
   return a.length === b.length && timingSafeEqual(a, b);
@@ -31,7 +35,7 @@ function refuse(detail: string): never {
   throw new Refused("unauthorized", detail);
 }
 
-/** A request that claims to be signed. All that needs no hashing is checked as it is made. */
+/** A request that claims to be signed. The constructor makes every check that needs no key. */
 export class SignedRequest {
   /** Whether its signature covers its method and URL, and so is of no use for another request. */
   readonly isNamed: boolean;

@@ -23,10 +23,14 @@ function addressFile(data: string): string {
   return join(data, "address.json");
 }
 
-/** Tells the other commands where this folder is served. The returned function undoes that. */
+/**
+ * Writes the service's URL into the data folder, where the other commands find it. The returned
+ * function undoes that.
+ */
 export function publishUrl(data: string, url: string): () => void {
   const file = addressFile(data);
-  // Another service on the same folder may outlive this one.
+  // Another service may be running on this folder. Keep its address, to restore when this one
+  // stops.
   const earlier = servedUrl(data) && readFileSync(file);
   writeFileSync(file, `${JSON.stringify({ url, pid: process.pid })}\n`);
   return () => {
@@ -40,7 +44,8 @@ export function publishUrl(data: string, url: string): () => void {
 export function servedUrl(data: string): string | undefined {
   try {
     const { url, pid } = JSON.parse(readFileSync(addressFile(data), "utf8"));
-    // Signal 0 only asks whether the process lives. After a crash, the port may be a stranger's.
+    // Signal 0 only asks whether the process is alive. If it has crashed, another program may have
+    // its port.
     process.kill(pid, 0);
     return url;
   } catch {

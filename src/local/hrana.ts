@@ -23,13 +23,17 @@ export interface Pipeline {
   requests: StreamRequest[];
 }
 
-type Fault = { message: string; code: string };
-type Result = { step_errors?: (Fault | null)[] } & Record<string, unknown>;
+type HranaError = { message: string; code: string };
+type HranaResult = { step_errors?: (HranaError | null)[] } & Record<string, unknown>;
 
 export interface PipelineAnswer {
   baton: null;
   base_url: null;
-  results: { type: string; response?: { type: string; result?: Result }; error?: Fault }[];
+  results: {
+    type: string;
+    response?: { type: string; result?: HranaResult };
+    error?: HranaError;
+  }[];
 }
 
 interface Prepared {
@@ -50,12 +54,12 @@ function encode(value: unknown): Value {
   return { type: typeof value === "bigint" ? "integer" : "text", value: String(value) };
 }
 
-function errorOf(error: unknown): Fault {
+function errorOf(error: unknown): HranaError {
   const { message, code } = error as Error & { code?: string };
   return { message, code: code || "SQLITE_UNKNOWN" };
 }
 
-function isBusy(fault: Fault | null | undefined): boolean {
+function isBusy(fault: HranaError | null | undefined): boolean {
   return fault?.code.startsWith("SQLITE_BUSY") ?? false;
 }
 
@@ -82,7 +86,10 @@ function isMet(condition: Condition, results: unknown[], errors: unknown[]): boo
   }
 }
 
-/** Answers pipelines from one connection. Each runs whole before the next, and keeps no stream. */
+/**
+ * Answers pipelines over one SQLite connection. Each runs to its end before the next, and no stream
+ * stays open between them.
+ */
 export class Hrana {
   readonly #db: Libsql.Database;
   readonly #prepared = new Map<string, Prepared>();
@@ -104,8 +111,8 @@ export class Hrana {
     return { baton: null, base_url: null, results };
   }
 
-  #run(request: StreamRequest, stored: Map<number | undefined, string>): Result | undefined {
-    const execute = ({ sql, sql_id, args = [] }: Statement): Result =>
+  #run(request: StreamRequest, stored: Map<number | undefined, string>): HranaResult | undefined {
+    const execute = ({ sql, sql_id, args = [] }: Statement): HranaResult =>
       this.#execute(sql ?? stored.get(sql_id) ?? "", args);
     switch (request.type) {
       case "execute":
@@ -123,7 +130,7 @@ export class Hrana {
     }
   }
 
-  #execute(sql: string, args: Value[]): Result {
+  #execute(sql: string, args: Value[]): HranaResult {
     const { statement, cols } = this.#prepare(sql);
     const values = args.map(decode);
     try {
@@ -166,9 +173,9 @@ export class Hrana {
   }
 }
 
-function runSteps(steps: Step[], execute: (statement: Statement) => Result): Result {
+function runSteps(steps: Step[], execute: (statement: Statement) => HranaResult): HranaResult {
   const results: unknown[] = steps.map(() => null);
-  const errors: (Fault | null)[] = steps.map(() => null);
+  const errors: (HranaError | null)[] = steps.map(() => null);
   for (const [index, { condition, stmt }] of steps.entries()) {
     if (condition && !isMet(condition, results, errors)) continue;
     try {

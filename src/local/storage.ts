@@ -3,7 +3,7 @@ import { serveDatabase } from "./database.ts";
 import { databaseFile, prepareFolder } from "./folder.ts";
 import { migrate, rootCause } from "./migrate.ts";
 
-export interface Storage {
+export interface OpenDatabase {
   /** Its file or its host, for an operator to read. */
   name: string;
   /** Where a Worker finds it. */
@@ -14,7 +14,7 @@ export interface Storage {
 }
 
 /** The database at `LIBSQL_URL`, else the data folder's, migrated. */
-export async function openStorage(variables: Variables, data: string): Promise<Storage> {
+export async function openStorage(variables: Variables, data: string): Promise<OpenDatabase> {
   if (variables.LIBSQL_URL) {
     const applied = await migrate(variables);
     return { name: new URL(variables.LIBSQL_URL).host, variables, applied, close: async () => {} };

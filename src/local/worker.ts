@@ -34,7 +34,7 @@ export const platform = {
 
 const HOST = "127.0.0.1";
 
-/** workerd reports a busy port with a page of its own output, so the port is tried first. */
+/** Tries the port first, because workerd reports a busy port with a page of unreadable output. */
 async function requireFree(port: number): Promise<void> {
   const probe = createServer();
   try {
@@ -62,7 +62,8 @@ export async function serveWorker(options: WorkerOptions): Promise<RunningWorker
     compatibilityDate: platform.compatibilityDate,
     compatibilityFlags: platform.compatibilityFlags,
     durableObjects: platform.durableObjects,
-    // The object stores nothing. Otherwise each gets an empty SQLite file, synced and held open.
+    // Our objects store nothing. Without this, each would get an empty SQLite file that is synced
+    // and held open.
     unsafeEphemeralDurableObjects: true,
     bindings: Object.fromEntries(Object.entries(variables).filter(([, value]) => value)),
     handleRuntimeStdio(stdout: Readable, stderr: Readable) {

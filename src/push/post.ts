@@ -21,7 +21,7 @@ function eventOf({ type, at, data }: Push): PushedEvent {
   return { type, timestamp, data: type === "attention.added" ? itemView(data) : JSON.parse(data) };
 }
 
-/** It is the same on every try, so that a receiver can drop a repeat. */
+/** An event's `webhook-id`. It is the same on every try, so that a receiver can drop a repeat. */
 function idOf({ sessionKey, id, at }: Push): string {
   return `msg_${hash("sha256", JSON.stringify([sessionKey, id, at])).slice(0, 32)}`;
 }

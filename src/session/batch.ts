@@ -9,7 +9,7 @@ import { onlyLive, whatIsLive } from "../decide/live.ts";
 import { addLookups, noLookups, putAll } from "../decide/state.ts";
 import { createJudge } from "../judge/index.ts";
 
-/** A call, from its arrival to its answer. */
+/** A call in the session's queue, with the function that answers it. */
 export interface Ticket {
   call: Call;
   nonce: string;
@@ -29,7 +29,7 @@ export interface Answered {
 export class Batch {
   readonly answered: Answered[] = [];
   readonly lookups: Lookups = noLookups();
-  /** Rounds that are still waiting for the lock, first come first. */
+  /** The `round-start` calls that are still waiting for the lock, in order of arrival. */
   waiting: Ticket[];
   readonly #address: SessionAddress;
   readonly #now: number;
@@ -46,11 +46,12 @@ export class Batch {
 
   add(ticket: Ticket): void {
     this.#decide(ticket);
-    // At once, so that no newcomer finds the lock free while another round waits for it.
+    // This call may have freed the lock. Offer it to the waiting rounds now, before a later call
+    // can take it.
     this.#admitWaiting();
   }
 
-  /** What to commit, if anything, and the cache that is right once that is done. */
+  /** Returns the changes to commit, if any, and the state to cache once they are stored. */
   finish(): { changes?: Changes; state: SessionState } {
     if (!this.#changes) return { state: onlyLive(this.#state) };
     const { session: last, records } = this.#state;

@@ -6,11 +6,15 @@ type BodyOf<O extends Operation> = Operations[O]["body"];
 
 const allButPolicy = (body: object): object => ({ ...body, policy: undefined });
 
-/** What must be equal for a call to be a replay. The other operations compare what they stored. */
+/**
+ * For each hook, the fields that must be equal for a repeated call to count as a replay. The
+ * operations that are not listed need no fingerprint.
+ */
 const contentOf: { [O in Operation]?: (body: BodyOf<O>) => object } = {
   "round-start": ({ origin, inbound, announces }) => ({ origin, inbound, announces }),
   messages: allButPolicy,
-  // Format 1 hashed a `sent` message with its default state, and its stored calls must still replay.
+  // Version 0.1.0 filled in a `sent` message's default state before hashing. Do the same, so that
+  // the calls which it stored still match their replays.
   "end-of-turn": (body) => ({
     ...allButPolicy(body),
     sent: body.sent.map((message) => ({ ...message, state: message.state ?? "delivered" })),
@@ -20,7 +24,10 @@ const contentOf: { [O in Operation]?: (body: BodyOf<O>) => object } = {
   "completion-announce": ({ status, findings }) => ({ status, findings }),
 };
 
-/** A validated body, made ready for a session. */
+/**
+ * Builds the call for a session from a validated body: it resolves the policy and takes the
+ * fingerprint.
+ */
 export function callOf<O extends Operation>(
   hook: O,
   body: BodyOf<O>,

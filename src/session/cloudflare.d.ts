@@ -1,4 +1,4 @@
-// The platform's full types redefine globals that Node's also define, and this is all that is used.
+// Declares the one class that we use, because Cloudflare's full types clash with Node's globals.
 declare module "cloudflare:workers" {
   export class DurableObject<Env> {
     protected readonly env: Env;

@@ -1,4 +1,4 @@
-// Records as the timeline shows them.
+// Turns stored records into the timeline's entries.
 import type { Records, SessionRecord } from "../../schema/state.ts";
 import type { Entry } from "../../schema/timeline.ts";
 import { findingsId, openRoundId, rowView, timeView, withheldView } from "../../schema/views.ts";
@@ -7,7 +7,7 @@ import type { TimelinePage } from "../store/timeline.ts";
 
 interface Present extends Omit<References, "cited"> {
   session: SessionRecord;
-  /** The rounds whose answer stands. */
+  /** The ids of the rounds that count as answered, given their rows' present states. */
   answered: Set<string>;
   now: number;
 }

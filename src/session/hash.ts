@@ -1,12 +1,15 @@
 import { hash } from "node:crypto";
 import type { SessionAddress } from "../../schema/state.ts";
 
-/** 132 bits. Both uses are stored, so neither may ever hash the same input differently. */
+/**
+ * A hash of 132 bits. Session keys and fingerprints are both stored, so this function must never
+ * change.
+ */
 function digestOf(text: string): string {
   return hash("sha256", text, "base64url").slice(0, 22);
 }
 
-/** A hash, because an object's name holds at most 1,024 bytes. */
+/** A session's key is a hash, because a Durable Object's name holds at most 1,024 bytes. */
 export function addressOf(tenant: string, name: string): SessionAddress {
   return { key: digestOf(JSON.stringify([tenant, name])), tenant, name };
 }

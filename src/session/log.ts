@@ -9,7 +9,10 @@ export interface Log {
   fault(address: SessionAddress | undefined, error: unknown): void;
 }
 
-/** An error's own message can quote a query's values, so only its kind and its place are kept. */
+/**
+ * Describes an error by its kind and where it was thrown. Its message is left out, since that can
+ * quote a query's values.
+ */
 function describe(error: unknown): object {
   if (error instanceof Refused) {
     return { error: error.message, cause: error.cause && describe(error.cause) };
@@ -21,7 +24,10 @@ function describe(error: unknown): object {
 
 const UNPRINTABLE = /[\u007f-\u009f\u2028-\u202e\u2066-\u2069]/g;
 
-/** JSON leaves these in a session's name as they are, and a terminal would obey them. */
+/**
+ * Makes one line of JSON. It also escapes the control characters that `JSON.stringify` leaves raw,
+ * which a terminal would obey if a session's name held them.
+ */
 function lineOf(fields: object): string {
   const escaped = (character: string): string =>
     `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;

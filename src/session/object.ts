@@ -5,7 +5,7 @@ import type { Variables } from "../../schema/settings.ts";
 import type { SessionAddress } from "../../schema/state.ts";
 import { connect } from "../store/database.ts";
 import { consoleLog } from "./log.ts";
-import { type Platform, Session } from "./session.ts";
+import { type Platform, SessionQueue } from "./session.ts";
 
 function platformOf(variables: Variables): Platform {
   return {
@@ -20,13 +20,16 @@ function platformOf(variables: Variables): Platform {
   };
 }
 
-/** Gives a session its one place in the world. It stores nothing, and may vanish between calls. */
+/**
+ * The Durable Object that receives all calls for one session. It stores nothing itself, so the
+ * platform may discard it between any two calls.
+ */
 export class SessionObject extends DurableObject<Variables> {
-  #session: Session | undefined;
+  #session: SessionQueue | undefined;
 
   async call(address: SessionAddress, call: Call): Promise<CallOutcome> {
     try {
-      this.#session ??= new Session(address, platformOf(this.env));
+      this.#session ??= new SessionQueue(address, platformOf(this.env));
     } catch (error) {
       if (error instanceof Refused) return { refusal: error.refusal };
       throw error;

@@ -11,13 +11,16 @@ import { consoleLog } from "./log.ts";
 import { callSession } from "./stub.ts";
 
 const DAY = 86_400_000;
-/** A page is two trips to the database, and the free plan allows a run 50. */
+/** Each page costs two trips to the database, and Cloudflare's free plan allows one run 50. */
 const PAGES = 10;
 const PAGE_SIZE = 50;
 
 type Fate = "erased" | "kept" | "failed";
 
-/** Goes on where the last run stopped, so that sessions which are kept cannot hide the rest. */
+/**
+ * Continues where the last run stopped. Otherwise the sessions that must be kept could fill every
+ * run's pages, and the later ones would never be reached.
+ */
 export async function runRetention(env: Env, now: number): Promise<void> {
   const days = readRetentionDays(env);
   if (days === undefined) return;
@@ -41,7 +44,7 @@ async function retire(env: Env, { tenant, name, activeAt, owes }: IdleSession): 
   if (owes || name === null) return "kept";
   const caller = { env, tenant, policy: resolvePolicy(defaultPolicy), size: 0 };
   try {
-    // A call that has arrived since the session was read moves `activeAt` on, and saves it.
+    // If a call has arrived since the session was read, `activeAt` is later and nothing is erased.
     const { erased } = await callSession(caller, name, "erase", { idleSince: activeAt });
     return erased ? "erased" : "kept";
   } catch (error) {

@@ -7,7 +7,7 @@ import { Batch, type Ticket } from "./batch.ts";
 import type { Log } from "./log.ts";
 import { loadState, transact } from "./transact.ts";
 
-/** All that a session takes from the world, so that a simulator can stand in for it. */
+/** A session's database, log, clock and randomness. The simulator passes in its own. */
 export interface Platform {
   db: Database;
   log: Log;
@@ -18,15 +18,16 @@ export interface Platform {
   after(milliseconds: number, wake: () => void): () => void;
 }
 
-/** What one commit takes from the queue. */
+/** The most calls, and bytes, that one commit takes from the queue. */
 const BATCH_CALLS = 256;
 const BATCH_BYTES = 1024 * 1024;
 
 /**
- * The lock: one queue, served one commit at a time. A Durable Object alone is no lock across an
- * `await fetch`, and `blockConcurrencyWhile` resets the object on a throw or after 30 seconds.
+ * Puts one session's calls in a queue, and serves them one commit at a time. A Durable Object alone
+ * is no lock across an `await fetch`, and `blockConcurrencyWhile` resets the object on a throw or
+ * after 30 seconds.
  */
-export class Session {
+export class SessionQueue {
   readonly #address: SessionAddress;
   readonly #platform: Platform;
   readonly #queue: Ticket[] = [];
@@ -82,7 +83,8 @@ export class Session {
     let bytes = 0;
     const end = this.#queue.findIndex(({ call }, index) => {
       bytes += call.size;
-      // An outbox call reads what is due before its batch begins, so it must come first in it.
+      // An outbox call starts a new batch. It searches the database for what is due, and would miss
+      // the uncommitted changes of any call before it in the same batch.
       return index > 0 && (index === BATCH_CALLS || bytes > BATCH_BYTES || call.hook === "outbox");
     });
     return this.#queue.splice(0, end === -1 ? this.#queue.length : end);
@@ -115,7 +117,10 @@ export class Session {
     }
   }
 
-  /** A waiting round is looked at again when its wait, or the lease in its way, runs out. */
+  /**
+   * Sets a timer to retry the waiting rounds when the first wait runs out, or the lock's lease
+   * does.
+   */
   #setWake(): void {
     if (this.#waiting.length === 0) return;
     const deadlines = this.#waiting.map((ticket) => ticket.wait?.until ?? 0);

@@ -33,7 +33,10 @@ export async function readTimeline(
   };
 }
 
-/** Asks the rule that `round-start` asks, so that the timeline and `alreadyAnswered` agree. */
+/**
+ * Finds which of these rounds are answered. It uses the same rule as `round-start`, so that the
+ * timeline and `alreadyAnswered` agree.
+ */
 async function answeredAmong(
   db: Database,
   session: SessionRecord,

@@ -5,9 +5,12 @@ import { type Database, unavailable } from "../store/database.ts";
 import { load, lookUp } from "../store/load.ts";
 import type { Batch } from "./batch.ts";
 
-/** Each pass follows references one step further, and no chain of them is this long. */
+/**
+ * The most times that a batch is decided. Each pass reads the records that the last one asked for,
+ * which may name further records, but no such chain is this long.
+ */
 const PASSES = 32;
-/** How often a batch starts over because another writer has moved the session on. */
+/** The most times that a batch starts over because another writer has changed the session. */
 const RELOADS = 12;
 
 export async function loadState(
@@ -19,9 +22,12 @@ export async function loadState(
 }
 
 /**
- * Decides from the cache and commits: one trip. Only where the database knows something that the
- * cache does not is there a read, and the calls are decided again. Calls that change nothing take
- * that read as their one trip, since a replaced object may have written behind this one's back.
+ * Decides a batch of calls from the cache, and commits it. That usually takes one trip to the
+ * database. If the rules need a record that is not cached, or the commit's fence fails, it reads
+ * what is missing and decides again.
+ *
+ * A batch that changes nothing has no commit, but still reads the session's version. Another object
+ * may have taken over this session and written to it, which would make the cache stale.
  */
 export async function transact(
   db: Database,

@@ -41,7 +41,10 @@ export const sources: Source[] = [
   { table: rounds, id: rounds.id, kind: sql`'unanswered'`, to: rounds.origin },
 ];
 
-/** An open round's `attentionAt` is the end of its lease, which may be still to come. */
+/**
+ * Matches the records that are on the list now. A round's `attentionAt` may be in the future, since
+ * it is the end of its lease.
+ */
 export function isListed({ table }: Source, tenant: string, now: number): SQL {
   return sql`${table.tenant} = ${tenant} and ${table.attentionAt} <= ${now}`;
 }
@@ -64,19 +67,28 @@ export function itemView(json: string): AttentionItem {
   };
 }
 
-/** The list's order, highest first: an item's time, its table's index in `sources`, and its rowid. */
-interface Place {
+/**
+ * A position in the list. Items are sorted, highest first, by their time, then their table's index
+ * in `sources`, then their rowid.
+ */
+interface ListPosition {
   at: number;
   source: number;
   row: number;
 }
 
-function placeOf(cursor: string): Place {
+function placeOf(cursor: string): ListPosition {
   const [at = 0, source = 0, row = 0] = cursor.split(".").map(Number);
   return { at, source, row };
 }
 
-function pageOf(source: Source, tenant: string, now: number, after: Place, limit: number): SQL {
+function pageOf(
+  source: Source,
+  tenant: string,
+  now: number,
+  after: ListPosition,
+  limit: number,
+): SQL {
   const index = sources.indexOf(source);
   const at = source.table.attentionAt;
   return sql`select ${at} as at, rowid as row, ${itemJson(source)} as item from ${source.table}

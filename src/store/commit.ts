@@ -14,13 +14,16 @@ import { Writer } from "./writer.ts";
 const sessionWriter = new Writer(sessions, ["key"]);
 const writers = Object.fromEntries(
   tableNames.map((name) => {
-    // A session remembers only its latest chats, so it may file itself under an older one twice.
+    // A session keeps only its latest chats in memory, so it may insert an older one a second time.
     const insert = name === "chats" ? "insert or ignore" : "insert";
     return [name, new Writer(tables[name], ["session_key", "id"], insert)];
   }),
 ) as Record<TableName, Writer>;
 
-/** Stores what was decided on `known`, in one batch. False where the fence or a key stops it. */
+/**
+ * Stores the changes that were decided on `known`, in one batch. Returns false, with nothing
+ * stored, if the fence fails or an inserted id already exists.
+ */
 export async function commit(
   db: Database,
   known: SessionState,
@@ -30,7 +33,8 @@ export async function commit(
   const { session, records, erase } = changes;
   const stored = erase ? {} : known.records;
   const batch = [
-    // An erase empties the tables first, so its inserts cannot show that their ids were new.
+    // The fence normally leaves inserted ids to their primary keys. An erase empties the tables
+    // before its inserts, so then the fence must check every assumed id itself.
     fence(known.session, assumed, erase ? {} : records),
     ...(erase ? tableNames.map((name) => deleteAll(name, session.key)) : []),
     ...writeSession(known.session, session),

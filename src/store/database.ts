@@ -14,7 +14,10 @@ export type Select = BatchItem<"sqlite">;
 const TIMEOUT_MS = 10_000;
 const NEWEST_MIGRATION = Math.max(...journal.entries.map((migration) => migration.when));
 
-/** The timer of `AbortSignal.timeout` would outlive the answer, and keep the object awake. */
+/**
+ * Fetches with a timeout. `AbortSignal.timeout` will not do: its timer outlives the answer, and
+ * keeps the Durable Object awake.
+ */
 async function fetchInTime(request: Request): Promise<Response> {
   const deadline = new AbortController();
   const timer = setTimeout(() => deadline.abort(), TIMEOUT_MS);

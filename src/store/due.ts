@@ -1,4 +1,5 @@
-// What the outbox may offer. `src/decide/delivery/outbox.ts` has the last word on each entry.
+// Queries for what the outbox may offer. They only narrow the search:
+// `src/decide/delivery/outbox.ts` decides on each entry.
 import { and, eq, lte, type SQL, type SQLWrapper, sql } from "drizzle-orm";
 import { limits } from "../../schema/constants.ts";
 import type { Poll } from "../../schema/state.ts";
@@ -6,7 +7,7 @@ import { completions, messages, rounds, runs, sessions } from "../../schema/tabl
 import { type Database, read } from "./database.ts";
 import { holds, isOwed, isPending } from "./sql.ts";
 
-/** How many sessions each index may put forward. One answer's few are drawn from these. */
+/** The most sessions to read from each index. One answer visits a few of them. */
 const CANDIDATES = 200;
 
 function isRepeat(offeredTo: SQLWrapper, { poll }: Poll): SQL {
@@ -54,9 +55,9 @@ export function dueSessionKeys(tenant: string, poll: Poll): SQL {
 }
 
 /**
- * The names of up to `count` of a tenant's sessions that have something due. Those that the same
- * poll has reached before come first. The rest are drawn by lot, so that a session which always
- * fails cannot keep others waiting.
+ * The names of up to `count` of a tenant's sessions that have something due. Those that an earlier
+ * call with the same `poll` id visited come first. The rest are in random order, so that a session
+ * which always fails cannot keep others waiting.
  */
 export async function sessionsWithDue(
   db: Database,

@@ -1,4 +1,5 @@
-// Single facts about a session, for a host whose events do not carry them.
+// Small queries about a session. The Claude Code route needs them, because its events do not say
+// which round or run they belong to.
 import { and, desc, eq, gte, inArray, lt, or, type SQL, sql } from "drizzle-orm";
 import type { SQLiteColumn } from "drizzle-orm/sqlite-core";
 import { limits } from "../../schema/constants.ts";
@@ -23,12 +24,15 @@ const runFacts = {
   completed: runs.completed,
 };
 
-/** A range, so that the primary key answers it. `like` would read all of a session's rows. */
+/**
+ * Matches a prefix as a range, which can use the primary key. `like` would read all of a session's
+ * rows.
+ */
 function startsWith(id: SQLiteColumn, prefix: string): SQL | undefined {
   return and(gte(id, prefix), lt(id, `${prefix}\u{10FFFF}`));
 }
 
-/** The plus keeps SQLite from walking the session's records in this order, past that range. */
+/** The `+` stops SQLite from using the index on `entry`, so that it uses the range on the id. */
 function newestFirst(entry: SQLiteColumn): SQL {
   return desc(sql`+${entry}`);
 }

@@ -1,5 +1,5 @@
-// What to tell an operator when the database fails. A database's own message can quote a query's
-// values, so it is never passed on: its code chooses one of these.
+// What to tell an operator when the database fails. The database's own message can quote a query's
+// values, so it is never passed on. Its code selects one of these messages instead.
 
 export const BEHIND = "The database is behind this version's migrations. Run `replyonce migrate`.";
 const NO_ANSWER = "The database did not answer. Repeat the call.";
@@ -28,7 +28,7 @@ const BY_CODE: Record<string, string> = {
   SQLITE_NOTADB: DAMAGED,
 };
 
-/** Stands for a response whose status is the whole story. */
+/** An HTTP status from the database that by itself explains the fault. */
 export class StatusFault extends Error {
   override readonly name = "StatusFault";
 }

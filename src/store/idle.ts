@@ -1,4 +1,5 @@
-// Retention's walk over the idle sessions, tenant by tenant, on `sessions_by_activity`.
+// Pages through the idle sessions for the retention job, tenant by tenant, on
+// `sessions_by_activity`.
 import { and, eq, exists, gt, isNotNull, isNull, lte, min, or, type SQL, sql } from "drizzle-orm";
 import type { SQLiteColumn, SQLiteTable } from "drizzle-orm/sqlite-core";
 import {
@@ -10,18 +11,18 @@ import {
   sweep,
   withheld,
 } from "../../schema/tables/index.ts";
-import { type Database, read, storageFault } from "./database.ts";
+import { type Database, read, rethrowStorageFault } from "./database.ts";
 import { isAbandoned, isOwed, isPending } from "./sql.ts";
 
-export type Place = Omit<typeof sweep.$inferSelect, "id">;
+export type SweepPosition = Omit<typeof sweep.$inferSelect, "id">;
 
-export interface IdleSession extends Place {
+export interface IdleSession extends SweepPosition {
   name: string | null;
   owes: boolean;
 }
 
 /** An erased session's `activeAt` is 0, so starting at 1 never reads one. */
-function startOf(tenant: string): Place {
+function startOf(tenant: string): SweepPosition {
   return { tenant, activeAt: 1, key: "" };
 }
 
@@ -48,7 +49,8 @@ function owesSomething(db: Database, now: number): SQL {
       withheld,
       sql`${withheld.attentionAt} is not null and ${withheld.reason} in ('undeliverable', 'untold', 'late-findings')`,
     ),
-    // A round forgets its nudged text when it ends, by which time that was replaced or sent.
+    // A nudged text is still owed while its round names it. The round clears `nudged` when it ends,
+    // by which time the text has been replaced or sent.
     has(
       rounds,
       isNotNull(rounds.nudged),
@@ -57,12 +59,15 @@ function owesSomething(db: Database, now: number): SQL {
   )}`;
 }
 
-/** The idle sessions that follow a place, within its tenant, and where to go on, if anywhere. */
+/**
+ * Reads a page of one tenant's idle sessions after `place`. `next` is where to continue, and is
+ * absent after the last tenant.
+ */
 export async function idleAfter(
   db: Database,
-  place: Place,
+  place: SweepPosition,
   { idleSince, now, limit }: { idleSince: number; now: number; limit: number },
-): Promise<{ idle: IdleSession[]; next?: Place }> {
+): Promise<{ idle: IdleSession[]; next?: SweepPosition }> {
   const { tenant, activeAt, key, name } = sessions;
   const isAfter = sql`(${activeAt}, ${key}) > (${place.activeAt}, ${place.key})`;
   const [idle, [later]] = await read(db, [
@@ -81,18 +86,19 @@ export async function idleAfter(
   return { idle, next: idle[limit - 1] ?? nextTenant };
 }
 
-export async function readPlace(db: Database): Promise<Place> {
+export async function readPlace(db: Database): Promise<SweepPosition> {
   const [[place]] = await read(db, [db.select().from(sweep)]);
   return place ?? START;
 }
 
-export async function savePlace(db: Database, { tenant, activeAt, key }: Place): Promise<void> {
+export async function savePlace(
+  db: Database,
+  { tenant, activeAt, key }: SweepPosition,
+): Promise<void> {
   const place = { tenant, activeAt, key };
   await db
     .insert(sweep)
     .values({ id: 1, ...place })
     .onConflictDoUpdate({ target: sweep.id, set: place })
-    .catch((cause: unknown) => {
-      throw storageFault(cause);
-    });
+    .catch(rethrowStorageFault);
 }

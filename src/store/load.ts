@@ -3,16 +3,16 @@ import type { Lookups, RecordMaps, SessionRecord } from "../../schema/state.ts";
 import { messages, sessions, tableNames, tables } from "../../schema/tables/index.ts";
 import { liveTables } from "../../schema/tables/sessions.ts";
 import { type Database, read } from "./database.ts";
-import { type Filter, filtersFor } from "./searches.ts";
+import { filtersFor, type TableFilter } from "./searches.ts";
 import { among, inSession, selectRecords } from "./sql.ts";
 
 /** Records from one snapshot of the database, with the session's row as it then stood. */
-export interface Found {
+export interface LoadedRecords {
   session: SessionRecord | undefined;
   records: RecordMaps;
 }
 
-async function find(db: Database, key: string, filters: Filter[]): Promise<Found> {
+async function find(db: Database, key: string, filters: TableFilter[]): Promise<LoadedRecords> {
   const [[session], ...lists] = await read(db, [
     db.select().from(sessions).where(eq(sessions.key, key)),
     ...filters.map(([table, where]) => selectRecords(db, table, where)),
@@ -26,20 +26,30 @@ async function find(db: Database, key: string, filters: Filter[]): Promise<Found
   return { session, records: records as RecordMaps };
 }
 
-/** A cold load. It reads what the session's row names as live, whatever the session's age. */
-export function load(db: Database, key: string): Promise<Found> {
+/**
+ * A cold load. It reads only the records that the session's row names as live, so its cost does not
+ * grow with the session's history.
+ */
+export function load(db: Database, key: string): Promise<LoadedRecords> {
   const live = (field: string): SQL =>
     sql`(select ${sessions.live} ->> ${field} from ${sessions} where ${sessions.key} = ${key})`;
-  const named = liveTables.map((table): Filter => {
+  const named = liveTables.map((table): TableFilter => {
     const isLive = sql`${tables[table].id} in (select value from json_each(${live(table)}))`;
     return [table, inSession(table, key, isLive)];
   });
-  const rows: Filter = ["messages", inSession("messages", key, gt(messages.seq, live("afterSeq")))];
+  const rows: TableFilter = [
+    "messages",
+    inSession("messages", key, gt(messages.seq, live("afterSeq"))),
+  ];
   return find(db, key, [...named, rows]);
 }
 
-export function lookUp(db: Database, session: SessionRecord, lookups: Lookups): Promise<Found> {
-  const byId = tableNames.flatMap((table): Filter[] => {
+export function lookUp(
+  db: Database,
+  session: SessionRecord,
+  lookups: Lookups,
+): Promise<LoadedRecords> {
+  const byId = tableNames.flatMap((table): TableFilter[] => {
     const ids = [...(lookups.assumed[table] ?? []), ...(lookups.needed[table] ?? [])];
     return ids.length > 0
       ? [[table, inSession(table, session.key, among(tables[table].id, ids))]]

@@ -27,10 +27,11 @@ export async function probeStorage(db: Database, now: number): Promise<void> {
         .onConflictDoUpdate({
           target: probe.id,
           set: { period, writes: sql`${writes} + 1`, filler },
-          // Calls that arrive together have all read the same count.
+          // Check the count again, because calls that arrive together have all read the same one.
           setWhere: sql`${writes} < ${WRITES_PER_PERIOD}`,
         }),
-      // A filler that stayed would be overwritten in place, even in a database that cannot grow.
+      // Empty the filler, so that the next probe needs new pages. Overwriting it in place would
+      // succeed even in a database that cannot grow.
       db.update(probe).set({ filler: "" }).where(ne(probe.filler, "")),
     ])
     .catch(rethrowStorageFault);

@@ -1,5 +1,6 @@
-// The queue of pushed events. A sweep fills it from the indexes that hooks keep anyway, so a hook
-// pays nothing for it. Each row is made by one `insert … select`, so none can follow an erase.
+// The queue of pushed events. The push job fills it from indexes that the hooks maintain anyway, so
+// hooks pay nothing for it. Each row is made by a single `insert … select`, so no event can be
+// queued for a session that has just been erased.
 import { and, eq, inArray, isNull, lte, or, type SQL, sql } from "drizzle-orm";
 import { limits } from "../../schema/constants.ts";
 import { type EventType, eventTypes } from "../../schema/events.ts";
@@ -15,7 +16,10 @@ export type Push = typeof pushes.$inferSelect;
  * therefore starts this far behind the cursor, and the primary key drops what it has queued before.
  */
 const OVERLAP_MS = 5 * 60_000;
-/** A little under a minute, so that each run of a cron trigger reminds of what is still due. */
+/**
+ * How soon `outbox.due` is sent again for a session that is still due. It is a little under a
+ * minute, so that every run of the cron trigger sends a reminder.
+ */
 const REMINDER_MS = 50_000;
 const FIRST_BACKOFF_MS = 5_000;
 const LONGEST_BACKOFF_MS = 5 * 60_000;
@@ -49,7 +53,10 @@ function queueAttention(db: Database, tenant: string, now: number): Select[] {
   ];
 }
 
-/** A session has one such event at a time, for as long as a default `outbox` call has work there. */
+/**
+ * Queues one `outbox.due` event for each session in which an `outbox` call with default settings
+ * would find work, and deletes the events of the other sessions.
+ */
 function queueDue(db: Database, tenant: string, now: number): Select[] {
   const due = dueSessionKeys(tenant, { now, before: now - limits.olderThanSeconds * 1000 });
   const isStale = or(

@@ -1,4 +1,5 @@
-// A session's rows. A read goes straight to the database: all that was answered is already stored.
+// Lists a session's rows. It reads the database and not the session's cache, which is safe because
+// every call is stored before it is answered.
 import { eq, gt } from "drizzle-orm";
 import { limits } from "../../schema/constants.ts";
 import type { Query, ReadAnswer } from "../../schema/reads.ts";
@@ -23,7 +24,7 @@ export async function listMessages(
     db.select({ lastSeq: sessions.lastSeq }).from(sessions).where(eq(sessions.key, key)),
     selectRecords(db, "messages", page),
   ]);
-  // Rows have no gaps, so the page ends where its length says.
+  // `seq` has no gaps, so the page's last `seq` follows from its length.
   const lastOfPage = afterSeq + rows.length;
   return {
     messages: rows.sort((a, b) => a.seq - b.seq).map(rowView),

@@ -24,11 +24,14 @@ import {
 import { dueAnnounces, dueRows } from "./due.ts";
 import { bytesIn, charactersIn, firstOf, holds, inSession, isAbandoned, rowBytes } from "./sql.ts";
 
-export type Filter = [table: TableName, where: SQL | undefined];
+export type TableFilter = [table: TableName, where: SQL | undefined];
 type Of<K extends Search["kind"]> = Extract<Search, { kind: K }>;
 
-/** The records that answer a search. They may be more than it asked for, since rules filter them. */
-export function filtersFor(session: SessionRecord, search: Search): Filter[] {
+/**
+ * Turns a search into SQL filters. They may match more than was asked for, since the rules filter
+ * the records again.
+ */
+export function filtersFor(session: SessionRecord, search: Search): TableFilter[] {
   const { key } = session;
   switch (search.kind) {
     case "replies":
@@ -56,7 +59,7 @@ export function filtersFor(session: SessionRecord, search: Search): Filter[] {
   }
 }
 
-function replies(key: string, search: Of<"replies">): Filter[] {
+function replies(key: string, search: Of<"replies">): TableFilter[] {
   const { to, anyThread, states, afterSeq, untilSeq, sentFrom, rounds } = search;
   const thread = sql`${messages.to} ->> 'threadId'`;
   const reachesRoute =
@@ -66,7 +69,7 @@ function replies(key: string, search: Of<"replies">): Filter[] {
       sql`${messages.to} ->> 'platformId' = ${to.platformId}`,
       anyThread ? undefined : or(isNull(thread), eq(thread, to.threadId ?? null)),
     );
-  const newest = (...more: (SQL | undefined)[]): Filter => {
+  const newest = (...more: (SQL | undefined)[]): TableFilter => {
     const where = inSession(
       "messages",
       key,
@@ -80,14 +83,16 @@ function replies(key: string, search: Of<"replies">): Filter[] {
       ...more,
     );
     const page = { order: messages.seq, newestFirst: true, limit: limits.evidenceReplies };
-    // A stored text is longer by its JSON escapes, so this reads twice what a judgement does.
+    // Allow twice the length that a judgement reads, because JSON escapes make a stored text
+    // longer.
     const size = charactersIn(messages.text, messages.files, messages.payload);
     return [
       "messages",
       firstOf("messages", { where, ...page, size, budget: 2 * limits.evidenceLength }),
     ];
   };
-  // Edits are counted apart, or one streamed reply would push every other out of the page.
+  // Edits get a page of their own. Otherwise the edits of one streamed reply could fill the page,
+  // and leave out every other reply.
   return [newest(isNull(messages.operation)), newest(isNotNull(messages.rewrites))];
 }
 
@@ -96,21 +101,24 @@ function within({ round, afterSeq, untilSeq }: RoundSpan): SQL | undefined {
   return or(eq(messages.round, round), and(isNull(messages.round), inRange));
 }
 
-/** A text that was withheld because of a row came after it, which bounds the scan. */
-function withheldOn(key: string, { id, entry }: Of<"withheld-on">): Filter {
+/**
+ * Finds the texts that were withheld because of a row. They came after it, so the scan starts
+ * there.
+ */
+function withheldOn(key: string, { id, entry }: Of<"withheld-on">): TableFilter {
   const where = inSession("withheld", key, gt(withheld.entry, entry), holds(withheld.evidence, id));
   const page = { limit: limits.listLength, size: bytesIn(withheld.text), budget: limits.pageBytes };
   return ["withheld", firstOf("withheld", { where, order: withheld.entry, ...page })];
 }
 
-function deadlines(key: string, { limit }: Of<"deadlines">): Filter {
+function deadlines(key: string, { limit }: Of<"deadlines">): TableFilter {
   const where = inSession("runs", key, sql`${runs.deadlineAt} is not null`);
   const first = sql`select rowid from ${runs} where ${where} order by ${runs.deadlineAt} limit ${limit}`;
   return ["runs", sql`rowid in (${first})`];
 }
 
 /** Reads one entry more than the answer holds, so that the answer can say whether there is more. */
-function due({ key, tenant }: SessionRecord, { limit, ...poll }: Of<"due">): Filter[] {
+function due({ key, tenant }: SessionRecord, { limit, ...poll }: Of<"due">): TableFilter[] {
   const page = { limit: limit + 1, budget: limits.pageBytes };
   const rows = firstOf("messages", {
     where: and(eq(messages.sessionKey, key), dueRows(tenant, poll)),
@@ -123,7 +131,7 @@ function due({ key, tenant }: SessionRecord, { limit, ...poll }: Of<"due">): Fil
     order: completions.entry,
     size: sql`2 * ${completions.bytes}`,
     ...page,
-    // A group's members share one announce, and must not crowd the next one out of the count.
+    // Read more than `limit`, since a group's many completions make only one announce.
     limit: limit + limits.listLength,
   });
   return [

@@ -12,14 +12,17 @@ import { countsByKind, kindAndCount, openItems } from "./attention.ts";
 import { type Database, read } from "./database.ts";
 
 interface Cursor {
-  /** The last session that was listed. `activeAt` is 0 among the sessions that have moved. */
+  /**
+   * The last session that was listed. In the list's second part, which has the sessions that became
+   * active during paging, `activeAt` is 0.
+   */
   activeAt: number;
   key: string;
   /** The latest activity on the first page. */
   newest: number;
 }
 
-/** One of the list's two parts, from some place on. */
+/** A query for the rest of one of the list's two parts. */
 interface Part {
   where: SQL | undefined;
   order: SQL[];
@@ -58,7 +61,7 @@ export async function listSessions(
   };
 }
 
-/** A cursor of version 0.1.0 has no `newest`, so nothing counts as having moved. */
+/** A cursor from version 0.1.0 has no `newest`, so its list has no second part. */
 function cursorOf(after: string): Cursor {
   const [activeAt, key = "", newest = Number.MAX_SAFE_INTEGER] = after.split(".");
   return { activeAt: Number(activeAt), key, newest: Number(newest) };
@@ -83,7 +86,8 @@ function movedSince({ activeAt, key, newest }: Cursor): Part {
 function matches(tenant: string, { chat, q }: Query<"sessions">): SQL | undefined {
   const hasName = q === undefined ? undefined : sql`${sessions.name} glob ${patternFor(q)}`;
   if (chat === undefined) return and(eq(sessions.tenant, tenant), hasName);
-  // With no term on `sessions.tenant`, SQLite starts from the chat and not from the tenant's list.
+  // Leave out `sessions.tenant`, so that SQLite starts from the chat's index instead of scanning
+  // the tenant's sessions.
   const used = sql`select ${chats.sessionKey} from ${chats}
     where ${chats.tenant} = ${tenant} and ${chats.id} = ${chat}`;
   return and(sql`${sessions.key} in (${used})`, hasName);
@@ -118,7 +122,8 @@ async function readSessions(db: Database, tenant: string, part: Part, limit: num
     db
       .select({ key, ...kindAndCount })
       .from(openItems(tenant, now))
-      // The `+` keeps SQLite on the open items, since a session may have a great many other rows.
+      // The `+` makes SQLite use the indexes of open items, instead of reading all of a session's
+      // rows.
       .where(sql`+${key} in ${keys}`)
       .groupBy(key, kindAndCount.kind),
   ]);

@@ -9,8 +9,8 @@ import { type Database, rethrowStorageFault } from "./database.ts";
 const KEPT_MS = 2 * limits.signatureSeconds * 1000;
 
 /**
- * What a signature had been used for before this call. `unfinished` and `done` both mean this same
- * request, and say whether it was carried out.
+ * How a signature was used before this call. `unfinished` and `done` both mean that it came with
+ * this same request, and say whether that was carried out.
  */
 export type EarlierUse = "none" | "unfinished" | "done" | "other-request";
 

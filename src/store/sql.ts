@@ -59,7 +59,10 @@ function sumOf(measure: "length" | "octet_length", columns: SQLWrapper[]): SQL {
   return sql.join(sizes, sql` + `);
 }
 
-/** A database caps its response in bytes, and a Chinese character takes three. */
+/**
+ * The size of some columns in bytes. A database limits its response in bytes, and one character can
+ * take several.
+ */
 export function bytesIn(...columns: SQLWrapper[]): SQL {
   return sumOf("octet_length", columns);
 }

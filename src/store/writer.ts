@@ -1,11 +1,11 @@
-// The hot path. Drizzle's builder costs more than SQLite's work here, so these statements are made
-// directly from the Drizzle tables.
+// Builds the SQL of a commit directly from the Drizzle tables. Every hook runs this, and Drizzle's
+// query builder would take longer than SQLite takes to do the work.
 import type { InStatement, InValue } from "@libsql/client/http";
 import { getTableColumns, getTableName } from "drizzle-orm";
 import { toSnakeCase } from "drizzle-orm/casing";
 import type { SQLiteTable } from "drizzle-orm/sqlite-core";
 
-type Fields = Record<string, unknown>;
+type RecordFields = Record<string, unknown>;
 
 interface Column {
   field: string;
@@ -37,8 +37,11 @@ export class Writer {
     this.#byKey = keyColumns.map((name) => `${name}=?`).join(" and ");
   }
 
-  /** One parameter holds all the rows, however many. `shared` has the fields that they lack. */
-  insert(records: Fields[], shared: Fields = {}): InStatement[] {
+  /**
+   * Inserts any number of records through one JSON parameter. `shared` has the fields that are the
+   * same for all, such as the session's key.
+   */
+  insert(records: RecordFields[], shared: RecordFields = {}): InStatement[] {
     if (records.length === 0) return [];
     const rows = records.map((record) =>
       this.#columns.map(({ field, encode }) => encode(shared[field] ?? record[field])),
@@ -50,7 +53,7 @@ export class Writer {
    * Sends only the fields that differ, so a receipt does not carry its row's text again. Rules
    * replace a value and never alter it, so comparing references is enough.
    */
-  update(stored: Fields, record: Fields, key: string[]): InStatement[] {
+  update(stored: RecordFields, record: RecordFields, key: string[]): InStatement[] {
     const changed = this.#columns.filter(({ field }) => record[field] !== stored[field]);
     if (changed.length === 0) return [];
     const assignments = changed.map(({ name }) => `${name}=?`);

@@ -25,8 +25,9 @@ export function isPlaceholder(attributes: string): boolean {
 }
 
 /**
- * The value of `to`. It runs up to the next attribute, so `to=Family Work` is never read as `Family`.
- * What cannot be read is returned as it stands: that is an unknown name, so the block goes to no one.
+ * Returns the value of `to`. It runs up to the next attribute, so `to=Family Work` is never read as
+ * `Family`. A value that cannot be parsed is returned unchanged. That matches no destination, so
+ * the block goes to no one.
  */
 export function addressee(attributes: string): string | undefined {
   if (!HAS_TO.test(attributes)) return undefined;

@@ -1,13 +1,17 @@
 import { holdsAt } from "./search.ts";
 
-/** A possible code span or fence. It is real only if no earlier one has taken its opening marks. */
+/**
+ * A possible code span or fence. It is real only if its opening backticks are not inside an earlier
+ * one.
+ */
 export interface Code {
   start: number;
   end: number;
   content: string;
   /**
-   * Its marks may not belong together. Either an odd number of such marks remains from here on, so one
-   * of them must be a stray, or a single backtick has a space on its inner side, as in "the ` key".
+   * Its opening and closing backticks may be unrelated. Either an odd number of equal runs remains
+   * from here on, so one of them has no partner, or a single backtick has a space on its inner
+   * side, as in "the ` key".
    */
   isDoubtful: boolean;
   /**
@@ -18,7 +22,7 @@ export interface Code {
 }
 
 /** A run of backticks or tildes. */
-interface Run {
+interface MarkRun {
   start: number;
   end: number;
   /** How many equal runs remain, this one included: in the paragraph for a span, else in the text. */
@@ -32,19 +36,23 @@ const AFTER_LIST_MARKER = /(?<=(?:^|>)[ \t]*(?:(?:[-*+•]|\d+[.)])[ \t]+)+)/my;
 /** Models often close a fence on its last line of code, or straight before a tag. */
 const AFTER_CODE = /(?<!```.*?)(?:(?<=\S)`|`+<)/y;
 const FENCE_END = /[ \t]*(?:$|<(?:[/|｜]|internal|think|message|tool_))/imy;
-/** Only some scripts are listed, because in Chinese or Japanese a real span also follows a letter. */
+/**
+ * Matches a backtick before a space or inside a word. Only Latin and Cyrillic words count, because
+ * in Chinese or Japanese real code also follows a letter directly.
+ */
 const LOOSE_TICK = /`\s|(?<=[\p{sc=Latin}\p{sc=Cyrillic}\d])`\p{L}/uy;
 const FENCE_INFO = /[^`\n]*$/my;
 
 /**
- * Every span and fence that could open, from left to right, so they overlap.
- * It works backwards, because searching ahead from every opener that never closes is quadratic.
+ * Finds every span and fence that could open, in order of their starts. They may overlap, and
+ * `scan` chooses among them. The search runs backwards, because looking ahead from every opener
+ * that never closes would take quadratic time.
  */
 export function findCode(text: string): Code[] {
   const found: Code[] = [];
-  const nextInText = new Map<string, Run>();
-  const nextInParagraph = new Map<string, Run>();
-  const fenceClosers = new Map<string, Run>();
+  const nextInText = new Map<string, MarkRun>();
+  const nextInParagraph = new Map<string, MarkRun>();
+  const fenceClosers = new Map<string, MarkRun>();
   for (const { 0: marks, index: start } of [...text.matchAll(BLANK_LINE_OR_RUN)].reverse()) {
     if (marks[0] === "\n") {
       if (nextInParagraph.size > 0) nextInParagraph.clear();
@@ -74,27 +82,27 @@ export function findCode(text: string): Code[] {
   return found.reverse();
 }
 
-function opensFence(text: string, { start, end, left }: Run, isClosedNext: boolean): boolean {
+function opensFence(text: string, { start, end, left }: MarkRun, isClosedNext: boolean): boolean {
   const startsLine = holdsAt(AFTER_MARGIN, text, start) || holdsAt(AFTER_LIST_MARKER, text, start);
   if (text[start] === "~") return startsLine;
   // Models also write "Run: ```sh". That opens a fence if the next run closes it and none is left over.
   return (startsLine || (isClosedNext && left % 2 === 0)) && holdsAt(FENCE_INFO, text, end);
 }
 
-function closesFence(text: string, { start, end }: Run): boolean {
+function closesFence(text: string, { start, end }: MarkRun): boolean {
   if (!holdsAt(FENCE_END, text, end)) return false;
   return (
     holdsAt(AFTER_MARGIN, text, start) || (text[start] === "`" && holdsAt(AFTER_CODE, text, start))
   );
 }
 
-function fence(text: string, opener: Run, closer: Run): Code {
+function fence(text: string, opener: MarkRun, closer: MarkRun): Code {
   const content = text.slice(opener.end, closer.start);
   const isDoubtful = opener.left % 2 === 1;
   return { start: opener.start, end: closer.end, content, isDoubtful, opensBadly: false };
 }
 
-function span(text: string, opener: Run, closer: Run): Code {
+function span(text: string, opener: MarkRun, closer: MarkRun): Code {
   const content = text.slice(opener.end, closer.start);
   const standsApart = opener.end - opener.start === 1 && content !== content.trim();
   const isDoubtful = standsApart || closer.left % 2 === 0;

@@ -5,7 +5,10 @@ import { holdsAt } from "./search.ts";
 /** The fence whose code a cut at this place would divide. */
 export type FenceAt = (position: number) => Fence | undefined;
 
-/** The rest of a character, or marks that would open a fence if they started a part. */
+/**
+ * What a part must not start with: the rest of a character, or backticks or tildes that would open
+ * a fence there.
+ */
 const NO_START = "(?![\\p{M}\\p{Emoji_Modifier}\\u200d]|```|~~~)";
 /** Any white space but the kinds that forbid a break. */
 const SPACE = "[^\\S\\u00a0\\u2007\\u202f\\ufeff]";

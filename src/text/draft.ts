@@ -14,7 +14,10 @@ export interface DraftOptions extends CleanOptions {
   startsInReasoning?: boolean | undefined;
 }
 
-/** Marks at the end of a text that would go with a token, if one came next. */
+/**
+ * Matches punctuation at the end of a text that would be removed together with a silent token, if
+ * one came next.
+ */
 const MARKS_BEFORE_TOKEN = /(?:(?<!\S)[-–—"'*_~\\<>.,!\p{Ps}\p{Pi}\s]{1,16}|[–—]\s{0,4})$/u;
 /** The start of a fence or of `{"action":`, either of which may turn out to wrap a lone token. */
 const WRAPPING_SO_FAR = /^(?:[`~]+ ?\w*\s*)?(?:\{\s*(?:"(?:a|ac|act|acti|actio|action"?\s*)?)?)?$/i;
@@ -58,7 +61,10 @@ function beforePossibleToken(text: string, { spans, unfinishedAt }: FoundTokens)
   return text.slice(0, end).replace(MARKS_BEFORE_TOKEN, "");
 }
 
-/** The "n" of "It is in" starts NO_REPLY, but after other words a token in lower case is text. */
+/**
+ * Whether a text ends in an ordinary word, and not in the start of a token. The "n" of "It is in"
+ * could start NO_REPLY, but after other words a token in lower case is only text.
+ */
 function isOrdinaryWordEnd(text: string, start: number): boolean {
   return /^\p{Ll}+$/u.test(text.slice(start)) && /\p{L} ?$/u.test(text.slice(0, start).slice(-2));
 }

@@ -7,13 +7,16 @@
  * - `block` is `<message>`.
  * - `marker` stands alone, and goes.
  */
-export type Kind = "reasoning" | "context" | "call" | "answer" | "block" | "marker";
+export type MarkupKind = "reasoning" | "context" | "call" | "answer" | "block" | "marker";
 
 export interface Form {
-  kind: Kind;
+  kind: MarkupKind;
   /** Tags of one name close each other. Left out, each spelling is its own name. */
   name?: string;
-  /** The same text could be meant for the user, so it is kept even where the section was closed. */
+  /**
+   * Text in this form could be meant for the user. It is stored for `release` even if the section
+   * was properly closed.
+   */
   isGuess?: boolean;
 }
 
@@ -31,9 +34,15 @@ export interface LiteralForm extends Form {
   openers?: readonly string[];
   closers?: readonly string[];
   markers?: readonly string[];
-  /** The spellings are ordinary phrases, so they are markup only as a pair. */
+  /**
+   * The spellings are ordinary phrases, so they are markup only if both opener and closer are
+   * present.
+   */
   needsPartner?: boolean;
-  /** The opener starts the answer of a model that always reasons first, with or without a tag. */
+  /**
+   * The opener starts the answer of a model that always reasons first. All text before it is
+   * reasoning, even if no tag opened that.
+   */
   endsReasoning?: boolean;
 }
 
@@ -110,7 +119,7 @@ export const XML_FORMS: readonly XmlForm[] = [
 export const INBOUND_MESSAGE = /\ssender="[^"]*" time="/;
 
 /** One section, from pairs of an opener and its closer. */
-function section(kind: Kind, name: string, ...pairs: [string, string][]): LiteralForm {
+function section(kind: MarkupKind, name: string, ...pairs: [string, string][]): LiteralForm {
   return { kind, name, openers: pairs.map(([a]) => a), closers: pairs.map(([, b]) => b) };
 }
 

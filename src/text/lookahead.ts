@@ -1,7 +1,10 @@
 import { firstWhere } from "./search.ts";
 import { isHiding, type Tag } from "./tags.ts";
 
-/** The closers of one name that no opener in the rest of the text accounts for. */
+/**
+ * The closers of one name, from some position on, that have no opener after that position. They can
+ * close a section that is already open there.
+ */
 interface SpareClosers {
   first: Tag;
   count: number;
@@ -55,7 +58,9 @@ export class Lookahead {
     return this.#partners.get(opener);
   }
 
-  /** Quoted and mentioned tags are not counted. */
+  /**
+   * The spare closers of a name from this position on. Quoted and mentioned tags are not counted.
+   */
   spareClosers(name: string, position: number): SpareClosers | undefined {
     const next = this.nextNamed(name, position);
     return next && this.#sparesFrom.get(next);

@@ -19,7 +19,10 @@ const MID_SENTENCE = sticky(
 const AFTER_SPACE = /(?<!\S)/y;
 const AFTER_OPENING_MARK = /(?<=(?<![\p{sc=Latin}\d.!?])["'*_\p{Ps}\p{Pi}]|<code>)/uy;
 const AFTER_WORD_OR_STOP = /(?<=[\p{sc=Latin}\p{sc=Cyrillic}\d\n]|(?<!\.)[.!?。！？] *)/uy;
-/** Words that lead up to a thing, so that no note ends in one. */
+/**
+ * Words that cannot end a sentence. A closer after one of them is being talked about, as in "end it
+ * with </think>".
+ */
 const LEADING_WORD =
   "a|an|the|and|or|then|with|at|by|to|of|until|before|after|und|mit|bis|et|par|avec|y|e|con|com|и|до";
 const AFTER_LAST_WORD = sticky(`(?<=[\\p{L}\\d] {1,2})(?<! (?:${LEADING_WORD}) )`);
@@ -33,7 +36,9 @@ const SENTENCE_GOES_ON = /[,.;:!?)](?!\S)|[，。、）]|['’-]\p{Ll}| [\p{Ll}\
 const CALL_NEXT = /\s{0,4}\[?\{\s{0,4}"|\r?\n<[^\s/]/y;
 const ANY_WORD_NEXT = new RegExp(` \\S| *(?:\\r?\\n|$)|${UNSPACED}`, "uy");
 
-/** Sets `isMention` on the tags that stand like words. They must be in order. */
+/**
+ * Sets `isMention` on each tag that is used like a word in a sentence. The tags must be in order.
+ */
 export function markMentions(text: string, tags: readonly Tag[]): void {
   /** For each name, how the sentence treats the opener that came last. */
   const openers = new Map<string, "named" | "spaced">();
@@ -41,7 +46,8 @@ export function markMentions(text: string, tags: readonly Tag[]): void {
     if (touchesMarker(tag, tags[index - 1]) || startsCall(text, tag)) continue;
     const isNamed = isPlainlyNamed(text, tag);
     const opener = tag.role === "closer" ? openers.get(tag.name) : undefined;
-    // A block's text must not reach another chat, so its opener needs the plainest evidence.
+    // A block's opener counts as a mention only if a word such as "tag" follows. Mistaking a real
+    // one for a mention would send its text to the wrong chat.
     if (tag.to !== undefined) tag.isMention = isNamed && holdsAt(NOUN_NEXT, text, tag.end);
     // In "between <think> and </think>", the closer is a mention because the opener is one.
     else if (isNamed || (opener === "named" && endsPair(text, tag))) tag.isMention = true;
@@ -74,14 +80,18 @@ function isPlainlyNamed(text: string, { role, start, end }: Tag): boolean {
   return holdsAt(NOUN_NEXT, text, end) || (role === "opener" && holdsAt(LINK_NEXT, text, end));
 }
 
-/** A real closer ends a line of reasoning, so it follows a word, a full stop or a line break. */
+/**
+ * Whether a closer is the second half of a mentioned pair. A real closer would follow a word, a
+ * full stop or a line break.
+ */
 function endsPair(text: string, { start }: Tag): boolean {
   return !holdsAt(AFTER_WORD_OR_STOP, text, start);
 }
 
 function standsAsWord(text: string, { kind, role, start, end }: Tag): boolean {
   if (!holdsAt(MID_SENTENCE, text, start)) return false;
-  // An opener that has a real closer opens its section all the same, so less is asked of it.
+  // Any word may follow an opener that counts as a mention. A mistake here is harmless, because
+  // `scan` still treats it as markup if a real closer follows.
   if (role === "opener" && holdsAt(ANY_WORD_NEXT, text, end)) return true;
   if (role === "closer" && !holdsAt(AFTER_SPACE, text, start)) return false;
   // Taken as markup, the closer in "End it with </think>" would hide the whole reply.

@@ -1,4 +1,4 @@
-// Markup that has no tags: whole lines, known by how they start.
+// A passage is markup that has no tags: whole lines that are recognised by how they start.
 import { escapeRegExp } from "./search.ts";
 
 interface PassageForm {

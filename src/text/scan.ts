@@ -5,26 +5,29 @@ import { isStray, type OpenSection } from "./strays.ts";
 import { byStart, isHiding, type Tag } from "./tags.ts";
 
 /** A stretch of visible text. `to` is the name on its `<message>` block, where it is in one. */
-export interface Stretch {
+export interface VisibleStretch {
   to: string | undefined;
   text: string;
 }
 
 export interface Scanned {
-  stretches: Stretch[];
+  stretches: VisibleStretch[];
   /** What was hidden on a guess. */
   hidden: string[];
   /** The model has closed its reasoning. */
   hasReasoned: boolean;
 }
 
-/** The service stores a row for each guess, so any further ones are joined to the last. */
+/**
+ * The service stores what is hidden on a guess. Past this many guesses, the rest are joined to the
+ * last.
+ */
 const MOST_GUESSES = 10;
 const TEXT_END = /\s*$/y;
 
 /**
- * Splits a text where its blocks start and end, and leaves out its hidden sections and its tags.
- * For a text that is not `isFinished`, it makes no guess that shows something.
+ * Splits a text where its blocks start and end, and leaves out its hidden sections and its tags. If
+ * the text is still streaming (`isFinished` is false), anything in doubt stays hidden.
  */
 export function scan(text: string, tags: readonly Tag[], isFinished = true): Scanned {
   if (tags.length === 0) {
@@ -41,8 +44,8 @@ class Scanner {
   readonly #guesses: string[] = [];
   /** The names of the sections that have been closed. */
   readonly #closed = new Set<string>();
-  #earlier: Stretch[] = [];
-  #current: Stretch = { to: undefined, text: "" };
+  #earlier: VisibleStretch[] = [];
+  #current: VisibleStretch = { to: undefined, text: "" };
   #section: OpenSection | undefined;
   /** The text before this place has been shown or hidden. */
   #position = 0;
@@ -77,7 +80,10 @@ class Scanner {
     };
   }
 
-  /** A tag that looks like prose is markup all the same where another tag needs it as a partner. */
+  /**
+   * Whether a tag is only text. One that looks like prose still counts as markup if a real tag
+   * would otherwise be left without a partner.
+   */
   #isProse(tag: Tag): boolean {
     if (!tag.isMention && !tag.needsPartner) return false;
     if (tag.role === "lone") return true;
@@ -108,7 +114,8 @@ class Scanner {
   }
 
   #isLeftOpen({ opener, depth }: OpenSection, answer: Tag): boolean {
-    // The token that ends the final channel must not be taken for the end of the channel before it.
+    // gpt-oss ends every channel with the same token. A later closer therefore ends the answer, and
+    // does not show that the reasoning is still open.
     if (answer.endsReasoning) return true;
     const spares = this.#ahead.spareClosers(opener.name, answer.end)?.count ?? 0;
     return this.#isFinished && spares < depth;
@@ -141,8 +148,9 @@ class Scanner {
   }
 
   /**
-   * Many chat templates put `<think>` in the prompt, so a closer with no opener ends reasoning that
-   * began with the text. No template opens a tool call: the text before a stray `</invoke>` is the reply.
+   * Whether the text before this tag is hidden. Many chat templates put `<think>` in the prompt, so
+   * a closer with no opener ends reasoning that began with the text. No template opens a tool call,
+   * so the text before a stray `</invoke>` is the reply.
    */
   #hidesWhatCameBefore(tag: Tag): boolean {
     if (tag.kind === "answer" || tag.kind === "call") return tag.endsReasoning === true;

@@ -1,4 +1,5 @@
-// Finds how much of a streaming text has markup whose meaning no further text can change.
+// Finds how much of a streaming text is settled, which means that no further text can change what
+// its markup means.
 import { type Code, findCode } from "./code.ts";
 import { unfinishedLiteralAt } from "./literals.ts";
 import { PASSAGE_STARTS } from "./passages.ts";
@@ -21,11 +22,14 @@ export function settledLength(text: string, tags: readonly Tag[], options: TagOp
     unfinishedPassageAt(text),
     firstDoubtfulTag(text, tags)?.start ?? text.length,
   );
-  // The place may be inside a tag: the last "[" of "[e~[" could also start "[THINK]".
+  // Step back if that position is inside a tag. The last "[" of "[e~[" could also start "[THINK]".
   return Math.min(length, tags.find((tag) => tag.end > length)?.start ?? length);
 }
 
-/** A passage can take in the lines after it, so a line that may start one waits for its paragraph's end. */
+/**
+ * A passage can include the lines after its first. So a line that may start one is unsettled until
+ * its paragraph ends.
+ */
 function unfinishedPassageAt(text: string): number {
   const paragraphStart = text.length - (text.split(BLANK_LINE).at(-1)?.length ?? 0);
   for (const { 0: line, index } of text.slice(paragraphStart).matchAll(LINE)) {
@@ -48,7 +52,7 @@ function firstDoubtfulTag(text: string, tags: readonly Tag[]): Tag | undefined {
   let tagEnd = 0;
   let codeEnd = 0;
   let doubtEnd = 0;
-  /** The openers in the present code that it has not closed. */
+  /** The openers inside the current code span or fence that have no closer inside it. */
   const unclosed: Tag[] = [];
 
   for (const found of [...tags, ...runs].sort(byStart)) {
@@ -64,7 +68,8 @@ function firstDoubtfulTag(text: string, tags: readonly Tag[]): Tag | undefined {
       if (found.start < doubtEnd || found.isMention || awaitsCloser) return found;
       if (!found.isGuess) tagEnd = found.end;
     } else if (!found.isQuoted && found.role !== "lone") {
-      // Code that holds only half of a section may still prove to be two stray marks.
+      // If code holds an opener or a closer without its partner, later text may show that its
+      // backticks were not code at all.
       if (found.role === "opener") unclosed.push(found);
       else if (unclosed.at(-1)?.name === found.name) unclosed.pop();
       else return unclosed[0] ?? found;

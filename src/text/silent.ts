@@ -2,7 +2,7 @@
 // "Send NO_REPLY to stay quiet", or part of code, stays.
 import { NOUN } from "./mentions.ts";
 import { holdsAt, matchAt } from "./search.ts";
-import { type Finder, type Span, tokenFinder } from "./tokens.ts";
+import { type Finder, type TokenSpan, tokenFinder } from "./tokens.ts";
 
 export interface WithoutTokens {
   text: string;
@@ -76,8 +76,11 @@ function hasContent(line: string, find: Finder): boolean {
   return line.trim() !== "" && !isOnlyTokens(line, find);
 }
 
-/** Beside other words only "NO_REPLY" or "[silent]" is a token. In lower case it may be a word. */
-function isEmphatic(text: string, { start, end }: Span): boolean {
+/**
+ * Whether a token is in capitals or brackets, as "NO_REPLY" and "[silent]" are. Only such a token
+ * is removed from beside other words, since in lower case it may be an ordinary word.
+ */
+function isEmphatic(text: string, { start, end }: TokenSpan): boolean {
   const token = text.slice(start, end);
   return token === token.toUpperCase() || /^[\p{Ps}<].*[\p{Pe}>]$/u.test(token);
 }
@@ -93,7 +96,8 @@ export function withoutStart(whole: string, find: Finder): string {
     const gap = text.slice(position, span.start);
     if (SUBSTANCE.test(gap) || gap.includes(",") || !isEmphatic(text, span)) break;
     const token = text.slice(span.start, span.end);
-    // No sentence has the same token twice as its subject, so any word may follow a doubled one.
+    // A doubled token, as in "NO_REPLY NO_REPLY all is well", cannot be a sentence's subject, so it
+    // is removed whatever word follows.
     const isDoubled = position > sentenceStart && text.endsWith(token, position);
     position = span.end;
     const between =
@@ -134,7 +138,7 @@ function withoutEnd(whole: string, find: Finder): string {
 }
 
 /** "I checked. NO_REPLY - all is well." loses its token and its dash. A list of tokens loses nothing. */
-function withoutRemarkToken(text: string, [span, another]: Span[]): string {
+function withoutRemarkToken(text: string, [span, another]: TokenSpan[]): string {
   if (!span || another || !isEmphatic(text, span) || text.includes("\n", span.end)) return text;
   const before = text.slice(0, span.start);
   const dash = matchAt(DASH_NEXT, text, span.end);

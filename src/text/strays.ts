@@ -1,10 +1,11 @@
-// A tag inside code is text. But two backticks that have nothing to do with each other also look like
-// code, and a real tag can lie between them:
+// A tag inside code is text. But two backticks that have nothing to do with each other also look
+// like code, and a real tag can lie between them, as in:
 //
-//     <think>escape the ` char</think>Run `ls` now.
+// <think>escape the ` char</think>Run `ls` now.
 //
 // Markdown would pair the first two backticks. The closer would then be text, and the answer would
-// be hidden. This file lists the cases in which we take such backticks for strays instead.
+// be hidden. This file lists the cases in which such backticks are treated as strays: ordinary
+// characters that start no code.
 import type { Code } from "./code.ts";
 import type { Lookahead } from "./lookahead.ts";
 import type { Tag } from "./tags.ts";
@@ -13,7 +14,10 @@ import type { Tag } from "./tags.ts";
 export interface OpenSection {
   opener: Tag;
   depth: number;
-  /** It may be the reply after all, so its text is kept even where it is closed. */
+  /**
+   * The section may be the reply after all, so its text is stored for `release` even if it is
+   * closed.
+   */
   isGuess: boolean;
 }
 
@@ -43,26 +47,38 @@ export function isStray(
   );
 }
 
-/** As code, it would leave too few closers to end what is open: <think>a ` b</think>Run `ls`. */
+/**
+ * Whether reading this as code would leave too few closers to end what is open: <think>a `
+ * b</think>Run `ls`.
+ */
 function takesLastCloser(code: Code, ahead: Lookahead, name: string, depth: number): boolean {
   const spares = ahead.spareClosers(name, code.start);
   return spares !== undefined && spares.count <= depth && spares.first.end < code.end;
 }
 
-/** It would take an opener and leave that opener's closer: A ` a<message to="y">B `b`</message>. */
+/**
+ * Whether reading this as code would take an opener but not its closer: A ` a<message to="y">B
+ * `b`</message>.
+ */
 function takesOnlyOpener(code: Code, ahead: Lookahead, opener: Tag | undefined): boolean {
   if (!opener || opener.isQuoted || opener.end >= code.end) return false;
   return code.end <= (ahead.closerOf(opener)?.start ?? -1);
 }
 
-/** It would show a hidden section: I don`t know. <think>a</think> It`s late. */
+/**
+ * Whether reading this as code would show a whole hidden section: I don`t know. <think>a</think>
+ * It`s late.
+ */
 function takesWholeSection(code: Code, ahead: Lookahead): boolean {
   const opener = ahead.nextSectionOpener(code.start);
   const closer = opener && ahead.closerOf(opener);
   return closer !== undefined && closer.end < code.end;
 }
 
-/** It would send one chat's text to another: …A`a</message><message to="y">B`b… */
+/**
+ * Whether reading this as code would send one chat's text to another: …A`a</message><message
+ * to="y">B`b…
+ */
 function joinsTwoBlocks(code: Code, ahead: Lookahead): boolean {
   const opener = ahead.nextBlockOpener(code.start);
   const endsBlock = ahead.nextNamed("message", code.start)?.role === "closer";

@@ -1,4 +1,4 @@
-import type { Kind } from "./forms.ts";
+import type { MarkupKind } from "./forms.ts";
 import { findLiterals } from "./literals.ts";
 import { markMentions } from "./mentions.ts";
 import { findPassages } from "./passages.ts";
@@ -7,7 +7,7 @@ import { findXmlTags, type TagOptions } from "./xml.ts";
 
 /** Something that looks like markup. Whether it is, `scan` decides from what surrounds it. */
 export interface Tag {
-  kind: Kind;
+  kind: MarkupKind;
   /** Tags of one name close each other. */
   name: string;
   /** A `lone` tag has no partner: it is `<think/>`, a marker, or a whole passage. */
@@ -18,7 +18,7 @@ export interface Tag {
   to?: string | undefined;
   /** It may well be prose, as "<internal IP>" is, so it is markup only as one of a pair. */
   needsPartner?: boolean | undefined;
-  /** It stands like a word in a sentence: "notes go in <internal> tags". */
+  /** The tag is used like a word in a sentence, as in "notes go in <internal> tags". */
   isMention?: boolean;
   /** It has backticks right beside it. */
   isQuoted?: boolean;

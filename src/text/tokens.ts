@@ -3,28 +3,31 @@
 // Aho-Corasick automaton: it reads each character once, and builds only the states that it reaches.
 import { firstIndex } from "./search.ts";
 
-export interface Span {
+export interface TokenSpan {
   start: number;
   end: number;
 }
 
 export interface FoundTokens {
   /** From left to right. Tokens that overlap share a span. */
-  spans: Span[];
+  spans: TokenSpan[];
   /** Where the end of the text could be the start of a token. Otherwise, the text's length. */
   unfinishedAt: number;
 }
 
 export type Finder = (text: string) => FoundTokens;
 
-/** The characters that were just read, where some spelling starts with them. */
-interface State {
+/**
+ * A state of the automaton. It stands for the characters just read, which are the start of at least
+ * one spelling.
+ */
+interface AutomatonState {
   length: number;
   /** The sorted spellings from `low` up to `high` start with these characters. */
   low: number;
   high: number;
   /** The state for the longest proper suffix of these characters. The first state has none. */
-  fallback: State | undefined;
+  fallback: AutomatonState | undefined;
   /** The length of the longest spelling that ends here, or 0. */
   matched: number;
 }
@@ -44,7 +47,10 @@ export function tokenFinder(tokens: readonly string[]): Finder {
   return last.find;
 }
 
-/** A token as it is configured, short of either bracket, and with Markdown's escapes, as in NO\_REPLY. */
+/**
+ * The ways in which a model may write a token: as it is configured, without one of its brackets, or
+ * with Markdown's escapes, as in NO\_REPLY.
+ */
 function spellingsOf(untrimmed: string): string[] {
   const token = fold(untrimmed.trim());
   if (token === "") return [];
@@ -53,7 +59,10 @@ function spellingsOf(untrimmed: string): string[] {
   return [...forms, token.replace(MARKDOWN_MARK, "\\$&"), token.replaceAll("_", "\\_")];
 }
 
-/** Lower case that keeps every character in its place. Only "İ" would grow, and only "Σ" varies. */
+/**
+ * Lower-cases a text without changing its length. `toLowerCase` alone would lengthen "İ", and has
+ * two results for "Σ".
+ */
 function fold(text: string): string {
   return text.replaceAll("İ", "i").toLowerCase().replaceAll("ς", "σ");
 }
@@ -61,15 +70,15 @@ function fold(text: string): string {
 function automaton(spellings: readonly string[]): Finder {
   const first = { length: 0, low: 0, high: spellings.length, fallback: undefined, matched: 0 };
   /** Each state is kept under its first spelling. A map in every state would take far more memory. */
-  const built = spellings.map((): State[] => []);
+  const built = spellings.map((): AutomatonState[] => []);
 
-  function step(state: State, character: string): State {
+  function step(state: AutomatonState, character: string): AutomatonState {
     const characterOf = (index: number) => spellings[index]?.charAt(state.length) ?? "";
     const low = firstIndex(state.low, state.high, (index) => characterOf(index) >= character);
     if (low === state.high || characterOf(low) !== character) {
       return state.fallback ? step(state.fallback, character) : state;
     }
-    const states = built[low] as State[];
+    const states = built[low] as AutomatonState[];
     const known = states[state.length];
     if (known) return known;
 
@@ -84,8 +93,8 @@ function automaton(spellings: readonly string[]): Finder {
 
   return (unfolded) => {
     const text = fold(unfolded);
-    const spans: Span[] = [];
-    let state: State = first;
+    const spans: TokenSpan[] = [];
+    let state: AutomatonState = first;
     for (let end = 1; end <= text.length; end++) {
       state = step(state, text.charAt(end - 1));
       if (state.matched === 0) continue;

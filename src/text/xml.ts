@@ -17,7 +17,7 @@ interface Element extends Pick<Tag, "role" | "start" | "end"> {
   isEveryday: boolean;
 }
 
-type Lookup = (spelling: string) => XmlForm | undefined;
+type FormLookup = (spelling: string) => XmlForm | undefined;
 
 /** A "<" and a name. DeepSeek's DSML has a token before the name, as in `<｜DSML｜invoke>`. */
 const HEAD = /< ?(\/ ?)?(?:(?:[|｜] ?){1,2}DSML(?: ?[|｜]){1,2} ?)?([\p{L}_][\p{L}\p{N}_:.-]*)/gu;
@@ -39,7 +39,10 @@ export function findXmlTags(text: string, options: TagOptions): Tag[] {
   return elements.flatMap((element) => element.tag ?? []);
 }
 
-/** Where the first tag starts whose name or attributes more text could change. Otherwise, the length. */
+/**
+ * Returns the start of the first tag whose name or attributes could still change with more text, or
+ * else the text's length.
+ */
 export function unfinishedXmlAt(text: string, options: TagOptions): number {
   const formOf = lookupFor(options);
   for (const { 0: head, 2: spelling = "", index } of text.matchAll(HEAD)) {
@@ -52,7 +55,7 @@ export function unfinishedXmlAt(text: string, options: TagOptions): number {
   return HEAD_SO_FAR.exec(text)?.index ?? text.length;
 }
 
-function lookupFor({ messageTags, hiddenTags = [] }: TagOptions): Lookup {
+function lookupFor({ messageTags, hiddenTags = [] }: TagOptions): FormLookup {
   const hostsOwn = new Set(hiddenTags.map((name) => name.toLowerCase()));
   return (spelling) => {
     if (spelling === "message" && messageTags) return BLOCK;
@@ -69,7 +72,7 @@ function localName(spelling: string): string {
   return spelling.replace(VENDOR, "").replace(/^[^:]*:/, "");
 }
 
-function readElements(text: string, formOf: Lookup): Element[] {
+function readElements(text: string, formOf: FormLookup): Element[] {
   const elements: Element[] = [];
   // How many ordinary openers of each spelling are unclosed. Their closers are ordinary too.
   const ordinary = new Map<string, number>();

@@ -5,7 +5,7 @@ import { createClient } from "../../src/client/index.ts";
 import { playDemo } from "../../src/demo/play.ts";
 import { callOf } from "../../src/session/calls.ts";
 import { addressOf } from "../../src/session/hash.ts";
-import { Session } from "../../src/session/session.ts";
+import { SessionQueue } from "../../src/session/session.ts";
 import { connect } from "../../src/store/database.ts";
 import { databaseForTest } from "../support/database.ts";
 import { ANSWER, CHAT } from "../support/samples.ts";
@@ -83,7 +83,7 @@ test("a decision at ten past midnight in Kolkata is in that day's column", async
   const on = await serviceForTest({ variables });
   const day = new Date(Date.now() - 2 * 86_400_000).toISOString().slice(0, 10);
   // The Worker's clock cannot be set, so the session's own code makes the decision here.
-  const session = new Session(addressOf("acme", "late"), {
+  const session = new SessionQueue(addressOf("acme", "late"), {
     db: connect(variables),
     log: { decision() {}, fault() {} },
     now: () => Date.parse(`${day}T00:10+05:30`),

@@ -5,7 +5,7 @@ import { request as endOfTurn } from "../../schema/hooks/end-of-turn.ts";
 import { metricsText } from "../../schema/metrics.ts";
 import { callOf } from "../../src/session/calls.ts";
 import { addressOf } from "../../src/session/hash.ts";
-import { Session } from "../../src/session/session.ts";
+import { SessionQueue } from "../../src/session/session.ts";
 import { connect } from "../../src/store/database.ts";
 import { databaseForTest } from "../support/database.ts";
 import { ANSWER, CHAT, FINDINGS } from "../support/samples.ts";
@@ -52,7 +52,7 @@ test("hours start on the viewer's own, so that they add up to the viewer's days"
   const service = await serviceForTest({ variables: database.variables });
   const day = new Date(Date.now() - 2 * 86_400_000).toISOString().slice(0, 10);
   let now;
-  const session = new Session(addressOf("acme", "late"), {
+  const session = new SessionQueue(addressOf("acme", "late"), {
     db: connect(database.variables),
     log: { decision() {}, fault() {} },
     now: () => now,

@@ -4,7 +4,7 @@ import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
 import { serveDatabase } from "../../src/local/database.ts";
 import { databaseFile } from "../../src/local/folder.ts";
 import { runRetention } from "../../src/session/retention.ts";
-import { Session } from "../../src/session/session.ts";
+import { SessionQueue } from "../../src/session/session.ts";
 import { connect } from "../../src/store/database.ts";
 import { idleAfter } from "../../src/store/idle.ts";
 import { keys, scratchFolder, startService } from "../support/service.ts";
@@ -173,7 +173,7 @@ test("spares a session that is called meanwhile, and goes on past one that fails
   async function call(address, erase) {
     if (address.name === "failing") throw new Error("The object is lost.");
     if (address.name === "called") await service.hook("spawn", { session: "called", run: "r" });
-    return new Session(address, platform).call(erase);
+    return new SessionQueue(address, platform).call(erase);
   }
   const env = { ...variables, ...database.variables, SESSIONS: { getByName: () => ({ call }) } };
   const logged = vi.spyOn(console, "log").mockReturnValue();

@@ -6,7 +6,7 @@ import { secretsOf } from "./secrets.ts";
 import { deploy } from "./steps.ts";
 
 const dryRun = new Option("--dry-run", "check the settings and build, offline, and change nothing")
-  // Typed without the `--` before it, npm keeps the flag for itself and sets this instead.
+  // If the flag is typed without `--` before it, npm keeps the flag and sets this variable instead.
   .env("npm_config_dry_run");
 
 await new Command("npm run deploy --")

@@ -50,8 +50,9 @@ function checkUrl(written: string): void {
 }
 
 /**
- * Every setting, checked. A secret that a deploy leaves out keeps its old value, so an unset one
- * is spelt out: otherwise retention, once on, would go on erasing.
+ * Checks every setting, and returns them as secrets. An unset one gets its default explicitly,
+ * because Cloudflare keeps the old value of a secret that a deploy leaves out. Retention, once on,
+ * would otherwise go on erasing.
  */
 export function secretsOf(variables: Variables): Secrets {
   const { REPLYONCE_KEYS, LIBSQL_URL, LIBSQL_AUTH_TOKEN } = variables;

@@ -18,14 +18,15 @@ const QUIET = {
 
 /** Runs `wrangler deploy`, and says whether it went well. */
 async function wranglerDeploy(args: string[]): Promise<boolean> {
-  // Its launcher in bin/ exits with 0 where a signal has ended the real process.
+  // Run wrangler's script directly. Its launcher in bin/ exits with 0 if a signal ends the real
+  // process.
   const script = packagePath("node_modules/wrangler/wrangler-dist/cli.js");
   const child = spawn(process.execPath, [script, "deploy", ...args], {
     cwd: packagePath(""),
     env: { ...process.env, ...QUIET },
     stdio: "inherit",
   });
-  // This process outlives an interruption, so that it can still delete the secrets' file.
+  // Pass signals on instead of exiting, so that this process can still delete the secrets' file.
   const stop = (): boolean => child.kill();
   const signals = ["SIGINT", "SIGTERM", "SIGHUP"];
   for (const signal of signals) process.on(signal, stop);
@@ -34,7 +35,10 @@ async function wranglerDeploy(args: string[]): Promise<boolean> {
   return code === 0 && !child.killed;
 }
 
-/** The code and its secrets go up as one version. A command line would show them to every user. */
+/**
+ * Uploads the code and its secrets as one version. The secrets go in a file, because other users of
+ * the machine can read a command line.
+ */
 async function upload(secrets: Secrets): Promise<boolean> {
   const folder = mkdtempSync(join(tmpdir(), "replyonce-deploy-"));
   try {
@@ -53,7 +57,8 @@ export async function deploy(secrets: Secrets, { dryRun }: { dryRun?: boolean })
   }
   if (dryRun) return printLines(["This was a dry run: nothing was migrated or deployed."]);
 
-  // The database goes first: a Worker serves one that is ahead of it, but not one that is behind.
+  // Migrate before uploading. A Worker can use a database that is newer than it, but not an older
+  // one.
   printLines([`Migrations applied: ${await migrate(secrets)}.`]);
   if (!(await upload(secrets))) {
     throw new Error("The database is migrated, but wrangler did not finish. It is safe to repeat.");

@@ -3,7 +3,7 @@ import type { Call, CallOutcome, Operation } from "../../../schema/call.ts";
 import { Refused } from "../../../schema/problem.ts";
 import type { SessionAddress } from "../../../schema/state.ts";
 import { BrokenInvariant } from "../../../src/decide/assert.ts";
-import { type Platform, Session } from "../../../src/session/session.ts";
+import { type Platform, SessionQueue } from "../../../src/session/session.ts";
 import { connect } from "../../../src/store/database.ts";
 import type { Records } from "../oracle/records.ts";
 import { forever } from "./clock.ts";
@@ -16,7 +16,7 @@ const CACHE_CHECKS = 0.05;
 interface Instance {
   address: SessionAddress;
   place: Place;
-  session: Session;
+  session: SessionQueue;
   /** The calls in hand, each with the means to break its caller's connection. */
   calls: Map<Call, (error: Error) => void>;
   /** How many of them had arrived since its last request to the database. */
@@ -66,7 +66,7 @@ export class Objects {
     const instance: Instance = {
       address,
       place: { tenant: address.tenant, session: address.name },
-      session: new Session(
+      session: new SessionQueue(
         address,
         this.#platform((): Instance => instance),
       ),
