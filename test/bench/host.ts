@@ -9,14 +9,21 @@ import { REPLYONCE_KEYS } from "../support/service.ts";
 
 const [data, scriptPath] = process.argv.slice(2);
 const counts = { trips: 0, rowsRead: 0, rowsWritten: 0 };
-const settings = { delayMs: 0, countsRows: false };
+const settings = { tripMs: 0, commitMs: 0, countsRows: false };
+/** A pipeline is answered and its response ended in one turn, so this is that response's. */
+let latestPipeline = { requests: [] };
+
+const isCommit = (pipeline) => JSON.stringify(pipeline).includes('"sql":"BEGIN IMMEDIATE"');
 
 subscribe("http.server.request.start", ({ request, response }) => {
   if (request.url !== "/v2/pipeline") return;
   counts.trips += 1;
-  if (settings.delayMs === 0) return;
+  if (settings.tripMs === 0) return;
   const end = response.end.bind(response);
-  response.end = (body) => setTimeout(end, settings.delayMs, body);
+  response.end = (body) => {
+    const commitMs = settings.commitMs > 0 && isCommit(latestPipeline) ? settings.commitMs : 0;
+    setTimeout(end, settings.tripMs + commitMs, body);
+  };
 });
 
 /**
@@ -40,6 +47,7 @@ function countRows({ requests }, { results }) {
 const { answer } = Hrana.prototype;
 Hrana.prototype.answer = function (pipeline) {
   const answered = answer.call(this, pipeline);
+  latestPipeline = pipeline;
   if (settings.countsRows) countRows(pipeline, answered);
   return answered;
 };

@@ -40,7 +40,7 @@ async function run({ side, callers }, milliseconds) {
   return { rate, latencies, before, after: await side.meter() };
 }
 
-function quantile(values, share) {
+export function quantile(values, share) {
   const sorted = values.toSorted((a, b) => a - b);
   const at = (sorted.length - 1) * share;
   return (sorted[Math.floor(at)] + sorted[Math.ceil(at)]) / 2;

@@ -14,7 +14,7 @@ const endings = casesOf("endings").filter(({ sent }) => sent.every(({ text }) =>
 // A prime stride, because neighbouring cases are of one kind.
 const pick = (cases, n) => cases[(n * 37) % cases.length];
 
-const chatOf = (n) => ({ channelType: "telegram", platformId: `${7_000_000 + n}` });
+export const chatOf = (n) => ({ channelType: "telegram", platformId: `${7_000_000 + n}` });
 
 /** The findings of `count` cases and what the parent said of them, each as one text. */
 export function report(n, count) {

@@ -1,8 +1,10 @@
 const TARGETS = {
   tripsPerWarmHook: { atMost: 1.05 },
+  hostedEndVsFloor: { atMost: 1.15 },
   sequentialVsFloor: { atLeast: 0.7 },
   spreadVsFloor: { atLeast: 0.7 },
   hotSessionVsFloor: { atLeast: 5 },
+  groupOf100Vs10: { atMost: 12 },
   agedVsFresh: { atLeast: 0.85 },
   attentionManyVsFew: { atLeast: 0.85 },
   byChatManyVsFew: { atLeast: 0.85 },
@@ -12,6 +14,7 @@ const TITLES = {
   sequential: ["1 caller", "service", "floor"],
   spread: ["32 sessions", "service", "floor"],
   hot: ["1 hot session", "service", "floor"],
+  group: ["a whole group", "of 10", "of 100"],
   warm: ["warm", "aged", "fresh"],
   cold: ["cold", "aged", "fresh"],
   attention: ["attention", "many sessions", "few"],
@@ -26,6 +29,10 @@ export function rounded(figures) {
   );
 }
 
+function printRows(rows) {
+  if (rows.length > 0) console.table(Object.fromEntries(rows));
+}
+
 function printComparisons(comparisons) {
   const rows = Object.entries(comparisons).flatMap(([name, compared]) => {
     const [title, own, other] = TITLES[name];
@@ -35,21 +42,33 @@ function printComparisons(comparisons) {
       [`${title}: ${other}`, compared.baseline],
     ];
   });
-  console.table(Object.fromEntries(rows));
+  printRows(rows);
 }
 
+function printVerdicts(figures) {
+  const verdicts = Object.entries(TARGETS)
+    .filter(([field]) => field in figures)
+    .map(([field, { atLeast = 0, atMost }]) => {
+      const measured = figures[field];
+      const met = measured >= atLeast && measured <= (atMost ?? Infinity);
+      return [field, { measured, target: atMost ? `≤ ${atMost}` : `≥ ${atLeast}`, met }];
+    });
+  printRows(verdicts);
+}
+
+/** A run of some scenarios has only their figures. */
 export function print(figures) {
-  const { comparisons, aged, turn, memory, bundle, machine, seconds } = figures;
+  const { comparisons, hostedEnd, aged, turn, memory, bundle, machine, loadAverage } = figures;
   printComparisons(comparisons);
-  const verdicts = Object.entries(TARGETS).map(([field, { atLeast = 0, atMost }]) => {
-    const measured = figures[field];
-    const met = measured >= atLeast && measured <= (atMost ?? Infinity);
-    return [field, { measured, target: atMost ? `≤ ${atMost}` : `≥ ${atLeast}`, met }];
-  });
-  console.table(Object.fromEntries(verdicts));
-  console.table({ "a turn, warm": turn.warm, "a turn, every call cold": turn.cold });
-  console.log(`Aged: a session of ${aged.sessionRows} rows, in a database of ${aged.databaseRows}.
-Bundle: ${bundle.bytes} bytes, ${bundle.gzipBytes} gzipped.
-Memory after ${memory.sessions} sessions: workerd ${memory.workerdMiB} MiB (${memory.workerdAtStartMiB} at its start), Node ${memory.nodeMiB} MiB.
-${machine}; ${seconds} s.`);
+  if (hostedEnd) console.table(hostedEnd);
+  printVerdicts(figures);
+  if (turn) console.table({ "a turn, warm": turn.warm, "a turn, every call cold": turn.cold });
+  const lines = [
+    aged && `Aged: a session of ${aged.sessionRows} rows, in a database of ${aged.databaseRows}.`,
+    memory &&
+      `Memory after ${memory.sessions} sessions: workerd ${memory.workerdMiB} MiB (${memory.workerdAtStartMiB} at its start), Node ${memory.nodeMiB} MiB.`,
+    `Bundle: ${bundle.bytes} bytes, ${bundle.gzipBytes} gzipped.`,
+    `${machine}; load average ${loadAverage.atStart} to ${loadAverage.atEnd}; ${figures.seconds} s.`,
+  ];
+  console.log(lines.filter(Boolean).join("\n"));
 }

@@ -8,7 +8,7 @@ import { shortSession, turns } from "./mix.ts";
 import { bundle, startFloor, startSide, withSides } from "./side.ts";
 
 const CALLERS = 32;
-const DATABASE_DELAY_MS = 10;
+const HOT_TRIP_MS = 10;
 const TURNS_COUNTED = 300;
 const TURNS_A_FRESH_SESSION = 20;
 
@@ -24,7 +24,7 @@ export function againstFloor(folder, { timing }) {
     // This one is first because its many calls warm both sides' compilers up soonest.
     const spread = await both(CALLERS, (n) => turns(`spread-${n}`, { first: n * 101 }));
     const sequential = await both(1, () => turns("sequential"));
-    await Promise.all([service, floor].map((side) => side.delayDatabase(DATABASE_DELAY_MS)));
+    await Promise.all([service, floor].map((side) => side.delayDatabase({ tripMs: HOT_TRIP_MS })));
     const shared = (n) => turns("hot", { first: n * 101, startsRounds: false });
     const hot = await both(CALLERS, shared, { ...timing, pairs: timing.pairs / 2, warmUpPairs: 2 });
     return { sequential, spread, hot };

@@ -54,7 +54,7 @@ export async function startSide(data, scriptPath) {
     get: (route) => call({ agent, port, method: "GET", path: `/v1/${route}` }),
     /** What the database has served so far, and what the two processes have used. */
     meter: async () => ({ ...(await ask({})), ...usageOf(host.pid) }),
-    delayDatabase: (delayMs) => ask({ delayMs }),
+    delayDatabase: ({ tripMs, commitMs = 0 }) => ask({ tripMs, commitMs }),
     countRows: () => ask({ countsRows: true }),
     async stop() {
       agent.destroy();
