@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { faults } from "./proxy.ts";
 import {
   ANSWER,
@@ -48,6 +48,19 @@ describe("a round in two calls", () => {
     await sleep(400);
     expect(proxy.calls).toHaveLength(calls);
   });
+
+  test.each([undefined, 600])(
+    "renews a lease of %s seconds before an idle object would be evicted",
+    async (leaseSeconds) => {
+      const { open, proxy } = await newHost();
+      vi.useFakeTimers({ toFake: ["setInterval", "clearInterval"] });
+      const round = await open({ leaseSeconds });
+      const calls = proxy.calls.length;
+      vi.advanceTimersByTime(9_000);
+      await expect.poll(() => proxy.calls.length).toBe(calls + 1);
+      await round.end();
+    },
+  );
 
   test("gives the lock up where it is never ended", async () => {
     const { open, operator, session } = await newHost();

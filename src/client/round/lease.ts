@@ -8,6 +8,8 @@ const DEFAULT_LEASE_SECONDS = 30;
 /** Two renewals in a row may fail before the lease lapses. */
 const RENEWALS_A_LEASE = 3;
 const SHORTEST_INTERVAL_MS = 50;
+/** A session's object is evicted after 10 idle seconds, and the round's end would wait for its load. */
+const LONGEST_INTERVAL_MS = 8_000;
 /** A model that hangs, or a round that is never ended, must not keep the lock for ever. */
 const LONGEST_SILENCE_MS = 900_000;
 
@@ -61,7 +63,8 @@ export class Lease {
 
   #keepRenewing(): void {
     this.noteActivity();
-    const interval = Math.max(SHORTEST_INTERVAL_MS, this.#milliseconds / RENEWALS_A_LEASE);
+    const share = this.#milliseconds / RENEWALS_A_LEASE;
+    const interval = Math.min(Math.max(share, SHORTEST_INTERVAL_MS), LONGEST_INTERVAL_MS);
     this.#timer = setInterval(() => {
       if (Date.now() - this.#activeAt > LONGEST_SILENCE_MS) this.stopRenewing();
       else void this.#renew();
