@@ -3,7 +3,7 @@
 import type { InStatement, InValue } from "@libsql/client/http";
 import { getTableColumns, getTableName } from "drizzle-orm";
 import { toSnakeCase } from "drizzle-orm/casing";
-import type { SQLiteTable } from "drizzle-orm/sqlite-core";
+import type { SQLiteColumn, SQLiteTable } from "drizzle-orm/sqlite-core";
 
 type RecordFields = Record<string, unknown>;
 
@@ -11,6 +11,15 @@ interface Column {
   field: string;
   name: string;
   encode(value: unknown): InValue;
+  /** What the column holds where an insert leaves it out. */
+  byDefault: InValue;
+}
+
+function columnOf([field, column]: [string, SQLiteColumn]): Column {
+  const encode: Column["encode"] = (value) =>
+    value === null ? null : (column.mapToDriverValue(value) as InValue);
+  const name = `"${toSnakeCase(column.name)}"`;
+  return { field, name, encode, byDefault: encode(column.default ?? null) };
 }
 
 /** Makes the statements that write one table. */
@@ -26,27 +35,30 @@ export class Writer {
     insert: "insert" | "insert or ignore" = "insert",
   ) {
     this.#table = getTableName(table);
-    this.#columns = Object.entries(getTableColumns(table)).map(([field, column]) => ({
-      field,
-      name: `"${toSnakeCase(column.name)}"`,
-      encode: (value) => (value === null ? null : (column.mapToDriverValue(value) as InValue)),
-    }));
-    const names = this.#columns.map(({ name }) => name);
-    const values = names.map((_, index) => `value->>${index}`);
-    this.#insert = `${insert} into ${this.#table} (${names}) select ${values} from json_each(?)`;
+    this.#columns = Object.entries(getTableColumns(table)).map(columnOf);
+    this.#insert = `${insert} into ${this.#table}`;
     this.#byKey = keyColumns.map((name) => `${name}=?`).join(" and ");
   }
 
   /**
    * Inserts any number of records through one JSON parameter. `shared` has the fields that are the
-   * same for all, such as the session's key.
+   * same for all, such as the session's key. Columns that hold only their default are left out,
+   * because SQLite renders a row's JSON again for each column that it reads.
    */
   insert(records: RecordFields[], shared: RecordFields = {}): InStatement[] {
     if (records.length === 0) return [];
-    const rows = records.map((record) =>
-      this.#columns.map(({ field, encode }) => encode(shared[field] ?? record[field])),
-    );
-    return [{ sql: this.#insert, args: [JSON.stringify(rows)] }];
+    const names: string[] = [];
+    const columns: InValue[][] = [];
+    for (const { field, name, encode, byDefault } of this.#columns) {
+      const values = records.map((record) => encode(shared[field] ?? record[field]));
+      if (values.every((value) => value === byDefault)) continue;
+      names.push(name);
+      columns.push(values);
+    }
+    const rows = records.map((_, row) => columns.map((values) => values[row]));
+    const selected = names.map((_, index) => `value->>${index}`);
+    const sql = `${this.#insert} (${names}) select ${selected} from json_each(?)`;
+    return [{ sql, args: [JSON.stringify(rows)] }];
   }
 
   /**
