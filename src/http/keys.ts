@@ -1,4 +1,4 @@
-import { hash, timingSafeEqual } from "node:crypto";
+import { timingSafeEqual } from "node:crypto";
 import type { Key, Signature, TenantKey } from "../../schema/caller.ts";
 import { SIGNING_PREFIX } from "../../schema/constants.ts";
 import { Refused } from "../../schema/problem.ts";
@@ -6,9 +6,12 @@ import type { Settings } from "../../schema/settings.ts";
 import { openSessionKey } from "./session-keys.ts";
 import type { SignedRequest } from "./signatures.ts";
 
-/** Digests all have one length, so comparing them does not reveal how long a key is. */
-function digestOf(token: string): Buffer {
-  return hash("sha256", token, "buffer");
+const encoder = new TextEncoder();
+
+/** A token of another length is compared with itself, so the time does not reveal a key's length. */
+function isSame(token: Uint8Array, secret: Uint8Array): boolean {
+  const isAsLong = token.length === secret.length;
+  return timingSafeEqual(token, isAsLong ? secret : token) && isAsLong;
 }
 
 function refuse(detail: string): never {
@@ -17,7 +20,7 @@ function refuse(detail: string): never {
 
 /** Tells which key a request was made with, or refuses it. */
 export class Keys {
-  readonly #bearers: { key: TenantKey; digest: Buffer }[];
+  readonly #bearers: { key: TenantKey; bytes: Uint8Array }[];
   readonly #signers: TenantKey[];
   readonly #fullKeys: TenantKey[];
 
@@ -29,16 +32,16 @@ export class Keys {
     this.#signers = keys.filter(isSigning);
     this.#bearers = keys
       .filter((key) => !isSigning(key))
-      .map((key) => ({ key, digest: digestOf(key.secret) }));
+      .map((key) => ({ key, bytes: encoder.encode(key.secret) }));
     this.#fullKeys = keys.filter((key) => key.scope === "full");
   }
 
   ofBearer(authorization: string | null, now: number): Key {
     const token = /^bearer +(\S+)$/i.exec(authorization ?? "")?.[1];
     if (!token) refuse("Send a key as `Authorization: Bearer <key>`, or sign the call.");
-    const digest = digestOf(token);
+    const bytes = encoder.encode(token);
     // Every key is compared, so that the time taken does not depend on which one matches.
-    const [match] = this.#bearers.filter((bearer) => timingSafeEqual(bearer.digest, digest));
+    const [match] = this.#bearers.filter((bearer) => isSame(bytes, bearer.bytes));
     if (match) return match.key;
 
     const { tenant, session, expiresAt } =

@@ -7,12 +7,18 @@ import { connect } from "../store/database.ts";
 import { consoleLog } from "./log.ts";
 import { type Platform, SessionQueue } from "./session.ts";
 
+/** A UUID's first and last parts are wholly random, and it is cheaper to make than bytes in hex. */
+function nonce(): string {
+  const uuid = crypto.randomUUID();
+  return uuid.slice(0, 8) + uuid.slice(-12);
+}
+
 function platformOf(variables: Variables): Platform {
   return {
     db: connect(variables),
     log: consoleLog,
     now: Date.now,
-    nonce: () => Buffer.from(crypto.getRandomValues(new Uint8Array(10))).toString("hex"),
+    nonce,
     after(milliseconds, wake) {
       const timer = setTimeout(wake, milliseconds);
       return () => clearTimeout(timer);

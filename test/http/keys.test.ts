@@ -8,6 +8,8 @@ test.each([
   [`Bearer ${keys.bearer}`, 200],
   [`bearer  ${keys.bearer}`, 200],
   [`Bearer ${keys.bearer.slice(1)}`, 401],
+  [`Bearer ${keys.bearer}1`, 401],
+  [`Bearer ${keys.bearer.slice(0, -1)}9`, 401],
   [`Bearer ${keys.signing}`, 401],
   [keys.bearer, 401],
   ["Bearer ", 401],
