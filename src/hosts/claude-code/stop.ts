@@ -14,7 +14,8 @@ export async function onStop(session: Session, event: EventOf<"Stop">): Promise<
   const promptId = event.prompt_id;
   if (promptId === undefined) return {};
   const open = await lastRound(session, promptId);
-  await cancelVanished(session, open, event);
+  // A second attempt is never nudged, so results that fell due in it would be given up unasked.
+  if (!event.stop_hook_active) await cancelVanished(session, open, event);
   // One turn also answers for notifications that joined it, or that were queued with its own.
   const announces = await session.owedRuns();
   const { id: round, origin } = open;

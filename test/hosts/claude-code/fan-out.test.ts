@@ -62,6 +62,8 @@ test("a subagent that vanishes does not cost the others their results", async ()
   const { claude, last } = await waiting();
   await claude.prompt("Good morning");
   expect(await claude.stop("Good morning.", false, [last])).toEqual({});
+  await claude.prompt("Go on");
+  expect(await claude.stop("Another hook kept me going.", true, [])).toEqual({});
   await claude.prompt("Any news?");
   expect(await claude.stop("Not yet.", false, [])).toEqual(nudgedFor(RESULTS[0]));
   await claude.stop(RESULTS.slice(0, 2).join("\n"), true, []);
