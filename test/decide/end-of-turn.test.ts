@@ -154,3 +154,12 @@ test("a replay may change its policy and the order of its destinations, but not 
   expect(end("r", ANSWER, again)).toEqual({ ...first, replayed: true });
   expect(end("r", NOTE, again).code).toBe("idempotency-conflict");
 });
+
+test("one message that is repeated as two blocks is withheld", () => {
+  const parts = ["The shop is open.", "It closes at six."];
+  const sent = [{ id: "m", to: CHAT, text: parts.join(" ") }];
+  const text = parts.map((part) => block("home", part)).join("");
+  const { deliveries, withheld } = play().end("r", text, { sent, destinations: { home: CHAT } });
+  expect(deliveries).toEqual([]);
+  expect(withheld.map(({ reason }) => reason)).toEqual(["duplicate", "duplicate"]);
+});

@@ -1,6 +1,7 @@
 import type { Route } from "../../../schema/message.ts";
 import { type Block, findDestination } from "../../text/blocks.ts";
 import type { Reply } from "../delivery/replies.ts";
+import type { Grounds } from "../delivery/wording.ts";
 import { unknownDestinationNotice } from "./prompts.ts";
 import { deliver, keepBack, repeatedBy, type TurnEnd } from "./turn-end.ts";
 import { answeredByTwin } from "./twins.ts";
@@ -9,9 +10,10 @@ import { answeredByTwin } from "./twins.ts";
 export function dispatchBlocks(turn: TurnEnd, blocks: Block[]): Reply[] {
   const { destinations } = turn.body;
   const unknownNames: string[] = [];
+  const asWhole = repeatedAsWhole(turn, blocks);
   const carriers = blocks.flatMap((block) => {
     const to = findDestination(destinations, block.name);
-    if (to) return dispatch(turn, block, to);
+    if (to) return dispatch(turn, block, to, asWhole);
     unknownNames.push(block.name);
     keepBack(turn, turn.round.cancelled ? "cancelled" : "unknown-destination", null, block.text);
     return [];
@@ -22,13 +24,21 @@ export function dispatchBlocks(turn: TurnEnd, blocks: Block[]): Reply[] {
   return carriers;
 }
 
-function dispatch(turn: TurnEnd, { text, hasToken }: Block, to: Route): Reply[] {
+/** An agent may repeat one message as several blocks, each too short to count as a repeat alone. */
+function repeatedAsWhole(turn: TurnEnd, blocks: Block[]): Grounds | undefined {
+  const [first, second] = blocks;
+  if (!first || !second || blocks.some(({ name }) => name !== first.name)) return undefined;
+  const to = findDestination(turn.body.destinations, first.name);
+  return to ? repeatedBy(turn, to, blocks.map(({ text }) => text).join("\n")) : undefined;
+}
+
+function dispatch(turn: TurnEnd, { text, hasToken }: Block, to: Route, asWhole?: Grounds): Reply[] {
   const { round, policy } = turn;
   if (round.cancelled || (hasToken && policy.tokenWithText === "withhold")) {
     keepBack(turn, round.cancelled ? "cancelled" : "private", to, text);
     return [];
   }
-  const repeated = answeredByTwin(turn, round, to, text) ?? repeatedBy(turn, to, text);
+  const repeated = answeredByTwin(turn, round, to, text) ?? asWhole ?? repeatedBy(turn, to, text);
   if (!repeated) return deliver(turn, { source: "block", to, text });
   keepBack(turn, "duplicate", to, text, repeated);
   return repeated.replies;
