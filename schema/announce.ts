@@ -4,7 +4,7 @@ import { answeredRoute, evidence, route } from "./message.ts";
 import { id, name, optional, text, withDefault } from "./values.ts";
 
 export const statuses = ["ok", "error", "timeout", "killed", "unknown"] as const;
-export const branches = ["internal", "guarded", "completion"] as const;
+const branches = ["internal", "guarded", "completion"] as const;
 export const completionStates = ["held", "announced", "skipped", "settled", "abandoned"] as const;
 export const announceReasons = [
   "already-announced",

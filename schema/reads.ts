@@ -97,3 +97,4 @@ export type Read = keyof typeof reads;
 export type QueryInput<R extends Read> = z.input<(typeof reads)[R]["query"]>;
 export type Query<R extends Read> = z.output<(typeof reads)[R]["query"]>;
 export type ReadAnswer<R extends Read> = z.output<(typeof reads)[R]["answer"]>;
+export type ListedSession = ReadAnswer<"sessions">["sessions"][number];

@@ -95,4 +95,10 @@ export const citedRow = row
 
 export type Entry = z.output<typeof entry>;
 export type EntryOf<T extends Entry["type"]> = Extract<Entry, { type: T }>;
+export type RoundEntry = EntryOf<"round">;
+export type MessageEntry = EntryOf<"message">;
+export type WithheldEntry = EntryOf<"withheld">;
+export type RunEntry = EntryOf<"run">;
+export type CompletionEntry = EntryOf<"completion">;
+export type DecisionEntry = EntryOf<"decision">;
 export type CitedRow = z.output<typeof citedRow>;

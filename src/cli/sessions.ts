@@ -1,11 +1,9 @@
-import type { ReadAnswer } from "../client/index.ts";
+import type { ListedSession } from "../../schema/reads.ts";
 import { headlines } from "../inspector/reasons.ts";
 import { afterOption, limitOption, type PageOptions } from "./options.ts";
 import { routeName } from "./story.ts";
 import { clientOf, remoteCommand, type TargetOptions } from "./target.ts";
 import { printJson, printLines, shortTime, table } from "./terminal.ts";
-
-type ListedSession = ReadAnswer<"sessions">["sessions"][number];
 
 interface SessionsOptions extends TargetOptions, PageOptions {
   chat?: string;

@@ -4,7 +4,7 @@ import type { Entry, EntryOf } from "../../schema/timeline.ts";
 import { explain } from "../inspector/reasons.ts";
 import { ruleSentence } from "../inspector/words/grounds.ts";
 import type { Lookup } from "../inspector/words/lookup.ts";
-import type { Note, Phrase } from "../inspector/words/phrase.ts";
+import type { EntryNote, Phrase } from "../inspector/words/phrase.ts";
 import { cancelled, cancelNotes, roundNotes } from "../inspector/words/rounds.ts";
 import {
   completionNotes,
@@ -57,7 +57,7 @@ function spell(phrase: Phrase): string {
   return JSON.stringify("run" in phrase ? phrase.run : phrase.name);
 }
 
-function noteLines(notes: Note[]): string[] {
+function noteLines(notes: EntryNote[]): string[] {
   return notes.map(({ text, isWarning }) => `${isWarning ? "WARNING: " : ""}${spell(text)}`);
 }
 

@@ -1,4 +1,5 @@
-// A bad day for an agent, so that the inspector has something to explain and to release.
+// A session with a duplicate, a failed send and an unknown destination, so that the inspector has
+// something to explain and to release.
 import type { Client } from "../client/index.ts";
 import { replyonceHost } from "./replyonce-host.ts";
 import { block } from "./script.ts";

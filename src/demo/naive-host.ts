@@ -1,10 +1,13 @@
 import { parseTurn } from "../text/blocks.ts";
-import type { Cause, Model, Subagent, Tools } from "./script.ts";
+import type { ScriptedModel, ScriptedSubagent, Tools, TurnCause } from "./script.ts";
 
-/** Sees only a turn's final text. It sends blocks, nudges once for bare text, and announces all. */
-export async function naiveHost(model: Model): Promise<string[]> {
+/**
+ * A host without replyonce. It sees only a turn's final text: it sends the blocks, nudges once for
+ * bare text, and announces every subagent's result.
+ */
+export async function naiveHost(model: ScriptedModel): Promise<string[]> {
   const received: string[] = [];
-  const spawned: Subagent[] = [];
+  const spawned: ScriptedSubagent[] = [];
   const tools: Tools = {
     send: async (text) => received.push(text),
     async spawn(subagent, completes) {
@@ -13,7 +16,7 @@ export async function naiveHost(model: Model): Promise<string[]> {
     findings: [],
   };
 
-  async function runTurn(cause: Cause): Promise<void> {
+  async function runTurn(cause: TurnCause): Promise<void> {
     const text = (await model[cause]?.(tools)) ?? "";
     const { blocks, bare } = parseTurn(text, { silentTokens: ["NO_REPLY"], messageTags: true });
     received.push(...blocks.map((block) => block.text));

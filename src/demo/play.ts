@@ -4,7 +4,7 @@ import { naiveHost } from "./naive-host.ts";
 import { replyonceHost } from "./replyonce-host.ts";
 import { type Scene, scenes } from "./scenes.ts";
 
-export interface Outcome {
+export interface SceneOutcome {
   /** The messages that reached the user. */
   received: string[];
   /** How many of them hold the answer. */
@@ -12,17 +12,20 @@ export interface Outcome {
 }
 
 export interface Played {
-  scenes: { title: string; question: string; naive: Outcome; replyonce: Outcome }[];
+  scenes: { title: string; question: string; naive: SceneOutcome; replyonce: SceneOutcome }[];
   sessions: string[];
 }
 
 const origin = { channelType: "telegram", platformId: "7001" };
 
-function outcomeOf({ answer }: Scene, received: string[]): Outcome {
+function outcomeOf({ answer }: Scene, received: string[]): SceneOutcome {
   return { received, answers: received.filter((text) => text.includes(answer)).length };
 }
 
-/** Plays each scene on both hosts. Every run has sessions of its own, so none is a replay. */
+/**
+ * Plays each scene on both hosts. The sessions get new names each time, so that no call is a replay
+ * of an earlier demo.
+ */
 export async function playDemo(client: Client): Promise<Played> {
   const prefix = `demo-${crypto.randomUUID().slice(0, 6)}`;
   const played: Played["scenes"] = [];

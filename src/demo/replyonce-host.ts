@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Answer, Client, Route, SendResult, Turn } from "../client/index.ts";
-import type { Cause, Host, Subagent, Tools } from "./script.ts";
+import type { Host, ScriptedSubagent, Tools, TurnCause } from "./script.ts";
 
-export interface Chat {
+export interface DemoChat {
   session: string;
   origin: Route;
   /** The platform's error, where it refuses every send. */
@@ -12,11 +12,11 @@ export interface Chat {
 const CLOCK_MARGIN_MS = 20;
 
 /** A host that leaves each decision to replyonce. */
-export function replyonceHost(client: Client, { session, origin, outage }: Chat): Host {
+export function replyonceHost(client: Client, { session, origin, outage }: DemoChat): Host {
   return async (model) => {
     const received: string[] = [];
-    const running: Subagent[] = [];
-    const dead: Subagent[] = [];
+    const running: ScriptedSubagent[] = [];
+    const dead: ScriptedSubagent[] = [];
     const findings: string[] = [];
     const announces: Answer<"completion-announce">[] = [];
 
@@ -26,14 +26,14 @@ export function replyonceHost(client: Client, { session, origin, outage }: Chat)
       return { state: "delivered" };
     }
 
-    async function complete(subagent: Subagent): Promise<void> {
+    async function complete(subagent: ScriptedSubagent): Promise<void> {
       const completion = { session, run: subagent.run, findings: subagent.findings };
       findings.push(subagent.findings);
       announces.push(await client.strict.completionAnnounce(completion));
     }
 
     /** A real host polls the outbox all the time. This one knows when there will be news. */
-    async function pollAfter({ deadlineSeconds = 0 }: Subagent): Promise<void> {
+    async function pollAfter({ deadlineSeconds = 0 }: ScriptedSubagent): Promise<void> {
       await sleep(deadlineSeconds * 1000 + CLOCK_MARGIN_MS);
       announces.push(...(await client.drainOutbox({ session, send })).announces);
     }
@@ -51,7 +51,7 @@ export function replyonceHost(client: Client, { session, origin, outage }: Chat)
       };
     }
 
-    async function runRound(cause: Cause, runs: string[] = []): Promise<void> {
+    async function runRound(cause: TurnCause, runs: string[] = []): Promise<void> {
       const result = await client.runRound({
         session,
         round: `turn-${crypto.randomUUID().slice(0, 6)}`,

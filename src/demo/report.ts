@@ -1,17 +1,17 @@
-import type { Outcome, Played } from "./play.ts";
+import type { Played, SceneOutcome } from "./play.ts";
 
 const HOSTS = [
   ["naive", "Naive host"],
   ["replyonce", "With replyonce"],
 ] as const;
 
-function outcomeLines(host: string, { received, answers }: Outcome): string[] {
+function outcomeLines(host: string, { received, answers }: SceneOutcome): string[] {
   const times = ["never", "once", "twice"][answers] ?? `${answers} times`;
   const verdict = answers === 0 ? "never arrives" : `arrives ${times}`;
   return [`   ${host}: the answer ${verdict}`, ...received.map((text) => `     > ${text}`)];
 }
 
-function totalLine(host: string, outcomes: Outcome[]): string {
+function totalLine(host: string, outcomes: SceneOutcome[]): string {
   const once = outcomes.filter(({ answers }) => answers === 1).length;
   const repeated = outcomes.filter(({ answers }) => answers > 1).length;
   const lost = outcomes.filter(({ answers }) => answers === 0).length;

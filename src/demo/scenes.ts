@@ -1,4 +1,4 @@
-import { block, type Model, type Subagent } from "./script.ts";
+import { block, type ScriptedModel, type ScriptedSubagent } from "./script.ts";
 
 export interface Scene {
   title: string;
@@ -6,27 +6,27 @@ export interface Scene {
   question: string;
   /** What the user should get exactly once. */
   answer: string;
-  model: Model;
+  model: ScriptedModel;
 }
 
 const delivery = "Order 4471 left Rotterdam today and arrives on Thursday.";
 const returns = "Yes, returns are free for 30 days. The label is in the box.";
 
-const flights: Subagent = {
+const flights: ScriptedSubagent = {
   run: "flights",
   label: "Flight search",
   task: "Find the cheapest direct flight to Lisbon on 12 May",
   findings: "The cheapest direct flight is TP 671 at 07:05, for €148 with one bag.",
 };
 
-const hotels: Subagent = {
+const hotels: ScriptedSubagent = {
   run: "hotels",
   label: "Hotel search",
   task: "Find a hotel near the venue for 12 to 14 May",
   findings: "Casa do Rio has a double room for €96 a night, 400 m from the venue.",
 };
 
-function quoteFrom(firm: string, offer: string): Subagent {
+function quoteFrom(firm: string, offer: string): ScriptedSubagent {
   return {
     run: firm.toLowerCase(),
     label: `${firm} quote`,
@@ -42,7 +42,7 @@ const quotes = [
   quoteFrom("Alfama", "a hybrid for €47 a day"),
 ];
 
-const seats: Subagent = {
+const seats: ScriptedSubagent = {
   run: "seats",
   label: "Seat booking",
   task: "Book a window seat on TP 671",

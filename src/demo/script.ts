@@ -1,6 +1,6 @@
 // What the demo's two hosts have in common: a scripted model, and a chat that keeps what arrives.
 
-export interface Subagent {
+export interface ScriptedSubagent {
   run: string;
   label: string;
   task: string;
@@ -9,27 +9,30 @@ export interface Subagent {
   deadlineSeconds?: number;
 }
 
-/** A subagent completes during its parent's turn, as when the parent polls it, after it, or never. */
+/**
+ * When a subagent completes: during its parent's turn (as when the parent polls it), after that
+ * turn, or never.
+ */
 export type Completes = "during" | "after" | "never";
 
 export interface Tools {
   send(text: string): Promise<unknown>;
-  spawn(subagent: Subagent, completes: Completes): Promise<void>;
+  spawn(subagent: ScriptedSubagent, completes: Completes): Promise<void>;
   /** The findings of the subagents that have completed so far. */
   findings: string[];
 }
 
 /** Why a host runs the model. */
-export type Cause = "question" | "nudge" | "announce";
+export type TurnCause = "question" | "nudge" | "announce";
 
 /** One turn's tool calls, and then its final text. */
-export type Turn = (tools: Tools) => Promise<string>;
+export type ScriptedTurn = (tools: Tools) => Promise<string>;
 
 /** A scripted model. For a cause that it has no turn for, it says nothing. */
-export type Model = Partial<Record<Cause, Turn>>;
+export type ScriptedModel = Partial<Record<TurnCause, ScriptedTurn>>;
 
 /** Plays one question to its end, and gives the messages that reached the user. */
-export type Host = (model: Model) => Promise<string[]>;
+export type Host = (model: ScriptedModel) => Promise<string[]>;
 
 export function block(text: string, to = "user"): string {
   return `<message to="${to}">${text}</message>`;

@@ -1,6 +1,7 @@
-// What is on show is named in the URL's fragment, so it can be linked to and reaches no log.
+// The URL's fragment says what the page shows. A view can then be linked to, and its session's name
+// is never sent to a server's log.
 
-export interface Address {
+export interface PageAddress {
   session?: string;
   /** The entry of that session to open at. */
   entry?: number;
@@ -10,12 +11,12 @@ export interface Address {
 
 export const OVERVIEW = "#";
 
-export function hrefOf(address: Address): string {
+export function hrefOf(address: PageAddress): string {
   const fields = Object.entries(address).map(([field, value]) => [field, String(value)]);
   return `#${new URLSearchParams(fields)}`;
 }
 
-export function currentAddress(): Address {
+export function currentAddress(): PageAddress {
   const fields = new URLSearchParams(location.hash.slice(1));
   return {
     session: fields.get("session") || undefined,

@@ -7,7 +7,7 @@ export interface Api extends Reads {
   dismiss(input: Input<"dismiss">): Promise<Answer<"dismiss">>;
 }
 
-/** The service that served this page, under whatever path a proxy gave it. */
+/** Calls the service that served this page, under whatever path a proxy has put it. */
 export function connect(key: string, onRefused?: () => void): Api {
   const transport = new Transport({
     url: new URL(".", location.href).href,

@@ -4,7 +4,7 @@ import { connect } from "./api.ts";
 import { overviewView, searchView } from "./overview/index.ts";
 import { sessionView } from "./session/index.ts";
 import { signInView } from "./sign-in.ts";
-import { badge, button, type Child, el, fill } from "./ui/dom.ts";
+import { badge, button, type DomChild, el, fill } from "./ui/dom.ts";
 import { icon } from "./ui/icons.ts";
 import { onAllLoaded } from "./ui/states.ts";
 import { currentPlace, Visit } from "./visit.ts";
@@ -27,7 +27,7 @@ function clear(): void {
   fill(document.body);
 }
 
-function frame(title: string, view: HTMLElement, ...controls: Child[]): void {
+function frame(title: string, view: HTMLElement, ...controls: DomChild[]): void {
   const brand = el("a", { class: "brand", href: OVERVIEW }, icon("logo"), "replyonce");
   const header = el("header", { class: "top" }, el("div", {}, brand, controls));
   document.title = `${title} · replyonce`;
@@ -51,7 +51,8 @@ function show(notice?: string): void {
   clear();
   const account = storedAccount();
   const { tenant } = currentPlace();
-  // A step of the history holds the names of one tenant's sessions and chats, which no other may see.
+  // This history entry may be from another tenant's sign-in. Replace it, so that its session and
+  // chat names are not shown.
   if (tenant !== undefined && tenant !== account?.tenant) history.replaceState(null, "", OVERVIEW);
   if (!account) {
     frame("Sign in", signInView(signIn, notice));
@@ -81,7 +82,7 @@ history.scrollRestoration = "manual";
 addEventListener("click", followLink);
 addEventListener("scrollend", () => visit?.rememberSpot());
 addEventListener("popstate", () => show());
-// The browser may freeze this page and bring it back after a sign-out, so it is left empty.
+// The browser may cache this page and show it again after a sign-out, so empty it on leaving.
 addEventListener("pagehide", clear);
 addEventListener("pageshow", ({ persisted }) => persisted && show());
 onAllLoaded(() => visit?.arrive());

@@ -1,9 +1,11 @@
-// Decisions in plain words, for the page and the command. It loads nothing, so both can import it.
+// Decisions in plain words, for the page and the command. This file imports only types, so both can
+// load it.
+
 import type { Announce } from "../../schema/announce.ts";
 import type { Withheld } from "../../schema/message.ts";
+import type { Counts } from "../../schema/tables/sessions.ts";
 
-/** Decisions by reason, as `stats` and `sessions` give them. */
-export type Counts = Record<string, number>;
+export type { Counts };
 
 export function sumOf(parts: { counts: Counts }[]): Counts {
   const total: Counts = {};
@@ -20,9 +22,9 @@ export interface Explanation {
   why: string;
 }
 
-type Words = readonly [label: string, why: string];
+type LabelAndWhy = readonly [label: string, why: string];
 
-const withheld: Record<Withheld["reason"], Words> = {
+const withheld: Record<Withheld["reason"], LabelAndWhy> = {
   duplicate: ["Duplicate", "The chat had already been sent what this says."],
   scratchpad: [
     "Scratchpad",
@@ -50,7 +52,7 @@ const withheld: Record<Withheld["reason"], Words> = {
   ],
 };
 
-const announces: Record<Announce["reason"], Words> = {
+const announces: Record<Announce["reason"], LabelAndWhy> = {
   "already-announced": ["Already announced", "A round has already dealt with this result."],
   cancelled: withheld.cancelled,
   superseded: [
@@ -85,7 +87,7 @@ const announces: Record<Announce["reason"], Words> = {
   "not-delivered": ["Announced", "The user did not have the findings, so the parent was asked."],
 };
 
-const others: Record<string, Words> = {
+const others: Record<string, LabelAndWhy> = {
   message: ["Sent mid-turn", "The agent sent this with its send tool."],
   block: ["Message block", "The agent addressed this in a <message> block."],
   bare: ["Bare reply", "No answer had been sent, so the turn's own text became the reply."],
@@ -119,13 +121,19 @@ const others: Record<string, Words> = {
 
 const words = new Map(Object.entries({ ...withheld, ...announces, ...others }));
 
-/** A newer service may have reasons that this version lacks. They keep their own names. */
+/**
+ * Explains a reason. One that this version does not know, from a newer service, is shown by its
+ * name.
+ */
 export function explain(reason: string): Explanation {
   const [label, why] = words.get(reason) ?? [reason, ""];
   return { label, why };
 }
 
-/** A withheld text has words of its own for `untold`, which is also the reason of a decision. */
+/**
+ * Explains a withheld text's reason. `untold` needs this, since it is also a decision's reason,
+ * with other words there.
+ */
 export function explainWithheld(reason: string): Explanation {
   if (!Object.hasOwn(withheld, reason)) return explain(reason);
   const [label, why] = withheld[reason as Withheld["reason"]];

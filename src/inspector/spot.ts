@@ -1,4 +1,5 @@
-// Where the viewer was on a page. Rows move between two loads, so an element marks it where one can.
+// Where the viewer was on a page. It names an element if it can, since rows may have moved by the
+// next load.
 
 export interface Spot {
   scrollY: number;
@@ -17,7 +18,7 @@ function firstInView(): Element | undefined {
   });
 }
 
-/** `link` is the one by which the viewer is leaving. */
+/** Records the viewer's position. `link` is the link that they are leaving by, if any. */
 export function currentSpot(link?: Element): Spot {
   const left = link?.closest(ANCHORS);
   const element = left ?? firstInView();

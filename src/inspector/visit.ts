@@ -5,7 +5,7 @@ import type { Extent } from "./session/history.ts";
 import { currentSpot, returnTo, type Spot } from "./spot.ts";
 
 /** What Back and Refresh restore. The browser keeps it with each step of the tab's history. */
-export interface Place {
+export interface SavedPlace {
   /** Whose page it was. */
   tenant?: string;
   spot?: Spot;
@@ -19,11 +19,14 @@ export interface Place {
   stepsFromList?: number;
 }
 
-export function currentPlace(): Place {
+export function currentPlace(): SavedPlace {
   return history.state ?? {};
 }
 
-/** One showing of one address to someone who is signed in. It is all that a view is given. */
+/**
+ * The state of one page view by a signed-in operator. Each view gets the API and its saved place
+ * from here.
+ */
 export class Visit {
   readonly api: Api;
   readonly mayWrite: boolean;
@@ -43,13 +46,16 @@ export class Visit {
   go(href: string, link?: Element): void {
     this.rememberSpot(link);
     const steps = currentAddress().session === undefined ? 0 : this.place.stepsFromList;
-    const next: Place = steps === undefined ? {} : { stepsFromList: steps + 1 };
+    const next: SavedPlace = steps === undefined ? {} : { stepsFromList: steps + 1 };
     history.pushState(next, "", href);
     this.#show();
   }
 
-  /** An answer may come after the viewer has moved on. It must not mark the next page's place. */
-  remember(change: Place): void {
+  /**
+   * Saves part of the place. It does nothing once the visit is over, so that a late answer cannot
+   * change the next page's place.
+   */
+  remember(change: SavedPlace): void {
     if (this.#stage !== "over") history.replaceState({ ...currentPlace(), ...change }, "");
   }
 
@@ -57,7 +63,10 @@ export class Visit {
     if (this.#stage === "shown" || link) this.remember({ spot: currentSpot(link) });
   }
 
-  /** All of the page has loaded, so it is long enough to scroll to where the viewer was. */
+  /**
+   * Call this once the whole page has loaded. Only then is it long enough to scroll to where the
+   * viewer was.
+   */
   arrive(): void {
     if (this.#stage !== "loading") return;
     this.#stage = "shown";

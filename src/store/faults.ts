@@ -29,7 +29,7 @@ const BY_CODE: Record<string, string> = {
 };
 
 /** An HTTP status from the database that by itself explains the fault. */
-export class StatusFault extends Error {
+class StatusFault extends Error {
   override readonly name = "StatusFault";
 }
 

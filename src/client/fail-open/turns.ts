@@ -76,7 +76,9 @@ export async function endOfTurn(
       }
       aliases.linkDeliveries(session, told.deliveries, deliveries);
     },
-    // The round would otherwise keep its lock. Its text is unknown there, so silence proves nothing.
+    // The service refused the call, so end the round without its text, or it would keep the lock.
+    // To the service that looks like silence. If the text was delivered, tell it to trust the
+    // silence, so that it sends no fallback for a result that the text may have told.
     afterRefusal: (told, deadline) => {
       const policy = told.action === "deliver" ? ({ silence: "trust" } as const) : undefined;
       return transport.post(

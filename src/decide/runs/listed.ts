@@ -17,7 +17,7 @@ export interface Listed extends Result {
  */
 const CLOSED_RESULTS_READ = 4;
 
-export function listedRuns(draft: Draft, ids: readonly string[]): Run[] {
+function listedRuns(draft: Draft, ids: readonly string[]): Run[] {
   return ids.flatMap((id) => draft.find("runs", id) ?? []);
 }
 

@@ -55,7 +55,7 @@ export function verifySilence(turn: TurnEnd, parsed: ParsedTurn): Verified[] {
   return verified.filter((one) => one.told || (canSend && needsFallback(one)));
 }
 
-export function needsFallback({ run, owed }: Verified): boolean {
+function needsFallback({ run, owed }: Verified): boolean {
   return owed !== undefined && userAt(run.origin) !== undefined;
 }
 

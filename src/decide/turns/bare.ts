@@ -18,7 +18,7 @@ export interface OwedText {
   rule: string | null;
 }
 
-export function nudgedText({ draft, round }: TurnEnd): WithheldRecord | undefined {
+function nudgedText({ draft, round }: TurnEnd): WithheldRecord | undefined {
   const kept = draft.recall("withheld", round.nudged);
   return kept?.releasedAs === null ? kept : undefined;
 }

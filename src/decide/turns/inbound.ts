@@ -28,12 +28,7 @@ export function joinRound(draft: Draft, id: string, { inbound = [], origin }: In
 }
 
 /** Files a round under its inbound messages, and links it with the rounds that had them before. */
-export function takeInbound(
-  draft: Draft,
-  round: Round,
-  inbound: string[],
-  origin: Route | null,
-): Round {
+function takeInbound(draft: Draft, round: Round, inbound: string[], origin: Route | null): Round {
   const ids = new Set(inbound.flatMap((id) => fileUnder(draft, id, { round: round.id, origin })));
   const ours = new Set(inbound);
   const shared = (other: Round): number => other.inbound.filter((id) => ours.has(id)).length;

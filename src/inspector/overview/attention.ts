@@ -3,7 +3,7 @@ import { hrefOf } from "../address.ts";
 import { explainWithheld } from "../reasons.ts";
 import { badge, el, name, type Tone } from "../ui/dom.ts";
 import { moment, route } from "../ui/format.ts";
-import { pagedList, type ReadRows, type Row } from "../ui/paged-list.ts";
+import { type ListRow, pagedList, type ReadRows } from "../ui/paged-list.ts";
 import { actionButton, loaded } from "../ui/states.ts";
 import type { Visit } from "../visit.ts";
 
@@ -29,7 +29,7 @@ export const KINDS: Record<AttentionKind, { label: string; tone: Tone; why: stri
   },
 };
 
-function itemRow(item: AttentionItem, visit: Visit, onDismissed: () => void): Row {
+function itemRow(item: AttentionItem, visit: Visit, onDismissed: () => void): ListRow {
   const { id, kind, session, entry, to, reason, at } = item;
   const { label, tone, why } = KINDS[kind];
   const key = `attention-${entry}-${session}`;

@@ -17,7 +17,7 @@ function totalOf({ counts }: Bucket): number {
   return headlines(counts).reduce((total, { count }) => total + count, 0);
 }
 
-/** A round number, at least `highest`, whose half is whole too. */
+/** The top of the chart's scale: a round, even number that is at least `highest`. */
 function scaleFor(highest: number): number {
   const half = Math.max(1, highest / 2);
   const step = 10 ** Math.floor(Math.log10(half));
@@ -36,7 +36,7 @@ function tip(title: string, series: Headline[], position: number): HTMLElement {
     el("span", { class: `swatch ${id}` }, `${label}: ${count.toLocaleString()}`),
   );
   const element = el("span", { class: "tip" }, el("strong", {}, title), lines);
-  // The further right its column, the further left it hangs, so it stays within the chart.
+  // Shift the tip left in proportion to its column's position, so that it stays within the chart.
   element.style.translate = `${-100 * position}%`;
   return element;
 }

@@ -21,14 +21,14 @@ function heading(title: string, visit: Visit, value = ""): HTMLElement {
 }
 
 export function overviewView(visit: Visit): HTMLElement {
-  // One day more, since a day is 25 hours long when the clocks go back.
+  // Ask for one extra day, since a day is 25 hours long when the clocks go back.
   const period = { days: LONGEST.length + 1, utcOffset: -new Date().getTimezoneOffset() };
   const sessions = el("div", {}, latestSessionsView(visit));
   return el(
     "div",
     { class: "overview" },
     heading("Overview", visit),
-    // A session's row is marked by its open items, so a dismissal outdates it.
+    // Each session's row shows its open items, so reload the sessions after a dismissal.
     attentionView(visit, () => fill(sessions, latestSessionsView(visit))),
     loaded("the counts", async () => countsView(await visit.api.stats(period), visit)),
     sessions,

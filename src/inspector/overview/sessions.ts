@@ -1,23 +1,25 @@
 import { attentionKinds } from "../../../schema/constants.ts";
-import type { QueryInput, ReadAnswer } from "../../../schema/reads.ts";
+import type { ListedSession, QueryInput } from "../../../schema/reads.ts";
 import { hrefOf } from "../address.ts";
 import { headlines } from "../reasons.ts";
-import { badge, type Child, el, name } from "../ui/dom.ts";
+import { badge, type DomChild, el, name } from "../ui/dom.ts";
 import { counted, moment, route } from "../ui/format.ts";
-import { pagedList, type ReadRows, type Row } from "../ui/paged-list.ts";
+import { type ListRow, pagedList, type ReadRows } from "../ui/paged-list.ts";
 import { emptyState, loaded } from "../ui/states.ts";
 import { currentPlace, type Visit } from "../visit.ts";
 import { KINDS } from "./attention.ts";
 
-type Session = ReadAnswer<"sessions">["sessions"][number];
-type Filter = Pick<QueryInput<"sessions">, "chat" | "q">;
+type SessionFilter = Pick<QueryInput<"sessions">, "chat" | "q">;
 
 const PAGE = 25;
 const CHATS_SHOWN = 3;
 const VERBS = { duplicates: "stopped", rescued: "rescued", skipped: "skipped" };
 
-/** Open items, and not the counts of failures: those stay after a failure has been made good. */
-function marksOf({ attention, openRound }: Session): Child {
+/**
+ * A session's badges. They show its open attention items and not its counts of failures, because a
+ * count stays after the failure has been made good.
+ */
+function marksOf({ attention, openRound }: ListedSession): DomChild {
   const open = attentionKinds.map((kind) => {
     const { label, tone } = KINDS[kind];
     const count = attention[kind] ?? 0;
@@ -26,7 +28,7 @@ function marksOf({ attention, openRound }: Session): Child {
   return [openRound !== undefined && badge("Round open", "info"), open];
 }
 
-function talliesOf({ counts }: Session): Child {
+function talliesOf({ counts }: ListedSession): DomChild {
   return headlines(counts)
     .filter(({ count }) => count > 0)
     .map(({ id, label, count }) =>
@@ -35,14 +37,14 @@ function talliesOf({ counts }: Session): Child {
 }
 
 /** The chat that was searched for comes first, so that the row shows why it was found. */
-function chatsOf({ chats }: Session, { chat }: Filter): Child {
+function chatsOf({ chats }: ListedSession, { chat }: SessionFilter): DomChild {
   const ordered = chats.toSorted((a, b) => +(b.platformId === chat) - +(a.platformId === chat));
   const shown = ordered.slice(0, CHATS_SHOWN).map((one, index) => [index > 0 && ", ", route(one)]);
   const more = chats.length > CHATS_SHOWN && " and others";
   return chats.length > 0 && el("span", { class: "chats small" }, shown, more);
 }
 
-function sessionRow(row: Session, filter: Filter): Row {
+function sessionRow(row: ListedSession, filter: SessionFilter): ListRow {
   const { session, activeAt, messages } = row;
   const key = `session-${session}`;
   const link = el(
@@ -60,7 +62,12 @@ function sessionRow(row: Session, filter: Filter): Row {
   return { key, element: el("li", {}, link) };
 }
 
-function sessionsView(visit: Visit, remark: string, filters: Filter[], empty: Child): HTMLElement {
+function sessionsView(
+  visit: Visit,
+  remark: string,
+  filters: SessionFilter[],
+  empty: DomChild,
+): HTMLElement {
   const sources = filters.map(
     (filter): ReadRows =>
       async (page) => {

@@ -1,8 +1,8 @@
 import type { Lookup } from "../words/lookup.ts";
 import type { Releasable } from "./release.ts";
 
-/** What an entry's view can know, and ask of the conversation around it. */
-export interface Context {
+/** What the view of one entry can look up, and what it can ask the page to do. */
+export interface ViewContext {
   session: string;
   lookup: Lookup;
   /** Absent where the key may only read. */

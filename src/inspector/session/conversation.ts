@@ -1,9 +1,9 @@
 // The loaded entries of a session, and the controls that move through them.
-import { type Child, el, fill } from "../ui/dom.ts";
+import { type DomChild, el, fill } from "../ui/dom.ts";
 import { messageOf } from "../ui/failures.ts";
 import { actionButton } from "../ui/states.ts";
 import type { Visit } from "../visit.ts";
-import type { Context } from "./context.ts";
+import type { ViewContext } from "./context.ts";
 import type { History } from "./history.ts";
 import { confirmRelease, type Releasable, type Released } from "./release.ts";
 import { anchorOf, stretchView } from "./rounds.ts";
@@ -14,9 +14,12 @@ function moveTo(element: HTMLElement | null | undefined): void {
   element?.scrollIntoView({ block: "center" });
 }
 
-export class Conversation {
+export class ConversationView {
   readonly rounds = el("div", { class: "conversation" });
-  /** It belongs in the session's header, which stays in view and is where the keyboard starts. */
+  /**
+   * The page puts this in the session's header, which stays in view and comes first in the tab
+   * order.
+   */
   readonly pager = el("nav", { class: "pager", ariaLabel: "Entries", hidden: true });
   readonly notice = el("p", { class: "notice", role: "status" });
   readonly #position = el("span", { class: "muted small wide-only" });
@@ -35,7 +38,7 @@ export class Conversation {
   draw(): void {
     const { session, entries, lookup, extent } = this.#history;
     const release = this.#visit.mayWrite ? (text: Releasable) => this.#release(text) : undefined;
-    const context: Context = { session, lookup, release };
+    const context: ViewContext = { session, lookup, release };
     fill(
       this.rounds,
       stretchesOf(entries).map((stretch) => stretchView(stretch, context)),
@@ -46,12 +49,16 @@ export class Conversation {
     fill(this.#position, `${from}–${to} of ${of}`);
     this.#earlier.hidden = after === 0;
     this.#later.hidden = last === total;
-    // Once it is on show it stays, or the page would jump as the last entries arrive.
+    // Once the pager is shown, keep it. Hiding it when the last entries load would make the page
+    // jump.
     this.pager.hidden &&= after === 0 && last === total;
     this.#visit.remember({ entries: extent });
   }
 
-  /** With no entry named, the newest round is most likely the one in question. */
+  /**
+   * Scrolls to an entry. If none is named, scrolls to the newest round, which is most likely the
+   * one in question.
+   */
   openAt(entry: number | undefined): void {
     const named = this.#elementOf(entry);
     if (named) moveTo(named);
@@ -107,9 +114,12 @@ export class Conversation {
     });
   }
 
-  /** The outcome is said first, so that a failure to reload cannot pass for a failure to release. */
+  /**
+   * Shows the outcome before reloading, so that a failed reload is not mistaken for a failed
+   * release.
+   */
   async #showRelease(text: Releasable, { words, messageId }: Released): Promise<void> {
-    const say = (...more: Child[]): void => fill(this.notice, words, more);
+    const say = (...more: DomChild[]): void => fill(this.notice, words, more);
     say();
     try {
       await this.#history.reopen();

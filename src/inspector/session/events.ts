@@ -1,6 +1,6 @@
-// What happened around the texts: subagents, announces, cancels, and a turn's end.
-import type { EntryOf } from "../../../schema/timeline.ts";
-import { button, type Child, el, type Tone } from "../ui/dom.ts";
+// Views of the entries that are not texts: subagents, announces, cancels, and a turn's end.
+import type { CompletionEntry, DecisionEntry, EntryOf } from "../../../schema/timeline.ts";
+import { button, type DomChild, el, type Tone } from "../ui/dom.ts";
 import { clock } from "../ui/format.ts";
 import { type IconName, icon } from "../ui/icons.ts";
 import { cancelled, cancelNotes } from "../words/rounds.ts";
@@ -12,7 +12,7 @@ import {
   isFinal,
   runNotes,
 } from "../words/runs.ts";
-import type { Context } from "./context.ts";
+import type { ViewContext } from "./context.ts";
 import {
   entryLink,
   evidenceList,
@@ -25,11 +25,9 @@ import {
 import { adviceView } from "./messages.ts";
 import { prose } from "./text.ts";
 
-type Mark = [icon: IconName, tone: Tone];
-type Completion = EntryOf<"completion">;
-type Decision = EntryOf<"decision">;
+type EventMark = [icon: IconName, tone: Tone];
 
-const MARKS: Record<Decision["action"], Mark> = {
+const MARKS: Record<DecisionEntry["action"], EventMark> = {
   announce: ["arrow", "plain"],
   skip: ["skip", "good"],
   hold: ["pause", "info"],
@@ -37,7 +35,7 @@ const MARKS: Record<Decision["action"], Mark> = {
   abandon: ["alert", "bad"],
 };
 
-const ENDINGS: Record<Completion["status"], string> = {
+const ENDINGS: Record<CompletionEntry["status"], string> = {
   ok: "Subagent finished",
   error: "Subagent failed",
   timeout: "Subagent timed out",
@@ -45,7 +43,12 @@ const ENDINGS: Record<Completion["status"], string> = {
   unknown: "Subagent ended",
 };
 
-function event([mark, tone]: Mark, title: Child, at: string, ...details: Child[]): HTMLElement {
+function event(
+  [mark, tone]: EventMark,
+  title: DomChild,
+  at: string,
+  ...details: DomChild[]
+): HTMLElement {
   return el(
     "div",
     { class: "event" },
@@ -54,11 +57,11 @@ function event([mark, tone]: Mark, title: Child, at: string, ...details: Child[]
   );
 }
 
-function about(title: string, run: string, context: Context): Child {
+function about(title: string, run: string, context: ViewContext): DomChild {
   return [el("strong", {}, title), " ", runName(run, context)];
 }
 
-export function runView(run: EntryOf<"run">, context: Context): HTMLElement {
+export function runView(run: EntryOf<"run">, context: ViewContext): HTMLElement {
   const title = about(
     run.spawned ? "Subagent started" : "Subagent first reported",
     run.id,
@@ -68,14 +71,17 @@ export function runView(run: EntryOf<"run">, context: Context): HTMLElement {
   return event(["branch", "plain"], title, run.at, prose(run.task ?? ""), notes);
 }
 
-function releaseButton(at: Completion | Decision, { release, lookup }: Context): Child {
+function releaseButton(
+  at: CompletionEntry | DecisionEntry,
+  { release, lookup }: ViewContext,
+): DomChild {
   const ended = findingsOfferedAt(at, lookup);
   if (!release || ended?.releaseId === undefined) return undefined;
   const { releaseId: id, entry, findings: text, origin: to } = ended;
   return button("Release the findings", () => release({ id, entry, text, files: [], to }), "link");
 }
 
-export function completionView(ended: Completion, context: Context): HTMLElement {
+export function completionView(ended: CompletionEntry, context: ViewContext): HTMLElement {
   const { status, overdue, releasedAs } = ended;
   return event(
     status === "ok" ? ["flag", "plain"] : ["alert", "bad"],
@@ -91,15 +97,18 @@ export function completionView(ended: Completion, context: Context): HTMLElement
   );
 }
 
-/** Findings that are not loaded are linked to, since an operator must read them before a release. */
-function findingsLink(decision: Decision, context: Context): Child {
+/**
+ * Links to findings that are outside the loaded entries, since an operator should read them before
+ * a release.
+ */
+function findingsLink(decision: DecisionEntry, context: ViewContext): DomChild {
   const { completionEntry } = decision;
   if (completionEntry === undefined || context.lookup.completionOf(decision)) return undefined;
   const label = el("strong", {}, "Go to the findings");
   return isFinal(decision) && entryLink(completionEntry, context, label);
 }
 
-export function decisionView(decision: Decision, context: Context): HTMLElement {
+export function decisionView(decision: DecisionEntry, context: ViewContext): HTMLElement {
   const { label, why } = explainDecision(decision, context.lookup);
   const notes = decisionNotes(decision, context.lookup);
   const isUntold = decision.reason === "untold";
@@ -117,7 +126,7 @@ export function decisionView(decision: Decision, context: Context): HTMLElement 
   );
 }
 
-export function cancelView(cancel: EntryOf<"cancel">, context: Context): HTMLElement {
+export function cancelView(cancel: EntryOf<"cancel">, context: ViewContext): HTMLElement {
   const title = [
     el("strong", {}, "The host cancelled"),
     " ",
@@ -126,11 +135,14 @@ export function cancelView(cancel: EntryOf<"cancel">, context: Context): HTMLEle
   return event(["cross", "plain"], title, cancel.at, notesView(cancelNotes(cancel), context));
 }
 
-/** A turn's texts have entries of their own, so its end shows only what they do not. */
-export function endingView(ending: EntryOf<"ending">, { lookup }: Context): HTMLElement[] {
+/**
+ * Shows how a turn ended. Its deliveries and withheld texts have entries of their own, and are not
+ * repeated here.
+ */
+export function endingView(ending: EntryOf<"ending">, { lookup }: ViewContext): HTMLElement[] {
   const { at, nudge, notice } = ending;
   const views = ending.advice.map((advice) => adviceView(advice, at));
-  const add = (mark: Mark, title: string, text = ""): void => {
+  const add = (mark: EventMark, title: string, text = ""): void => {
     views.push(event(mark, el("strong", {}, title), at, prose(text)));
   };
   if (notice) add(["alert", "warn"], "Notice for the agent", notice);

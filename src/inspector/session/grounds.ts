@@ -1,32 +1,32 @@
 // Why an entry is as it is: its notes, its evidence and its rule.
 import { hrefOf } from "../address.ts";
-import { badge, type Child, el, name } from "../ui/dom.ts";
+import { badge, type DomChild, el, name } from "../ui/dom.ts";
 import { excerpt, moment, withoutMiddle } from "../ui/format.ts";
 import { ruleSentence } from "../words/grounds.ts";
-import type { Note, Phrase } from "../words/phrase.ts";
-import type { Context } from "./context.ts";
+import type { EntryNote, Phrase } from "../words/phrase.ts";
+import type { ViewContext } from "./context.ts";
 
 const LABEL_LENGTH = 200;
 
-export function runName(id: string, { lookup }: Context): HTMLElement {
+export function runName(id: string, { lookup }: ViewContext): HTMLElement {
   const label = lookup.runs.get(id)?.label;
   return name(label ? withoutMiddle(label, LABEL_LENGTH) : id);
 }
 
-export function phraseView(phrase: Phrase, context: Context): Child {
+export function phraseView(phrase: Phrase, context: ViewContext): DomChild {
   if (typeof phrase === "string") return phrase;
   if (Array.isArray(phrase)) return phrase.map((part) => phraseView(part, context));
   if ("time" in phrase) return moment(phrase.time);
   return el("q", {}, "run" in phrase ? runName(phrase.run, context) : name(phrase.name));
 }
 
-export function notesView(notes: Note[], context: Context): HTMLElement[] {
+export function notesView(notes: EntryNote[], context: ViewContext): HTMLElement[] {
   return notes.map(({ text, isWarning }) =>
     el("p", { class: isWarning ? "remark warning" : "remark" }, phraseView(text, context)),
   );
 }
 
-export function ruleView(rule: string | undefined): Child {
+export function ruleView(rule: string | undefined): DomChild {
   if (rule === undefined) return undefined;
   const sentence = ruleSentence(rule);
   return el(
@@ -38,12 +38,16 @@ export function ruleView(rule: string | undefined): Child {
   );
 }
 
-export function entryLink(entry: number, { session }: Context, ...label: Child[]): HTMLElement {
+export function entryLink(
+  entry: number,
+  { session }: ViewContext,
+  ...label: DomChild[]
+): HTMLElement {
   return el("a", { class: "button quote", href: hrefOf({ session, entry }) }, label);
 }
 
 /** Quotes a message, and leads to it. */
-export function messageLink(id: string, context: Context): HTMLElement {
+export function messageLink(id: string, context: ViewContext): HTMLElement {
   const row = context.lookup.rows.get(id);
   if (!row) return el("p", { class: "remark" }, "The message ", name(id));
   return entryLink(
@@ -56,7 +60,7 @@ export function messageLink(id: string, context: Context): HTMLElement {
   );
 }
 
-export function evidenceList(ids: string[], context: Context): Child {
+export function evidenceList(ids: string[], context: ViewContext): DomChild {
   if (ids.length === 0) return undefined;
   const links = ids.map((id) => messageLink(id, context));
   return el("div", { class: "evidence", role: "group", ariaLabel: "Evidence" }, links);

@@ -4,7 +4,7 @@ import { countEntries, readRange, type TimelineReads } from "./range.ts";
 
 const PAGE = 100;
 
-/** Which of a session's entries are loaded, and how many it had then. */
+/** Which of a session's entries are loaded, and how many it had when they were read. */
 export interface Extent {
   after: number;
   last: number;
@@ -32,7 +32,10 @@ export class History {
     await this.#load({ after, last: Math.min(total, after + PAGE), total });
   }
 
-  /** Entries show their present state, so all are read again. What was the newest page grows. */
+  /**
+   * Reads the loaded entries again, since their states may have changed. If they reached the
+   * session's end, up to a page of newer entries is added.
+   */
   async reopen({ after, last, total: totalThen }: Extent = this.extent): Promise<void> {
     const total = await countEntries(this.#reads, this.session);
     // A session that has shrunk was erased meanwhile.

@@ -1,12 +1,15 @@
 import { OVERVIEW } from "../address.ts";
-import { type Child, el, name } from "../ui/dom.ts";
+import { type DomChild, el, name } from "../ui/dom.ts";
 import { icon } from "../ui/icons.ts";
 import { emptyState, loaded } from "../ui/states.ts";
 import type { Visit } from "../visit.ts";
-import { Conversation } from "./conversation.ts";
+import { ConversationView } from "./conversation.ts";
 import { History } from "./history.ts";
 
-/** It goes back to the list that the viewer came from, so that their place in it is kept. */
+/**
+ * The link back to the list. It steps back in the browser's history where it can, so that the
+ * viewer's place in the list is kept.
+ */
 function backLink({ place: { stepsFromList } }: Visit): HTMLElement {
   function onclick(event: MouseEvent): void {
     if (stepsFromList === undefined || stepsFromList >= history.length) return;
@@ -19,9 +22,9 @@ function backLink({ place: { stepsFromList } }: Visit): HTMLElement {
 
 export function sessionView(visit: Visit, session: string, entry?: number): HTMLElement {
   const timeline = new History(visit.api, session);
-  const conversation = new Conversation(visit, timeline);
+  const conversation = new ConversationView(visit, timeline);
 
-  async function load(): Promise<Child> {
+  async function load(): Promise<DomChild> {
     const { entries, spot } = visit.place;
     await (entries ? timeline.reopen(entries) : timeline.open(entry));
     if (timeline.entries.length === 0) {

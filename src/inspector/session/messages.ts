@@ -1,11 +1,11 @@
-// Texts: those that went to a chat, and those that were kept from one.
+// Views of the messages that were sent, and of the texts that were withheld.
 import type { Advice, Row } from "../../../schema/message.ts";
 import type { EntryOf } from "../../../schema/timeline.ts";
 import { explain } from "../reasons.ts";
-import { badge, button, type Child, el, name, type Tone } from "../ui/dom.ts";
+import { badge, button, type DomChild, el, name, type Tone } from "../ui/dom.ts";
 import { clock, excerpt, route } from "../ui/format.ts";
 import { messageNotes, whyWithheld, withheldNotes } from "../words/texts.ts";
-import type { Context } from "./context.ts";
+import type { ViewContext } from "./context.ts";
 import { evidenceList, messageLink, notesView, ruleView } from "./grounds.ts";
 import { fileList, prose } from "./text.ts";
 
@@ -20,13 +20,13 @@ function sourceOf({ source }: Advice): string {
   return source === "sent" ? "Sent by the host" : explain(source).label;
 }
 
-function heading(status: Child, about: Child[], at: string): HTMLElement {
+function heading(status: DomChild, about: DomChild[], at: string): HTMLElement {
   const parts = about.filter(Boolean).map((part) => el("span", {}, part));
   return el("header", {}, status, el("span", { class: "about" }, parts), clock(at));
 }
 
 /** Why a message is here, or what became of it, where that is not plain to see. */
-function remarkOn(row: Row): Child {
+function remarkOn(row: Row): DomChild {
   if (row.state === "failed" || row.state === "unknown") {
     const error = row.error && [" The host reported: ", name(excerpt(row.error, 300))];
     return [explain(`receipt-${row.state}`).why, error];
@@ -37,13 +37,13 @@ function remarkOn(row: Row): Child {
   return (row.source === "bare" || row.source === "fallback") && explain(row.source).why;
 }
 
-function contentOf({ text, files, payload }: EntryOf<"message" | "withheld">): Child {
+function contentOf({ text, files, payload }: EntryOf<"message" | "withheld">): DomChild {
   const json = payload !== undefined && prose(JSON.stringify(payload, null, 2));
   const details = json && el("details", { class: "remark" }, el("summary", {}, "Payload"), json);
   return [prose(text), fileList(files), details];
 }
 
-export function messageView(row: EntryOf<"message">, context: Context): HTMLElement {
+export function messageView(row: EntryOf<"message">, context: ViewContext): HTMLElement {
   const remark = remarkOn(row);
   const form = row.operation ?? (row.kind !== "chat" && row.kind);
   const part = row.part && `part ${row.part.number} of ${row.part.of}`;
@@ -68,7 +68,7 @@ export function adviceView(advice: Advice, at: string): HTMLElement {
   return el("article", { class: "bubble" }, heading(status, about, at), prose(advice.text));
 }
 
-function outcomeOf(kept: EntryOf<"withheld">, context: Context): Child {
+function outcomeOf(kept: EntryOf<"withheld">, context: ViewContext): DomChild {
   if (kept.releasedAs !== undefined) {
     return [
       el("p", { class: "remark" }, "It later became:"),
@@ -79,7 +79,7 @@ function outcomeOf(kept: EntryOf<"withheld">, context: Context): Child {
   return release && kept.reason !== "silent" && button("Release", () => release(kept), "release");
 }
 
-export function withheldView(kept: EntryOf<"withheld">, context: Context): HTMLElement {
+export function withheldView(kept: EntryOf<"withheld">, context: ViewContext): HTMLElement {
   const { label, why } = whyWithheld(kept);
   const status = kept.releasedAs === undefined ? badge("Withheld", "warn") : badge("Was withheld");
   return el(

@@ -14,7 +14,10 @@ export async function countEntries(reads: TimelineReads, session: string): Promi
   return (await reads.timeline({ session, limit: 1 })).total;
 }
 
-/** The entries after `start`, up to `last`. A page of long texts ends early, so it may take several. */
+/**
+ * Reads the entries after `start`, up to `last`. That may take several requests, since a page of
+ * long texts ends early.
+ */
 export async function readRange(
   reads: TimelineReads,
   session: string,

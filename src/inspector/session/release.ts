@@ -2,7 +2,7 @@ import { limits } from "../../../schema/constants.ts";
 import type { Answer } from "../../../schema/hooks/index.ts";
 import type { Route } from "../../../schema/message.ts";
 import { userAt } from "../../../schema/routes.ts";
-import { button, type Child, el, field, fill, form } from "../ui/dom.ts";
+import { button, type DomChild, el, field, fill, form } from "../ui/dom.ts";
 import { messageOf, wasRefused } from "../ui/failures.ts";
 import { route } from "../ui/format.ts";
 import { action } from "../ui/states.ts";
@@ -20,11 +20,11 @@ export interface Releasable {
 
 export interface Released {
   /** What happened, for the operator. */
-  words: Child;
+  words: DomChild;
   messageId?: string;
 }
 
-interface Handlers {
+interface ReleaseHandlers {
   send(to: Route | undefined): Promise<Answer<"release">>;
   /** Called once the dialog has closed, where the text was released or may have been. */
   onChanged(outcome: Released): void;
@@ -39,8 +39,9 @@ const IN_DOUBT =
   "The release had no answer, so it may have worked. Its entry shows whether it did.";
 const TAKEN = "Someone had already released this text, to another chat. Nothing more was sent.";
 
-// They start empty, since a guess that is accepted in haste would reach the wrong chat.
-function routeFields(): Child {
+// The fields for a route. They start empty, because a suggested value that is accepted in haste
+// could be the wrong chat.
+function routeFields(): DomChild {
   const maxLength = limits.idLength;
   return [
     el("p", {}, "This text has no user's chat to go to. Where should it be sent?"),
@@ -69,7 +70,7 @@ function outcomeOf({ delivery, replayed }: Answer<"release">): Released {
 }
 
 /** Asks before a release. It stays open while the release is under way, and where that fails. */
-export function confirmRelease(text: Releasable, { send, onChanged }: Handlers): void {
+export function confirmRelease(text: Releasable, { send, onChanged }: ReleaseHandlers): void {
   const to = userAt(text.to);
   const confirm = el("button", { class: "button primary" }, "Release");
   const cancel = button("Cancel", () => dialog.close());
@@ -101,7 +102,8 @@ export function confirmRelease(text: Releasable, { send, onChanged }: Handlers):
   }
 
   function onclose(): void {
-    // A page cannot always refuse Escape, and a dialog that went away would look like a cancel.
+    // Browsers can close a dialog on Escape despite us. Reopen it while the release is under way,
+    // or the operator would think that it was cancelled.
     if (cancel.disabled) {
       dialog.showModal();
       return;

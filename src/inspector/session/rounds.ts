@@ -1,19 +1,22 @@
 import type { Entry, EntryOf } from "../../../schema/timeline.ts";
-import { badge, type Child, el, name } from "../ui/dom.ts";
+import { badge, type DomChild, el, name } from "../ui/dom.ts";
 import { moment, route } from "../ui/format.ts";
 import { roundNotes } from "../words/rounds.ts";
-import type { Context } from "./context.ts";
+import type { ViewContext } from "./context.ts";
 import { cancelView, completionView, decisionView, endingView, runView } from "./events.ts";
 import { notesView } from "./grounds.ts";
 import { messageView, withheldView } from "./messages.ts";
 import type { Stretch } from "./stretches.ts";
 
-/** The id of an entry's element. Its number is used, since its own id is the host's text. */
+/**
+ * The id of an entry's element. It uses the entry's number, since the record's own id is a host's
+ * text and may hold anything.
+ */
 export function anchorOf(entry: number): string {
   return `entry-${entry}`;
 }
 
-function viewsOf(entry: Entry, context: Context): HTMLElement[] {
+function viewsOf(entry: Entry, context: ViewContext): HTMLElement[] {
   switch (entry.type) {
     case "round":
       return [];
@@ -42,7 +45,7 @@ function statusOf({ state, answered, interrupted, cancelled }: EntryOf<"round">)
   return answered ? badge("Answered", "good") : badge("No answer");
 }
 
-function titleOf({ round, entries: [first] }: Stretch): Child {
+function titleOf({ round, entries: [first] }: Stretch): DomChild {
   if (round === undefined) return el("h2", {}, "Outside any round");
   if (first.type !== "round") return el("h2", {}, "Round ", name(round), ", continued");
   const origin = first.origin && el("span", { class: "muted" }, "from ", route(first.origin));
@@ -50,7 +53,7 @@ function titleOf({ round, entries: [first] }: Stretch): Child {
   return [el("h2", {}, "Round ", name(round)), statusOf(first), rerun, origin];
 }
 
-export function stretchView(stretch: Stretch, context: Context): HTMLElement {
+export function stretchView(stretch: Stretch, context: ViewContext): HTMLElement {
   const items = stretch.entries.flatMap((entry) => {
     const views = viewsOf(entry, context);
     return views.length > 0 ? el("li", { id: anchorOf(entry.entry), tabIndex: -1 }, views) : [];

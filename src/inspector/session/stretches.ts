@@ -22,8 +22,9 @@ function roundOf(entry: Entry, running: string | undefined): string | undefined 
 }
 
 /**
- * Keeps the order in which things happened, so a round that is interrupted, or whose text is
- * released later, has a second stretch. A subagent's entries join the round that was running.
+ * Groups entries by round without reordering them. So a round gets a second stretch if other
+ * entries come in between, or if its text is released later. A subagent's entries join the round
+ * that was running.
  */
 export function stretchesOf(entries: Entry[]): Stretch[] {
   const stretches: Stretch[] = [];

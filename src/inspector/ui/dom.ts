@@ -1,4 +1,4 @@
-export type Child = Node | string | false | undefined | Child[];
+export type DomChild = Node | string | false | undefined | DomChild[];
 
 /** An element's own properties, and its class as `class`. There is no way to give it markup. */
 type Properties<E> = Partial<Omit<E, "innerHTML" | "outerHTML" | "className" | "style">> & {
@@ -9,7 +9,7 @@ type Properties<E> = Partial<Omit<E, "innerHTML" | "outerHTML" | "className" | "
 export function el<Tag extends keyof HTMLElementTagNameMap>(
   tag: Tag,
   { class: className, ...properties }: Properties<HTMLElementTagNameMap[Tag]> = {},
-  ...children: Child[]
+  ...children: DomChild[]
 ): HTMLElementTagNameMap[Tag] {
   const element = Object.assign(document.createElement(tag), properties);
   if (className) element.className = className;
@@ -18,11 +18,11 @@ export function el<Tag extends keyof HTMLElementTagNameMap>(
 }
 
 /** Replaces an element's children. */
-export function fill(element: Element, ...children: Child[]): void {
+export function fill(element: Element, ...children: DomChild[]): void {
   element.replaceChildren(...present(children));
 }
 
-function present(child: Child): (Node | string)[] {
+function present(child: DomChild): (Node | string)[] {
   if (Array.isArray(child)) return child.flatMap(present);
   return child ? [child] : [];
 }
@@ -32,7 +32,7 @@ export function name(text: string): HTMLElement {
   return el("bdi", { class: "name" }, text);
 }
 
-export function button(label: Child, onclick: () => void, kind = ""): HTMLButtonElement {
+export function button(label: DomChild, onclick: () => void, kind = ""): HTMLButtonElement {
   return el("button", { type: "button", class: `button ${kind}`, onclick }, label);
 }
 
@@ -51,7 +51,7 @@ export function field(label: string, properties: Properties<HTMLInputElement>): 
 export function form(
   className: string,
   submit: (typed: (name: string) => string) => void,
-  ...children: Child[]
+  ...children: DomChild[]
 ): HTMLFormElement {
   const element = el("form", { class: className }, children);
   element.onsubmit = (event) => {

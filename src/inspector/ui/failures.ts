@@ -16,7 +16,7 @@ export function messageOf(error: unknown): string {
         "The service may be down or restarting."
       );
     default:
-      // Further lines repeat the first, field by field.
+      // Show only the first line. The others repeat it, field by field.
       return error.message.split("\n", 1).join("");
   }
 }

@@ -1,9 +1,9 @@
-import { type Child, el, fill } from "./dom.ts";
+import { type DomChild, el, fill } from "./dom.ts";
 import { actionButton } from "./states.ts";
 
 const LARGEST_PAGE = 1_000;
 
-export interface Row {
+export interface ListRow {
   /** A row that comes again under the same key replaces the first, in its place. */
   key: string;
   element: HTMLElement;
@@ -12,28 +12,28 @@ export interface Row {
 export type ReadRows = (page: {
   after: string | undefined;
   limit: number;
-}) => Promise<{ rows: Row[]; next: string | undefined }>;
+}) => Promise<{ rows: ListRow[]; next: string | undefined }>;
 
 export interface ListOptions {
   /** Each is read to its end before the next. */
   sources: ReadRows[];
   pageSize: number;
-  /** How many rows to begin with, where the viewer had asked for more before. */
+  /** How many rows to load at first, if the viewer had expanded the list on an earlier visit. */
   shown: number | undefined;
   onShown(count: number): void;
   moreLabel: string;
-  empty: Child;
+  empty: DomChild;
 }
 
 /** A list with a button for more. The style sheet shows `empty` whenever it has no row. */
-export async function pagedList(options: ListOptions): Promise<Child> {
+export async function pagedList(options: ListOptions): Promise<DomChild> {
   const { pageSize, shown = 0 } = options;
   const sources = [...options.sources];
   const elements = new Map<string, HTMLElement>();
   const list = el("ul", { class: "rows" });
   let after: string | undefined;
 
-  function add({ key, element }: Row): void {
+  function add({ key, element }: ListRow): void {
     const earlier = elements.get(key);
     if (earlier) earlier.replaceWith(element);
     else list.append(element);

@@ -1,8 +1,8 @@
 // What stands in for content: while it loads, where there is none, and where it failed.
-import { button, type Child, el, fill } from "./dom.ts";
+import { button, type DomChild, el, fill } from "./dom.ts";
 import { messageOf } from "./failures.ts";
 
-export function emptyState(title: string, ...help: Child[]): HTMLElement {
+export function emptyState(title: string, ...help: DomChild[]): HTMLElement {
   return el("div", { class: "state" }, el("strong", {}, title), el("p", {}, help));
 }
 
@@ -15,8 +15,11 @@ export function onAllLoaded(callback: () => void): void {
   });
 }
 
-/** A place that shows what `load` makes. A late answer fills only its own, perhaps long gone. */
-export function loaded(what: string, load: () => Promise<Child>): HTMLElement {
+/**
+ * Returns a container that shows a loading state, and then what `load` makes. Each load has its own
+ * container, so a late answer cannot overwrite a newer view.
+ */
+export function loaded(what: string, load: () => Promise<DomChild>): HTMLElement {
   const place = el("div", { class: "stack", tabIndex: -1 });
   async function attempt(): Promise<void> {
     fill(place, el("p", { class: "state loading", role: "status" }, `Loading ${what}…`));
@@ -37,15 +40,18 @@ export function loaded(what: string, load: () => Promise<Child>): HTMLElement {
   return place;
 }
 
-export interface Action {
+export interface ControlAction {
   /** Runs `work`, unless it is already running. */
   run(work: () => Promise<void>): Promise<void>;
   /** Says why the work failed. It is hidden while empty. */
   alert: HTMLElement;
 }
 
-/** Work that a control starts. The control is marked busy, since a disabled one loses the focus. */
-export function action(control: HTMLElement): Action {
+/**
+ * Runs a control's work and shows any failure. The control gets `aria-disabled` meanwhile, since a
+ * really disabled one would lose the focus.
+ */
+export function action(control: HTMLElement): ControlAction {
   const alert = el("p", { class: "alert", role: "alert" });
   async function run(work: () => Promise<void>): Promise<void> {
     if (control.ariaDisabled === "true") return;
@@ -63,7 +69,7 @@ export function action(control: HTMLElement): Action {
 }
 
 /** A button that starts some work, followed by the place for its failure. */
-export function actionButton(label: Child, work: () => Promise<void>, kind = ""): HTMLElement {
+export function actionButton(label: DomChild, work: () => Promise<void>, kind = ""): HTMLElement {
   const control = button(label, () => run(work), kind);
   const { run, alert } = action(control);
   return el("div", { class: "action" }, control, alert);

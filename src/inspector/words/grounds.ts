@@ -2,7 +2,7 @@
 import { factRules } from "../../decide/rule-names.ts";
 import { RULE_SENTENCES } from "../../judge/rule-names.ts";
 import type { Lookup } from "./lookup.ts";
-import { type Note, warning } from "./phrase.ts";
+import { type EntryNote, warning } from "./phrase.ts";
 
 const sentences = new Map(Object.entries({ ...RULE_SENTENCES, ...factRules }));
 
@@ -12,7 +12,7 @@ export function ruleSentence(rule: string): string | undefined {
 }
 
 /** Warns where evidence has failed or come into doubt. `ifFailed` says what follows from that. */
-export function doubtsAbout(evidence: string[], lookup: Lookup, ifFailed: string): Note[] {
+export function doubtsAbout(evidence: string[], lookup: Lookup, ifFailed: string): EntryNote[] {
   const states = evidence.map((id) => lookup.rows.get(id)?.state);
   if (states.includes("failed")) {
     return [warning("A message that this rests on never arrived. ", ifFailed)];

@@ -1,10 +1,13 @@
-import type { CitedRow, Entry, EntryOf } from "../../../schema/timeline.ts";
-
-type Decision = EntryOf<"decision">;
-type Run = EntryOf<"run">;
+import type {
+  CitedRow,
+  DecisionEntry,
+  Entry,
+  EntryOf,
+  RunEntry,
+} from "../../../schema/timeline.ts";
 
 /** Runs wait for each other only where they share a group and a chat, and have no parent. */
-function groupKey({ group, origin, parent }: Run): string | undefined {
+function groupKey({ group, origin, parent }: RunEntry): string | undefined {
   if (group === undefined || parent !== undefined) return undefined;
   return JSON.stringify([group, origin?.channelType, origin?.platformId, origin?.threadId]);
 }
@@ -20,9 +23,9 @@ function append<K, V>(lists: Map<K, V[]>, key: K | undefined, value: V): void {
 export class Lookup {
   readonly rows: Map<string, CitedRow & { files?: string[] }>;
   readonly rounds = new Map<string, EntryOf<"round">>();
-  readonly runs = new Map<string, Run>();
+  readonly runs = new Map<string, RunEntry>();
   readonly #completions = new Map<number | undefined, EntryOf<"completion">>();
-  readonly #decisions = new Map<number | undefined, Decision[]>();
+  readonly #decisions = new Map<number | undefined, DecisionEntry[]>();
   readonly #groups = new Map<string | undefined, string[]>();
   readonly #announces = new Map<string, string[]>();
   readonly #sent = new Map<string, EntryOf<"message">[]>();
@@ -55,20 +58,20 @@ export class Lookup {
     }
   }
 
-  completionOf(decision: Decision): EntryOf<"completion"> | undefined {
+  completionOf(decision: DecisionEntry): EntryOf<"completion"> | undefined {
     return this.#completions.get(decision.completionEntry);
   }
 
   /** The decisions on the completion that has this `entry`, oldest first. */
-  decisionsOn(completionEntry: number | undefined): Decision[] {
+  decisionsOn(completionEntry: number | undefined): DecisionEntry[] {
     return this.#decisions.get(completionEntry) ?? [];
   }
 
-  groupOf(run: Run): string[] {
+  groupOf(run: RunEntry): string[] {
     return this.#groups.get(groupKey(run)) ?? [];
   }
 
-  runsAnnouncedBy(decision: Decision): string[] {
+  runsAnnouncedBy(decision: DecisionEntry): string[] {
     return this.#announces.get(decision.id) ?? [];
   }
 

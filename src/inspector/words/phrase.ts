@@ -1,11 +1,14 @@
 // The page and the `timeline` command say the same things about an entry. This folder has those
 // words, as data that each of them prints in its own way.
 
-/** Our own words are strings. What a host wrote is marked, so that it is shown as a quotation. */
+/**
+ * A piece of a sentence. Our own words are plain strings. A host's names are objects, so that they
+ * can be shown as quotations.
+ */
 export type Phrase = string | { name: string } | { run: string } | { time: string } | Phrase[];
 
 /** One or more sentences about an entry. */
-export interface Note {
+export interface EntryNote {
   text: Phrase;
   /** A user may be missing something. */
   isWarning?: boolean;
@@ -14,11 +17,11 @@ export interface Note {
 const LISTED = 5;
 
 /** The notes that apply. A phrase that does not is passed as `false` or `undefined`. */
-export function notes(...phrases: (Phrase | false | undefined)[]): Note[] {
+export function notes(...phrases: (Phrase | false | undefined)[]): EntryNote[] {
   return phrases.flatMap((text) => (text ? [{ text }] : []));
 }
 
-export function warning(...text: Phrase[]): Note {
+export function warning(...text: Phrase[]): EntryNote {
   return { text, isWarning: true };
 }
 
@@ -36,7 +39,7 @@ export function runList(ids: string[]): Phrase {
   return listOf(ids.map((run) => ({ run })));
 }
 
-/** The members of a list apart from one. It reads only the list's start, however long that is. */
+/** Lists the runs other than this one. It reads only the start of `ids`, however long that is. */
 export function othersThan(run: string, ids: string[]): Phrase {
   const first = ids.slice(0, LISTED + 1).filter((id) => id !== run);
   return listOf(

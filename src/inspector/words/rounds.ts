@@ -1,11 +1,9 @@
-import type { EntryOf } from "../../../schema/timeline.ts";
+import type { EntryOf, RoundEntry } from "../../../schema/timeline.ts";
 import type { Lookup } from "./lookup.ts";
-import { listOf, type Note, notes, type Phrase, runList, warning } from "./phrase.ts";
-
-type Round = EntryOf<"round">;
+import { type EntryNote, listOf, notes, type Phrase, runList, warning } from "./phrase.ts";
 
 /** "No answer" above a delivered message looks like a mistake, unless it is explained. */
-function sentNoAnswer({ id, answered, interrupted }: Round, lookup: Lookup): Note[] {
+function sentNoAnswer({ id, answered, interrupted }: RoundEntry, lookup: Lookup): EntryNote[] {
   const states = lookup.sentIn(id).map(({ state }) => state);
   const allStand = states.every((state) => state === "delivered" || state === "pending");
   if (answered || interrupted || states.length === 0 || !allStand) return [];
@@ -14,7 +12,7 @@ function sentNoAnswer({ id, answered, interrupted }: Round, lookup: Lookup): Not
   );
 }
 
-function outcomeOf(round: Round, lookup: Lookup): Note[] {
+function outcomeOf(round: RoundEntry, lookup: Lookup): EntryNote[] {
   if (round.cancelled) return notes("It was cancelled, so nothing more of it is sent.");
   if (round.state === "open") return notes("It is still open: the host has not reported its end.");
   if (round.state === "ended") return sentNoAnswer(round, lookup);
@@ -22,7 +20,7 @@ function outcomeOf(round: Round, lookup: Lookup): Note[] {
   return [warning(`The host never reported its end${unanswered}.`)];
 }
 
-export function roundNotes(round: Round, lookup: Lookup): Note[] {
+export function roundNotes(round: RoundEntry, lookup: Lookup): EntryNote[] {
   const { earlier, announces } = round;
   const rounds = earlier.length === 1 ? "round " : "rounds ";
   const names = listOf(earlier.map((name) => ({ name })));
@@ -41,7 +39,7 @@ export function cancelled({ round, runs }: EntryOf<"cancel">): Phrase {
   return listOf(round === undefined ? parts : [["round ", { name: round }], ...parts]);
 }
 
-export function cancelNotes({ runs }: EntryOf<"cancel">): Note[] {
+export function cancelNotes({ runs }: EntryOf<"cancel">): EntryNote[] {
   return notes(
     runs.length > 0 && "A cancelled run owes the user nothing, and neither do its own subagents.",
   );

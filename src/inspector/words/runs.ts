@@ -1,33 +1,29 @@
-// A subagent's start, its end, and each decision on its result.
-import type { EntryOf } from "../../../schema/timeline.ts";
+// The words for a subagent's start, its end, and each decision on its result.
+import type { CompletionEntry, DecisionEntry, RunEntry } from "../../../schema/timeline.ts";
 import { type Explanation, explain } from "../reasons.ts";
 import { doubtsAbout } from "./grounds.ts";
 import type { Lookup } from "./lookup.ts";
-import { type Note, notes, othersThan, type Phrase, warning } from "./phrase.ts";
-
-type Run = EntryOf<"run">;
-type Completion = EntryOf<"completion">;
-type Decision = EntryOf<"decision">;
+import { type EntryNote, notes, othersThan, type Phrase, warning } from "./phrase.ts";
 
 /** Under these rules the replies hold the findings word for word, so nothing was left to judge. */
 const WORD_FOR_WORD: (string | undefined)[] = ["every-sentence-found", "same-text"];
 
 const REPEATS = ["a second time", "a third time", "a fourth time"];
 
-const STILL_OWED: Partial<Record<Completion["state"], Note>> = {
+const STILL_OWED: Partial<Record<CompletionEntry["state"], EntryNote>> = {
   held: { text: "Its announce is on hold." },
   announced: { text: "The parent was prompted, and no round has reported dealing with it." },
   abandoned: warning("No round ever dealt with it, so the user may not have this result."),
 };
 
-function groupNote(run: Run, lookup: Lookup): Phrase | undefined {
+function groupNote(run: RunEntry, lookup: Lookup): Phrase | undefined {
   const members = lookup.groupOf(run);
   if (run.group === undefined || members.length === 0) return undefined;
   const others = members.length > 1 ? [", with ", othersThan(run.id, members)] : "";
   return ["It is in the group ", { name: run.group }, others, "."];
 }
 
-export function runNotes(run: Run, lookup: Lookup): Note[] {
+export function runNotes(run: RunEntry, lookup: Lookup): EntryNote[] {
   const { parent, replaces, replacedBy, deadlineAt } = run;
   return notes(
     replaces && ["It is a retry of ", { run: replaces }, "."],
@@ -39,7 +35,7 @@ export function runNotes(run: Run, lookup: Lookup): Note[] {
   );
 }
 
-export function completionNotes({ overdue, state }: Completion): Note[] {
+export function completionNotes({ overdue, state }: CompletionEntry): EntryNote[] {
   const owed = STILL_OWED[state];
   return [
     ...notes(overdue && "It had not reported by its deadline, so replyonce took it as timed out."),
@@ -48,14 +44,14 @@ export function completionNotes({ overdue, state }: Completion): Note[] {
 }
 
 /** How many times this announce had been handed out before. */
-function earlierOffers(decision: Decision, lookup: Lookup): number {
-  const isEarlierOffer = ({ id, action, entry }: Decision): boolean =>
+function earlierOffers(decision: DecisionEntry, lookup: Lookup): number {
+  const isEarlierOffer = ({ id, action, entry }: DecisionEntry): boolean =>
     id === decision.id && action === "announce" && entry < decision.entry;
   if (decision.action !== "announce") return 0;
   return lookup.decisionsOn(decision.completionEntry).filter(isEarlierOffer).length;
 }
 
-export function explainDecision(decision: Decision, lookup: Lookup): Explanation {
+export function explainDecision(decision: DecisionEntry, lookup: Lookup): Explanation {
   const offers = earlierOffers(decision, lookup);
   if (offers > 0) {
     // Offers may be missing from the count unless the entries reach back to the completion.
@@ -69,7 +65,7 @@ export function explainDecision(decision: Decision, lookup: Lookup): Explanation
   return explain(decision.reason);
 }
 
-export function decisionNotes(decision: Decision, lookup: Lookup): Note[] {
+export function decisionNotes(decision: DecisionEntry, lookup: Lookup): EntryNote[] {
   const { action, run, evidence } = decision;
   if (action === "skip" || action === "settle") {
     return doubtsAbout(evidence, lookup, "That made the result owed again.");
@@ -79,30 +75,32 @@ export function decisionNotes(decision: Decision, lookup: Lookup): Note[] {
   return notes(isShared && ["It shares one announce with ", othersThan(run, runs), "."]);
 }
 
-export function isFinal({ action }: Decision): boolean {
+export function isFinal({ action }: DecisionEntry): boolean {
   return action !== "announce" && action !== "hold";
 }
 
 /** The decision that left a result's findings unsent for good, where it is among the entries. */
-function lastWordOn({ entry }: Completion, lookup: Lookup): Decision | undefined {
+function lastWordOn({ entry }: CompletionEntry, lookup: Lookup): DecisionEntry | undefined {
   const last = lookup.decisionsOn(entry).at(-1);
   return last && isFinal(last) ? last : undefined;
 }
 
 /**
- * The findings that an operator is offered at this entry. They are offered beside the decision that
- * left them unsent, or beside the findings themselves where that decision is not among the entries.
+ * Returns the completion whose findings can be released from this entry, if any. The offer is shown
+ * beside the decision that left them unsent, or beside the completion if that decision is not
+ * loaded.
  */
 export function findingsOfferedAt(
-  entry: Decision | Completion,
+  entry: DecisionEntry | CompletionEntry,
   lookup: Lookup,
-): Completion | undefined {
+): CompletionEntry | undefined {
   const completion = entry.type === "completion" ? entry : lookup.completionOf(entry);
   if (completion?.releaseId === undefined || completion.releasedAs !== undefined) return undefined;
   const lastWord = lastWordOn(completion, lookup);
   // These results have a fallback or a withheld text of their own.
   if (lastWord?.reason === "untold" || lastWord?.rule === "declined-when-asked") return undefined;
-  // The attention list leads to an abandoned result's completion.
+  // An abandoned result's offer is shown beside its completion, since the attention list links
+  // there.
   const place = completion.state === "abandoned" ? completion : (lastWord ?? completion);
   return place === entry ? completion : undefined;
 }

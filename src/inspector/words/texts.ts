@@ -1,18 +1,18 @@
-// Texts: those that went to a chat, and those that were kept from one.
-import type { EntryOf } from "../../../schema/timeline.ts";
+// The notes on messages and on withheld texts.
+import type { MessageEntry, WithheldEntry } from "../../../schema/timeline.ts";
 import { shorten } from "../../text/shorten.ts";
 import { type Explanation, explainWithheld } from "../reasons.ts";
 import { doubtsAbout } from "./grounds.ts";
 import type { Lookup } from "./lookup.ts";
-import { listOf, type Note, notes, runList, warning } from "./phrase.ts";
-
-type Message = EntryOf<"message">;
-type Withheld = EntryOf<"withheld">;
+import { type EntryNote, listOf, notes, runList, warning } from "./phrase.ts";
 
 const QUOTED_LENGTH = 60;
 
-/** What was decided on the belief that the user had this message. */
-function atStake({ id, state, tells }: Message, lookup: Lookup): Note[] {
+/**
+ * For a message that failed or is in doubt, warns of what was decided on the belief that it
+ * arrived.
+ */
+function atStake({ id, state, tells }: MessageEntry, lookup: Lookup): EntryNote[] {
   if (state !== "failed" && state !== "unknown") return [];
   const texts = lookup.withheldOn(id).map(({ text }) => ({ name: shorten(text, QUOTED_LENGTH) }));
   const kept = texts.length > 0 ? [warning("Still withheld because of it: ", listOf(texts))] : [];
@@ -20,7 +20,7 @@ function atStake({ id, state, tells }: Message, lookup: Lookup): Note[] {
   return [warning("It still counts as telling the result of ", runList(tells), "."), ...kept];
 }
 
-export function messageNotes(row: Message, lookup: Lookup): Note[] {
+export function messageNotes(row: MessageEntry, lookup: Lookup): EntryNote[] {
   const { reopened, retryAt } = row;
   const cause = row.operation === "edit" ? "This edit" : "Its failure";
   const owedAgain = [cause, " made the result of ", runList(reopened), " owed again."];
@@ -38,13 +38,13 @@ export function messageNotes(row: Message, lookup: Lookup): Note[] {
 }
 
 /** A twin's text is withheld whatever its words, so it need not be a repeat. */
-export function whyWithheld({ reason, rule }: Withheld): Explanation {
+export function whyWithheld({ reason, rule }: WithheldEntry): Explanation {
   const explained = explainWithheld(reason);
   if (rule !== "twin") return explained;
   return { ...explained, why: "The user would have had two answers to one message." };
 }
 
-export function withheldNotes(kept: Withheld, lookup: Lookup): Note[] {
+export function withheldNotes(kept: WithheldEntry, lookup: Lookup): EntryNote[] {
   if (kept.releasedAs !== undefined) return [];
   return doubtsAbout(kept.evidence, lookup, "The user may have neither that nor this.");
 }

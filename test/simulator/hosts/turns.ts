@@ -73,7 +73,8 @@ function noteRerun(
       hook !== "round-start" &&
       dead.some((round) => "round" in input && round.id === input.round),
   );
-  if (isStillSpeaking) excuse(facts, "a dead round's call landed beside its re-run", rerun.id);
+  if (isStillSpeaking)
+    excuse(facts, "a call from before a crash arrived after the re-run had started", rerun.id);
   if (host.policy.evidence === "delivered")
     excuse(facts, "a pending row was no evidence", rerun.id);
 }

@@ -8,7 +8,7 @@ export type Excuse =
   | "another part of its reply failed"
   | "a pending row was no evidence"
   | "the racing parent lost the lock"
-  | "a dead round's call landed beside its re-run"
+  | "a call from before a crash arrived after the re-run had started"
   | "a re-run started its messages over"
   | "a twin ended before the host reported its own send"
   | "a fallback gave the findings whole"

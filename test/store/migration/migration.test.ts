@@ -1,4 +1,4 @@
-// What the migrations work out from format 1, where the first fixture has nothing to work from.
+// What the migrations work out from a 0.1.0 database, in cases that the first fixture lacks.
 import { copyFileSync, rmSync } from "node:fs";
 import { afterAll, expect, test } from "vitest";
 import { databaseFile } from "../../../src/local/folder.ts";
