@@ -29,6 +29,7 @@ describe("around a longer text", () => {
     `All my stocking needs this year is a card that goes: ${REPORT}.`,
     `${REPORT}, except in the EU.`,
     `${REPORT}, per shard.`,
+    `${REPORT}. Not really.`,
     `${REPORT}, which I doubt.`,
     `${REPORT}. That's from the other cluster.`,
     `${REPORT}. The helper hasn't replied.`,

@@ -19,12 +19,10 @@ export interface Surroundings {
   readonly isResumed: boolean;
   /** Unknown words are harmless unless they show a sign. Otherwise they must be known harmless. */
   readonly isLenient: boolean;
-  readonly isLong: boolean;
 }
 
-/** A text of this many words is not found by chance. Twice as many are seldom a supposition. */
+/** A text of this many words is not found by chance. */
 const AMPLE = 8;
-const LONG = 2 * AMPLE;
 const MIN_KNOWN_LETTERS = 6;
 
 /** Whether the replies assert what was found in them. `matches` are in the replies' order. */
@@ -40,8 +38,7 @@ export function isAsserted(
       .get(piece.sentence)
       ?.push(piece);
   }
-  const size = sizeOfOpening(text);
-  const canBeLenient = size >= AMPLE && !isQuoted(found, text);
+  const canBeLenient = sizeOfOpening(text) >= AMPLE && !isQuoted(found, text);
   const headings = new Set<Sentence>();
   let previous: number | undefined;
   for (const [sentence, pieces] of found) {
@@ -55,7 +52,6 @@ export function isAsserted(
       found,
       isResumed: previous === index,
       isLenient,
-      isLong: isLenient && size >= LONG,
     };
     if (!hasHarmlessRest(sentence, pieces, around)) return false;
     if (!hasQuietNeighbours(sentence, around)) return false;
@@ -71,7 +67,7 @@ export function isAsserted(
 
 /** A second sentence makes chance as unlikely as two more words do. */
 function sizeOfOpening({ sentences }: Passage): number {
-  const words = sentences.slice(0, LONG).flatMap((one) => one.words.slice(0, MAX_ASIDE_WORDS));
+  const words = sentences.slice(0, AMPLE).flatMap((one) => one.words.slice(0, MAX_ASIDE_WORDS));
   return sizeOf(words.filter((word) => !word.isFiller)) + (sentences.length > 1 ? 2 : 0);
 }
 

@@ -1,7 +1,7 @@
 // The words that come before a repeated text: a greeting, a heading, "I checked the logs, and".
 import type { Passage } from "../read/passage.ts";
 import { has, is, sizeOf, type Word } from "../read/words.ts";
-import { isFraming, isInText, namesRival, opens, qualifies } from "./signs.ts";
+import { isFraming, isInText, isName, opens, qualifies } from "./signs.ts";
 
 /** Enough to name a source, and too few to say much else. */
 const MAX_STRANGE_WORDS = 2;
@@ -33,10 +33,10 @@ export function greets(words: readonly Word[]): boolean {
 }
 
 /** Whether the words say how the speaker knows, and little else: "I called the clinic". */
-export function citesSource(words: readonly Word[], text: Passage, isLenient: boolean): boolean {
-  if (!(isLenient || has(words, "source")) || qualifies(words, text)) return false;
+export function citesSource(words: readonly Word[], text: Passage): boolean {
+  if (!has(words, "source") || qualifies(words, text)) return false;
   const strange = strangeWords(words, text);
-  return sizeOf(strange) <= MAX_STRANGE_WORDS && !namesRival(strange);
+  return sizeOf(strange) <= MAX_STRANGE_WORDS && !strange.some(isName);
 }
 
 /** The words that are neither the text's own nor known to be harmless. */

@@ -1,15 +1,13 @@
 // The reply's own sentences, either side of one in which the text was found.
-import type { Passage, Sentence } from "../read/passage.ts";
+import type { Sentence } from "../read/passage.ts";
 import { clausesOf, has, is, sizeOf, type Word } from "../read/words.ts";
 import type { Surroundings } from "./asserted.ts";
 import { introduces, isFamiliar } from "./lead-in.ts";
 import {
-  doubts,
   isInText,
   isName,
   isWarning,
   MAX_ASIDE_WORDS,
-  namesRival,
   objects,
   opens,
   qualifies,
@@ -17,8 +15,8 @@ import {
 } from "./signs.ts";
 
 const OFFSETS = [-2, -1, 1, 2];
-/** "Hei Anna!" needs no list to be a greeting. */
-const MAX_GREETING_WORDS = 3;
+/** A sentence this short is a greeting or a reaction, and no news: "Hei Anna!", "Not really." */
+const FEW_WORDS = 3;
 const MAX_TAG_LETTERS = 8;
 
 /** Whether the two sentences before this one, and the two after it, leave it standing. */
@@ -30,10 +28,9 @@ export function hasQuietNeighbours(sentence: Sentence, around: Surroundings): bo
     if (!neighbour.isQuestion && words.every((word) => is(word, "light"))) return true;
     const isSibling = isListed(neighbour) && isListed(sentence);
     // Another item of a digest has doubts of its own: "Rain might arrive at noon".
-    const isOtherNews =
-      words.length > MAX_GREETING_WORDS && !has(words, "backReference", "reporting");
+    const isOtherNews = words.length > FEW_WORDS && !has(words, "backReference", "reporting");
     if (around.isLenient && isSibling && isOtherNews) return true;
-    if (doubts(words) || dangles(neighbour) || words.every(({ text }) => isWarning(text))) {
+    if (has(words, "doubt") || dangles(neighbour) || words.every(({ text }) => isWarning(text))) {
       return false;
     }
     if (isParallel(neighbour, words, around)) return true;
@@ -43,8 +40,8 @@ export function hasQuietNeighbours(sentence: Sentence, around: Surroundings): bo
 }
 
 /**
- * A sibling's result in like words: "Hotel Porto has a room", "The coach costs 19 euros". It must have a
- * subject of its own, because the same subject with another figure is a correction.
+ * A sibling's result in like words: "Hotel Porto has a room", "The coach costs 19 euros". It must
+ * have a subject of its own, because the same subject with another figure is a correction.
  */
 function isParallel(neighbour: Sentence, words: readonly Word[], around: Surroundings): boolean {
   if (neighbour.isQuestion || around.isResumed) return false;
@@ -53,10 +50,6 @@ function isParallel(neighbour: Sentence, words: readonly Word[], around: Surroun
   const isPlain = foreign.every(({ cues }) => cues.every((cue) => cue === "common"));
   const hasOwnSubject = foreign.some(isName) || (foreign.length > 1 && foreign[0] === words[0]);
   return isLike && isPlain && hasOwnSubject;
-}
-
-function changesOneWord(words: readonly Word[], text: Passage): boolean {
-  return words.length > 2 && words.filter((word) => !isInText(word, text)).length === 1;
 }
 
 function isListed({ line }: Sentence): boolean {
@@ -71,14 +64,11 @@ function dangles({ words, isQuestion }: Sentence): boolean {
 }
 
 function leadsIn(neighbour: Sentence, words: readonly Word[], around: Surroundings): boolean {
-  const { text, isResumed, isLenient } = around;
+  const { text, isLenient } = around;
   if (introduces(words, text)) return true;
   if (has(words, "reporting", "backReference") && qualifies(words, text)) return false;
   if (has(words, "intent") || has(withoutRemarks(words), "negation")) return false;
-  if (neighbour.isQuestion && has(words, "tag", "contrast")) return false;
-  // In the midst of the text, the reply may have turned to another subject.
-  if (isResumed) return isLenient && !namesRival(words);
-  const isGreeting = words.length <= MAX_GREETING_WORDS && !neighbour.plain.endsWith(".");
+  const isGreeting = words.length <= FEW_WORDS && !neighbour.plain.endsWith(".");
   return isLenient || isGreeting || words.some(isFamiliar);
 }
 
@@ -86,17 +76,17 @@ function followsOn(
   neighbour: Sentence,
   words: readonly Word[],
   isNext: boolean,
-  { text, isLenient, isLong }: Surroundings,
+  { isLenient }: Surroundings,
 ): boolean {
   if (neighbour.isQuestion) return !(isNext && asksIfTrue(words));
-  // After a long text, a sentence that does not point back at it is about something else.
-  const mayPointBack = !isLong || has(words, "backReference", "reporting", "afterthought");
+  // A longer sentence that does not point back at the text is about something else.
+  const mayPointBack =
+    words.length <= FEW_WORDS || has(words, "backReference", "reporting", "afterthought");
   if (mayPointBack && objects(words)) return false;
-  if (changesOneWord(words, text)) return false;
   if (!isNext) return true;
   if (has(withoutRemarks(words), "intent")) return false;
   // "That was in March" says what the text is. "That explains it" only comments.
-  const goesOn = opens(words, "remark") || (isLenient && opens(words, "sequel"));
+  const goesOn = opens(words, "remark") || opens(words, "sequel");
   if (opens(words, "backReference") && !goesOn) return false;
   const isCheerful = neighbour.plain.endsWith("!") || words.some(({ kind }) => kind === "emoji");
   return isLenient || isCheerful || has(words, "courtesy", "remark");

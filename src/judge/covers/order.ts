@@ -1,6 +1,6 @@
 // A reply may move a text's sentences about, as long as each still means what it did.
 import type { Sentence } from "../read/passage.ts";
-import { has, is } from "../read/words.ts";
+import { has } from "../read/words.ts";
 import { labelLength, MAX_ASIDE_WORDS, opens } from "./signs.ts";
 
 /** Moving one sentence parts at most two pairs of neighbours. Swapping two values parts three. */
@@ -12,10 +12,9 @@ export function keepsMeaning(written: readonly Sentence[], told: readonly Senten
   const toldAfter = new Map(told.map((sentence, at) => [sentence, told[at - 1]]));
   const parted = written.filter((one, at) => at > 0 && toldAfter.get(one) !== written[at - 1]);
   if (parted.length === 0) return true;
-  const twins = repeatedOpenings(written);
   return (
     told.every((sentence, at) => staysUnderHeading(sentence, told[at - 1], toldAfter)) &&
-    !parted.some((one) => leansOnPrevious(one) || isRanked(one) || twins.has(openingOf(one))) &&
+    !parted.some((one) => leansOnPrevious(one) || isRanked(one)) &&
     parted.filter((one) => one.line.kind === "prose" && !labelLength(one)).length <= MAX_PARTED
   );
 }
@@ -45,21 +44,4 @@ function isRanked(sentence: Sentence): boolean {
   if (heading && has(heading.words.slice(0, MAX_ASIDE_WORDS), "ranking")) return true;
   const isBare = words.length <= MAX_NAME_WORDS && words.every(({ kind }) => kind !== "number");
   return line.kind === "item" && isBare && !labelLength(sentence);
-}
-
-/** "Rent is 950" and "Rent is 1050" belong to different subjects, which only their places tell. */
-function repeatedOpenings(sentences: readonly Sentence[]): Set<string> {
-  const seen = new Set<string>();
-  const repeated = new Set<string>();
-  for (const opening of sentences.map(openingOf)) {
-    (seen.has(opening) ? repeated : seen).add(opening);
-  }
-  return repeated;
-}
-
-function openingOf(sentence: Sentence): string {
-  const { words, line, heading } = sentence;
-  const subject = words.findIndex((word) => !word.isFiller && !is(word, "common")) + 1;
-  const length = labelLength(sentence) || (line.kind === "prose" ? subject : words.length);
-  return [heading?.index, ...words.slice(0, length).map(({ text }) => text)].join(" ");
 }

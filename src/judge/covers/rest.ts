@@ -4,15 +4,7 @@ import { is, type Word } from "../read/words.ts";
 import type { Surroundings } from "./asserted.ts";
 import { citesSource, greets, introduces } from "./lead-in.ts";
 import type { Piece } from "./locate.ts";
-import {
-  isFraming,
-  labelLength,
-  MAX_ASIDE_WORDS,
-  namesRival,
-  objects,
-  opens,
-  qualifies,
-} from "./signs.ts";
+import { isFraming, labelLength, MAX_ASIDE_WORDS, objects, opens, qualifies } from "./signs.ts";
 
 /** Whether the words around a sentence's pieces, which are in order, only frame them. */
 export function hasHarmlessRest(
@@ -31,7 +23,7 @@ export function hasHarmlessRest(
 
 /** How many of the words before `end` are a label, a greeting or "I checked the logs, and". */
 function leadInLength(sentence: Sentence, end: number, around: Surroundings): number {
-  const { text, isResumed, isLenient } = around;
+  const { text, isLenient } = around;
   const { words } = sentence;
   if (end > MAX_ASIDE_WORDS) return 0;
   if (end > 0 && /^@\S+ /.test(sentence.plain)) return 1;
@@ -41,11 +33,8 @@ function leadInLength(sentence: Sentence, end: number, around: Surroundings): nu
   }
   for (let length = end; length > 0; length -= 1) {
     const opening = words.slice(0, length);
-    if (
-      isPause(words, length) &&
-      (greets(opening) || citesSource(opening, text, isLenient && !isResumed))
-    )
-      return length;
+    const leadsIn = greets(opening) || citesSource(opening, text);
+    if (leadsIn && isPause(words, length)) return length;
   }
   return 0;
 }
@@ -63,12 +52,10 @@ function isAside(words: readonly Word[], from: number, to: number, around: Surro
     const endsPhrase = end - start > 1 && to > end;
     return isApart || endsPhrase || is(aside.at(-1), "joiner");
   }
-  return around.isLenient && isApart && isRemark(words.slice(from, to), around);
-}
-
-/** A clause of the speaker's own: "so I'd send it in". Any other may be part of the fact: "per head". */
-function isRemark(words: readonly Word[], { text }: Surroundings): boolean {
-  return opens(words, "remark") && !qualifies(words, text) && !objects(words) && !namesRival(words);
+  // A remark is the speaker's own: "so I'd send it in". Another clause may be a fact: "per head".
+  const clause = words.slice(from, to);
+  const isRemark = around.isLenient && isApart && opens(clause, "remark");
+  return isRemark && !qualifies(clause, around.text) && !objects(clause);
 }
 
 function isWeightless(word: Word | undefined): boolean {

@@ -43,16 +43,11 @@ export function isFraming(words: readonly Word[]): boolean {
   );
 }
 
-/** Doubt, hearsay, an example, an older state, or words struck out. */
-export function doubts(words: readonly Word[]): boolean {
-  return has(words, "doubt") || words.some(({ text }) => text === "~");
-}
-
 /** Whether words limit what follows, or give it a verdict, an aim or a figure that the text lacks. */
 export function qualifies(words: readonly Word[], text: Passage): boolean {
   const foreign = words.filter((word) => !isInText(word, text));
   return (
-    doubts(words) ||
+    has(words, "doubt") ||
     has(foreign, "intent") ||
     has(withoutRemarks(words), "negation", "condition", "limit") ||
     has(withoutRemarks(foreign), "bad", "aim") ||
@@ -63,12 +58,6 @@ export function qualifies(words: readonly Word[], text: Passage): boolean {
 /** Whether words deny what came before them, or make an exception to it. */
 export function objects(words: readonly Word[]): boolean {
   return has(withoutRemarks(words), "negation", "contrast", "afterthought", "limit", "bad");
-}
-
-/** Whether some words hold a name or a figure, which could be another subject's. */
-export function namesRival(words: readonly Word[]): boolean {
-  // "One" is read as 1, and mostly counts nothing: "one more thing".
-  return words.some((word) => isName(word) || (word.kind === "number" && word.text !== "1"));
 }
 
 export function isName({ isCapital, opensClause, text }: Word): boolean {
