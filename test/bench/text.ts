@@ -1,4 +1,4 @@
-// How long the coverage judgement takes, reading included. Run with `npm run bench:text`.
+// How long it takes to judge a result, reading included. Run with `npm run bench:text`.
 import { tell } from "../judge/tell.ts";
 
 const PLACES = ["billing", "search", "checkout", "mailer", "gateway", "ledger", "importer"];
