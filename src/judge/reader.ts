@@ -1,4 +1,4 @@
-import { type Passage, read } from "./read/passage.ts";
+import { type Passage, type Readings, readWith } from "./read/passage.ts";
 
 /** Reads each text of one call once, within a bound on memory. */
 export interface Reader {
@@ -12,6 +12,7 @@ const MAX_KEPT_CHARACTERS = 700_000;
 
 export function createReader(): Reader {
   const passages = new Map<string, Passage>();
+  const readings: Readings = new Map();
   let kept = 0;
   const passageOf = (text: string): Passage => {
     const known = passages.get(text);
@@ -19,9 +20,10 @@ export function createReader(): Reader {
     kept += text.length;
     if (kept > MAX_KEPT_CHARACTERS) {
       passages.clear();
+      readings.clear();
       kept = text.length;
     }
-    const passage = read(text);
+    const passage = readWith(readings, text);
     passages.set(text, passage);
     return passage;
   };

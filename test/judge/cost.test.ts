@@ -36,7 +36,7 @@ test("a reading is never much larger than its text", () => {
 function stepsFor(text) {
   let steps = 0;
   const counted = (passage) => {
-    for (const word of passage.sentences.flatMap(({ words }) => words)) {
+    for (const word of new Set(passage.sentences.flatMap(({ words }) => words))) {
       for (const field of ["cues", "kind", "text"]) {
         const value = word[field];
         const get = () => {

@@ -24,12 +24,15 @@ const CASED = /^[kKmMGTP]i?(?:[bBWV]|Wh|Hz|[bB]ps)$|^M[gmL]?$|[a-z\d][A-Z]|^http
 
 export const factsOf = perPassage(({ sentences }: Passage): Facts => {
   const bySentence = sentences.map(factsIn);
-  const all = bySentence.flat();
+  const all: Fact[] = [];
   const positions = new Map<string, number[]>();
-  for (const [position, { key }] of all.entries()) {
-    const known = positions.get(key);
-    if (known) known.push(position);
-    else positions.set(key, [position]);
+  for (const facts of bySentence) {
+    for (const fact of facts) {
+      const known = positions.get(fact.key);
+      if (known) known.push(all.length);
+      else positions.set(fact.key, [all.length]);
+      all.push(fact);
+    }
   }
   return { all, bySentence, positions };
 });
@@ -41,7 +44,7 @@ export function factsIn(sentence: Sentence): Fact[] {
   const last = words.findLastIndex(({ kind }) => kind !== "emoji");
   const facts: Fact[] = [];
   let light = "";
-  for (const [at, word] of words.entries()) {
+  for (let at = 0, word = words[0]; word; word = words[++at]) {
     if (first !== -1 && (at < first || at > last)) continue;
     // A capital makes a name of a small word: "plan A", "vitamin E".
     const isName = word.isCapital && !word.opensClause && at > first && word.text !== "the";

@@ -38,9 +38,9 @@ export function locate(
   for (let reply = replies.length - 1; reply >= 0; reply -= 1) {
     const onward = next?.start.reply === reply ? next : undefined;
     if (onward && isSentenceEdge(onward.end, replies)) return onward;
-    const matches = startsIn(facts, replies[reply]).flatMap(
-      (position) => follow(facts, replies, { reply, position }) ?? [],
-    );
+    const starts = startsIn(facts, replies[reply]);
+    if (starts.length === 0 && !onward) continue;
+    const matches = starts.flatMap((position) => follow(facts, replies, { reply, position }) ?? []);
     const best = matches.find((match) => isWhole(match, replies)) ?? onward ?? matches[0];
     if (best) return best;
   }
@@ -60,14 +60,16 @@ function isSentenceEdge({ reply, position }: Place, replies: readonly Passage[])
 /** Where the facts could start in a reply, going by the one that is rarest there. */
 export function startsIn(facts: readonly Fact[], reply: Passage | undefined): number[] {
   if (!reply) return [];
-  const { positions } = factsOf(reply);
-  let rarest = positions.get(facts[0]?.key ?? "") ?? [];
-  let offset = 0;
-  for (let at = 1; at < facts.length && rarest.length > MAX_PLACES; at += 1) {
-    const found = positions.get(facts[at]?.key ?? "");
-    if (found && found.length < rarest.length) [rarest, offset] = [found, at];
+  const { all, positions } = factsOf(reply);
+  const openings = positions.get(facts[0]?.key ?? "") ?? [];
+  let [rarest, offset] = [openings, 0];
+  for (let at = 1; at < facts.length && rarest.length > 0; at += 1) {
+    const found = positions.get(facts[at]?.key ?? "") ?? [];
+    if (found.length < rarest.length) [rarest, offset] = [found, at];
   }
-  return rarest.slice(0, MAX_PLACES).map((position) => position - offset);
+  if (rarest.length > 0) return rarest.slice(0, MAX_PLACES).map((position) => position - offset);
+  // The reply lacks a fact, so the sentence can only start near its end and run on into the next.
+  return openings.slice(-MAX_PLACES).filter((position) => position + facts.length > all.length);
 }
 
 /** Reads the facts off the replies from this place on, across sentences and messages. */
@@ -79,9 +81,13 @@ function follow(
   const pieces: Piece[] = [];
   let { reply, position } = from;
   let start = from;
+  let said = factsAt(replies, reply);
   for (const { key, light } of facts) {
-    while (position === factsAt(replies, reply)?.length) [reply, position] = [reply + 1, 0];
-    const found = factsAt(replies, reply)?.[position];
+    while (position === said?.length) {
+      [reply, position] = [reply + 1, 0];
+      said = factsAt(replies, reply);
+    }
+    const found = said?.[position];
     if (found?.key !== key || !(light.includes(found.light) || found.light.includes(light)))
       return undefined;
     const piece = pieces.at(-1);

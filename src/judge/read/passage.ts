@@ -43,7 +43,14 @@ const MAX_SENTENCES = 5_000;
 const QUESTION = /^¿|\?[^\p{L}\p{N}]{0,8}$|[α-ω];$/u;
 const FINISHED_OR_LABELLED = /[.!?。।][^\p{L}\p{N}]{0,8}$|\p{Extended_Pictographic}$|: | [-—] /u;
 
+/** Sentences that were read before, by their source. Replies often repeat the findings' sentences. */
+export type Readings = Map<string, Pick<Sentence, "plain" | "words">>;
+
 export function read(text: string): Passage {
+  return readWith(new Map(), text);
+}
+
+export function readWith(readings: Readings, text: string): Passage {
   const sentences: Sentence[] = [];
   const sections: Section[] = [];
   const lines = splitLines(text);
@@ -54,8 +61,10 @@ export function read(text: string): Passage {
     while ((sections.at(-1)?.rank ?? 0) >= rank) sections.pop();
     const first = sentences.length;
     for (const source of splitSentences(line)) {
-      const plain = normalise(source);
-      const words = readWords(plain, room);
+      const known = readings.get(source);
+      const plain = known?.plain ?? normalise(source);
+      const words = known?.words ?? readWords(plain, room);
+      if (words.length < room) readings.set(source, { plain, words });
       if (words.length === 0) continue;
       const index = sentences.length;
       const isQuestion = /[?¿;]/.test(plain) && QUESTION.test(plain);

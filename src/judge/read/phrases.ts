@@ -66,7 +66,8 @@ export function indexPhrases<Name extends string>(
         const end = endOf(phrase, words, start);
         if (end === undefined || end < idiomEnd) continue;
         if (isIdiom(phrase.name)) idiomEnd = end;
-        for (let at = start; at < end; at += 1) names[at] = [...(names[at] ?? []), phrase.name];
+        for (let at = start; at < end; at += 1)
+          names[at] = names[at]?.concat(phrase.name) ?? [phrase.name];
       }
     }
     return names;

@@ -64,6 +64,7 @@ function newClause(sentence: Sentence, isIntent: boolean): Clause {
 }
 
 function takeStance(clause: Clause, word: Word, previous: Word | undefined): void {
+  if (word.cues.length === 0) return;
   if (is(word, "intent")) clause.isIntent = true;
   else if (is(word, "bad")) clause.verdict = -1;
   else if (is(word, "negation")) clause.negations += is(previous, "negation") ? 0 : 1;

@@ -43,7 +43,7 @@ function index(clauses: readonly Clause[], hasIntent: boolean): Substance {
     if (clause.sentence !== clauses[at - 1]?.sentence) previous = undefined;
     for (const term of clause.terms) {
       const entry = terms.get(term.key) ?? { term, clauses: [] };
-      terms.set(term.key, entry);
+      if (entry.clauses.length === 0) terms.set(term.key, entry);
       const isNew = entry.clauses.at(-1) !== clause;
       if (isNew && entry.clauses.length < MAX_CLAUSES_A_TERM) entry.clauses.push(clause);
       if (previous) pairs.set(`${previous.key} ${term.key}`, pairWeight(term));
