@@ -75,7 +75,8 @@ function sizeOfOpening({ sentences }: Passage): number {
 export const isInKnownLanguage = perPassage(({ sentences }) => {
   let letters = 0;
   for (const word of sentences.flatMap(({ words }) => words)) {
-    if (word.kind === "emoji" || word.isFiller || !isFamiliar(word)) continue;
+    if (word.kind === "emoji" || (word.isFiller && word.text.length < 3) || !isFamiliar(word))
+      continue;
     letters += word.text < "\u0370" ? Math.min(word.text.length, 4) : MIN_KNOWN_LETTERS;
   }
   return letters >= MIN_KNOWN_LETTERS;

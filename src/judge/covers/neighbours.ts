@@ -76,13 +76,16 @@ function followsOn(
   neighbour: Sentence,
   words: readonly Word[],
   isNext: boolean,
-  { isLenient }: Surroundings,
+  { text, isLenient }: Surroundings,
 ): boolean {
   if (neighbour.isQuestion) return !(isNext && asksIfTrue(words));
   // A longer sentence that does not point back at the text is about something else.
   const mayPointBack =
     words.length <= FEW_WORDS || has(words, "backReference", "reporting", "afterthought");
   if (mayPointBack && objects(words)) return false;
+  // The text again with one word changed is a correction.
+  const foreign = words.filter((word) => !isInText(word, text));
+  if (words.length > FEW_WORDS && foreign.length === 1) return false;
   if (!isNext) return true;
   if (has(withoutRemarks(words), "intent")) return false;
   // "That was in March" says what the text is. "That explains it" only comments.
