@@ -5,7 +5,7 @@ import { type Answer, type Hook, hooks } from "../schema/hooks/index.ts";
 import { type ProblemCode, Refused } from "../schema/problem.ts";
 import { id } from "../schema/values.ts";
 import { answerEvent } from "../src/hosts/claude-code/index.ts";
-import type { Session } from "../src/hosts/claude-code/session.ts";
+import type { ClaudeSession } from "../src/hosts/claude-code/session.ts";
 import { endpoint } from "../src/http/endpoint.ts";
 import { validate } from "../src/http/input.ts";
 import { addressOf } from "../src/session/hash.ts";
@@ -41,7 +41,7 @@ export const claudeCode = endpoint({
   },
 });
 
-function sessionFor(caller: Caller, id: string, query: HookQuery): Session {
+function sessionFor(caller: Caller, id: string, query: HookQuery): ClaudeSession {
   const address = addressOf(caller.tenant, id);
   const database = (): Database => connect(caller.env);
 

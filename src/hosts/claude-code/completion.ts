@@ -1,14 +1,16 @@
 import type { Announce } from "../../../schema/announce.ts";
 import { routeTo } from "./chats.ts";
-import type { Completion } from "./notification.ts";
+import type { TaskNotification } from "./notification.ts";
 import { owedTo, runOf } from "./runs.ts";
-import { policy, type Run, type Session } from "./session.ts";
+import { type ClaudeSession, policy, type StoredRun } from "./session.ts";
 import { stoppedAt } from "./subagent-stop.ts";
 
-/** Reports a notification. Undefined where it has been seen before, or the call failed. */
+/**
+ * Reports a notification as a completion. Returns undefined if it is a repeat, or the call failed.
+ */
 export async function reportCompletion(
-  session: Session,
-  completion: Completion,
+  session: ClaudeSession,
+  completion: TaskNotification,
 ): Promise<Announce | undefined> {
   const { status, findings } = completion;
   const known = await runOf(session, completion);
@@ -16,7 +18,7 @@ export async function reportCompletion(
   const cancel = completion.wasStopped ? await session.call("cancel", { runs: [run] }) : undefined;
   const key = known?.parent ? await standIn(session, known) : await keyOf(session, run);
   const announce = await session.call("completion-announce", {
-    // These count only where the launch was never reported. Its result is owed all the same.
+    // These fields are used only if the launch was never reported. Its result is still owed.
     ...owedTo(session, routeTo(session)),
     ...key,
     status,
@@ -26,28 +28,30 @@ export async function reportCompletion(
     policy,
   });
   if (!announce || announce.replayed) return undefined;
-  // Where the stopped run was the last of its group, this turn is the one to tell the others.
+  // If the stopped run was the last of its group, the cancel has released its siblings' results.
+  // Use this turn to tell them.
   return cancel?.announces.find(({ action }) => action === "announce") ?? announce;
 }
 
-interface Key {
+interface NotificationKey {
   run: string;
   completion?: string;
   endedAt?: string;
 }
 
-async function keyOf(session: Session, run: string): Promise<Key> {
+async function keyOf(session: ClaudeSession, run: string): Promise<NotificationKey> {
   const time = await stoppedAt(session, run);
   return { run, endedAt: time === undefined ? undefined : new Date(time).toISOString() };
 }
 
 /**
- * A helper's notification reaches the main agent only where the subagent that launched it has ended
- * without waiting. The helper's result then counts as a further completion of that subagent.
+ * A helper is a subagent's own subagent. Its notification reaches the main agent only if its parent
+ * ended without waiting for it. The helper's result is then reported as a further completion of the
+ * top subagent.
  */
-async function standIn(session: Session, helper: Run): Promise<Key> {
+async function standIn(session: ClaudeSession, helper: StoredRun): Promise<NotificationKey> {
   if (!helper.completed) await session.call("completion-announce", { run: helper.id, policy });
-  let top: Run | undefined = helper;
+  let top: StoredRun | undefined = helper;
   while (top?.parent) top = await session.run(top.parent);
   return { run: (top ?? helper).id, completion: helper.id };
 }

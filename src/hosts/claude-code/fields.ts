@@ -11,7 +11,7 @@ export function stringAt(holder: unknown, name: string): string | undefined {
   return typeof value === "string" ? value : undefined;
 }
 
-/** As much as the hooks take. Only for texts that are records, and will never be sent. */
+/** Cuts a text to the hooks' limit. Use it only for texts that are recorded and never sent. */
 export function excerpt(text?: string): string | undefined {
   return text?.slice(0, limits.textLength);
 }

@@ -3,17 +3,17 @@ import { onPrompt } from "./prompt.ts";
 import { reportSend } from "./receipt.ts";
 import { reportLaunch, reportTaskStop } from "./runs.ts";
 import { onSend } from "./send.ts";
-import { isObserving, type Session } from "./session.ts";
+import { type ClaudeSession, isObserving } from "./session.ts";
 import { onInterrupt, onStop } from "./stop.ts";
 import { onSubagentStop } from "./subagent-stop.ts";
 
 /** Turns one of Claude Code's events into hook calls, and their answers into its own terms. */
-export async function answerEvent(session: Session, event: HookEvent): Promise<HookOutput> {
+export async function answerEvent(session: ClaudeSession, event: HookEvent): Promise<HookOutput> {
   const output = await handle(session, event);
   return isObserving(session) ? {} : output;
 }
 
-async function handle(session: Session, event: HookEvent): Promise<HookOutput> {
+async function handle(session: ClaudeSession, event: HookEvent): Promise<HookOutput> {
   if ("tool_name" in event && event.tool_name === session.query.sendTool) {
     if (event.hook_event_name === "PreToolUse") return onSend(session, event);
     await reportSend(session, event);

@@ -16,7 +16,7 @@ const STATUSES = new Map<string, Status>([
   ["stopped", "killed"],
 ]);
 
-export interface Completion {
+export interface TaskNotification {
   agentId: string;
   /** The call that launched the subagent, or the one that resumed it. */
   toolUseId?: string;
@@ -33,10 +33,10 @@ export function isNotification(prompt: string): boolean {
 }
 
 /**
- * Undefined where the task is no subagent, such as a shell command or a monitor, and where the
- * subagent has only paused for work of its own and will notify again.
+ * Reads the completion in a notification. Returns undefined if the task is not a subagent (a shell
+ * command, say), or if the subagent has only paused and will notify again.
  */
-export function completionIn(notification: string): Completion | undefined {
+export function completionIn(notification: string): TaskNotification | undefined {
   const agentId = field(notification, "task-id");
   const status = field(notification, "status");
   const findings = field(notification, "result");

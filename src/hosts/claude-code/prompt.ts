@@ -2,13 +2,13 @@ import type { Announce } from "../../../schema/announce.ts";
 import type { EventOf, HookOutput } from "../../../schema/claude-code.ts";
 import { originOf, routeTo } from "./chats.ts";
 import { reportCompletion } from "./completion.ts";
-import { type Completion, completionIn, isNotification } from "./notification.ts";
-import { roundOf, type Start, startRound } from "./rounds.ts";
-import { isObserving, type Session } from "./session.ts";
+import { completionIn, isNotification, type TaskNotification } from "./notification.ts";
+import { type RoundStartFields, roundOf, startRound } from "./rounds.ts";
+import { type ClaudeSession, isObserving } from "./session.ts";
 import { alreadyTold, guard, wasCancelled } from "./wording.ts";
 
 export async function onPrompt(
-  session: Session,
+  session: ClaudeSession,
   { prompt, prompt_id: promptId, source = "system" }: EventOf<"UserPromptSubmit">,
 ): Promise<HookOutput> {
   if (promptId === undefined) return {};
@@ -23,12 +23,12 @@ export async function onPrompt(
 }
 
 async function onCompletion(
-  session: Session,
+  session: ClaudeSession,
   promptId: string,
-  completion: Completion,
+  completion: TaskNotification,
 ): Promise<HookOutput> {
   const announce = await reportCompletion(session, completion);
-  // Claude Code posts each notification once, so a second sight of one is the user's own paste.
+  // Claude Code posts each notification once, so a repeat must be text that the user pasted.
   if (!announce) {
     await startRound(session, promptId, { origin: routeTo(session) });
     return {};
@@ -41,14 +41,24 @@ async function onCompletion(
   return announce.action === "announce" ? guard(session, origin, announce) : {};
 }
 
-function blockFor({ action, reason }: Announce, { status }: Completion): HookOutput | undefined {
+function blockFor(
+  { action, reason }: Announce,
+  { status }: TaskNotification,
+): HookOutput | undefined {
   if (action !== "skip") return undefined;
   if (reason !== "cancelled") return alreadyTold;
-  // A run that was taken to have vanished, and then reports after all, still has news.
+  // A run that was cancelled because it seemed to have vanished may report after all. Its result is
+  // still news, so block only a notification that it was killed.
   return status === "killed" ? wasCancelled : undefined;
 }
 
-/** A notification joins the turn that is running, whose `Stop` then answers for it. */
-async function wake(session: Session, promptId: string, start: Start): Promise<void> {
+/**
+ * Starts a round for a notification, unless a turn is running. That turn's `Stop` then handles it.
+ */
+async function wake(
+  session: ClaudeSession,
+  promptId: string,
+  start: RoundStartFields,
+): Promise<void> {
   if (!(await roundOf(session, promptId)).isOpen) await startRound(session, promptId, start);
 }

@@ -1,23 +1,24 @@
 import type { EventOf } from "../../../schema/claude-code.ts";
 import type { Input } from "../../../schema/hooks/index.ts";
 import { excerpt, stringAt } from "./fields.ts";
-import type { Session } from "./session.ts";
+import type { ClaudeSession } from "./session.ts";
 
-type Result = EventOf<"PostToolUse" | "PostToolUseFailure" | "PermissionDenied">;
+type SendOutcomeEvent = EventOf<"PostToolUse" | "PostToolUseFailure" | "PermissionDenied">;
 
-/** How a chat API says no, where a tool passes that on as an ordinary result. */
+/** Matches a chat API's refusal, which some tools return as an ordinary result. */
 const REFUSAL = /"(ok|success)"\s*:\s*false|"(isError|is_error)"\s*:\s*true/;
 
-export async function reportSend(session: Session, event: Result): Promise<void> {
+export async function reportSend(session: ClaudeSession, event: SendOutcomeEvent): Promise<void> {
   await session.call("receipts", { id: event.tool_use_id, ...outcomeOf(event) });
 }
 
 /**
- * A send that a permission rule, a hook or the user refused fires no event of its own, and is still
- * pending when its turn ends. So is one whose receipt was lost, which is why it becomes `unknown`.
+ * Marks as `unknown` the sends that are still pending at their turn's end. Claude Code fires no
+ * event for a send that a permission rule, a hook or the user refused. They are not marked
+ * `failed`, because a send whose receipt was lost looks the same.
  */
 export async function settleUnreported(
-  session: Session,
+  session: ClaudeSession,
   isOver: (round: string) => boolean,
 ): Promise<void> {
   const error = "Claude Code reported no result for this send. It may have been refused.";
@@ -26,7 +27,7 @@ export async function settleUnreported(
   }
 }
 
-function outcomeOf(event: Result): Pick<Input<"receipts">, "state" | "error"> {
+function outcomeOf(event: SendOutcomeEvent): Pick<Input<"receipts">, "state" | "error"> {
   if (event.hook_event_name === "PermissionDenied") {
     return { state: "failed", error: excerpt(event.reason) };
   }

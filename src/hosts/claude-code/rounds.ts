@@ -4,12 +4,12 @@ import { limits } from "../../../schema/constants.ts";
 import type { Input } from "../../../schema/hooks/index.ts";
 import type { Route } from "../../../schema/message.ts";
 import { routeTo } from "./chats.ts";
-import type { Session } from "./session.ts";
+import type { ClaudeSession } from "./session.ts";
 
 /** Nothing waits for this lock, and a turn can work for hours without a send. */
 const LEASE_SECONDS = 24 * 3600;
 
-export interface Round {
+export interface PromptRound {
   id: string;
   origin: Route;
   isOpen: boolean;
@@ -18,10 +18,12 @@ export interface Round {
   startedAt?: number;
 }
 
-export type Start = Pick<Input<"round-start">, "origin" | "announces">;
+export type RoundStartFields = Pick<Input<"round-start">, "origin" | "announces">;
 
-/** An open round of another prompt is a turn that never sent `Stop`. It has no bearing. */
-export async function roundOf(session: Session, promptId: string): Promise<Round> {
+/**
+ * The round of this prompt. An open round of another prompt is ignored: its turn never sent `Stop`.
+ */
+export async function roundOf(session: ClaudeSession, promptId: string): Promise<PromptRound> {
   const open = await session.openRound();
   if (!open || !isRoundOf(promptId, open.id)) {
     return { id: promptId, origin: routeTo(session), isOpen: false, inbound: [] };
@@ -34,7 +36,11 @@ export function isRoundOf(promptId: string, round: string): boolean {
   return `${round}/`.startsWith(`${promptId}/`);
 }
 
-export async function startRound(session: Session, promptId: string, start: Start): Promise<void> {
+export async function startRound(
+  session: ClaudeSession,
+  promptId: string,
+  start: RoundStartFields,
+): Promise<void> {
   const startAs = (
     round: string,
     joined: string[] = [],
@@ -48,8 +54,9 @@ export async function startRound(session: Session, promptId: string, start: Star
     });
   const first = await startAs(promptId);
   if (first && !first.replayed) return;
-  // A new message may rightly get the answer that the last one got, so it needs its own round.
-  // That round replaces the open one, so it answers the open one's messages too.
+  // This prompt arrived in mid-turn. It needs its own round, because its answer may rightly be the
+  // same as the last one. That round replaces the open one, so it takes over its inbound messages
+  // too.
   const { inbound } = await roundOf(session, promptId);
   await startAs(`${promptId}/${crypto.randomUUID()}`, inbound);
 }

@@ -5,11 +5,11 @@ import type { Input } from "../../../schema/hooks/index.ts";
 import type { Route } from "../../../schema/message.ts";
 import { isChat } from "./chats.ts";
 import { excerpt, stringAt } from "./fields.ts";
-import type { Completion } from "./notification.ts";
+import type { TaskNotification } from "./notification.ts";
 import { roundOf } from "./rounds.ts";
-import type { Run, Session } from "./session.ts";
+import type { ClaudeSession, StoredRun } from "./session.ts";
 
-type ToolResult = EventOf<"PostToolUse">;
+type ToolResultEvent = EventOf<"PostToolUse">;
 
 interface Launch {
   run: string;
@@ -21,7 +21,7 @@ function resumedRun(agentId: string, toolUseId: string): string {
   return `${agentId}/${toolUseId}`;
 }
 
-function launchIn(event: ToolResult): Launch | undefined {
+function launchIn(event: ToolResultEvent): Launch | undefined {
   const { tool_name: tool, tool_input: input, tool_response: response } = event;
   // A subagent that the parent waited for has ended by now, and no notification follows.
   const isRunning = stringAt(response, "status") !== "completed";
@@ -35,7 +35,7 @@ function launchIn(event: ToolResult): Launch | undefined {
   return { run, label: stringAt(input, "summary"), task: stringAt(input, "message") };
 }
 
-export async function reportLaunch(session: Session, event: ToolResult): Promise<void> {
+export async function reportLaunch(session: ClaudeSession, event: ToolResultEvent): Promise<void> {
   const launch = launchIn(event);
   const place = launch && (await placeOf(session, event));
   if (!launch || !place) return;
@@ -45,8 +45,8 @@ export async function reportLaunch(session: Session, event: ToolResult): Promise
 
 /** The runs of one round are a group. A run that a subagent launches has that one as its parent. */
 async function placeOf(
-  session: Session,
-  { agent_id: agentId, prompt_id: promptId }: ToolResult,
+  session: ClaudeSession,
+  { agent_id: agentId, prompt_id: promptId }: ToolResultEvent,
 ): Promise<Pick<Input<"spawn">, "origin" | "group" | "parent"> | undefined> {
   if (agentId !== undefined) {
     const parent = await session.latestRun(agentId);
@@ -58,15 +58,22 @@ async function placeOf(
 }
 
 /** `TaskStop` also stops shell commands, which are no runs. */
-export async function reportTaskStop(session: Session, event: ToolResult): Promise<void> {
+export async function reportTaskStop(
+  session: ClaudeSession,
+  event: ToolResultEvent,
+): Promise<void> {
   const taskId = stringAt(event.tool_response, "task_id");
   const run = taskId && (await session.latestRun(taskId));
   if (run && !run.completed) await session.call("cancel", { runs: [run.id] });
 }
 
-/** Where the prompt named no chat, a send to the right one would pass for silence. */
+/**
+ * Says where a run's result is owed. If the session serves several chats and the prompt named none,
+ * no message is expected: the service could not recognise a send to the right chat, and would take
+ * it for silence.
+ */
 export function owedTo(
-  session: Session,
+  session: ClaudeSession,
   origin: Route,
 ): Pick<Input<"spawn">, "origin" | "expectsCompletionMessage"> {
   const expectsCompletionMessage = session.query.chatField === undefined || isChat(session, origin);
@@ -75,9 +82,9 @@ export function owedTo(
 
 /** Undefined where the subagent's launch was never reported. */
 export async function runOf(
-  session: Session,
-  { agentId, toolUseId }: Completion,
-): Promise<Run | undefined> {
+  session: ClaudeSession,
+  { agentId, toolUseId }: TaskNotification,
+): Promise<StoredRun | undefined> {
   const resumed = toolUseId && (await session.run(resumedRun(agentId, toolUseId)));
   return resumed || session.run(agentId);
 }

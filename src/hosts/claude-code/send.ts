@@ -4,12 +4,12 @@ import { clean } from "../../text/clean.ts";
 import { routeTo } from "./chats.ts";
 import { stringAt, valueAt } from "./fields.ts";
 import { roundOf } from "./rounds.ts";
-import { policy, type Session } from "./session.ts";
+import { type ClaudeSession, policy } from "./session.ts";
 import { duplicateSend, emptySend } from "./wording.ts";
 
-type Send = EventOf<"PreToolUse">;
+type SendEvent = EventOf<"PreToolUse">;
 
-export async function onSend(session: Session, event: Send): Promise<HookOutput> {
+export async function onSend(session: ClaudeSession, event: SendEvent): Promise<HookOutput> {
   const { textField } = session.query;
   const text = stringAt(event.tool_input, textField) ?? "";
   const visible = clean(text, { silentTokens: session.silentTokens, messageTags: false });
@@ -25,8 +25,8 @@ export async function onSend(session: Session, event: Send): Promise<HookOutput>
 }
 
 async function judge(
-  session: Session,
-  event: Send,
+  session: ClaudeSession,
+  event: SendEvent,
   text: string,
   isSilent: boolean,
 ): Promise<Answer<"messages"> | undefined> {
@@ -40,27 +40,31 @@ async function judge(
     round: await roundOfSend(session, event),
     to: routeTo(session, chat),
     text,
-    // Any other argument may be an attachment or a thread, so a repeat has to match in all of them.
-    // A silent send is denied whole, and with files it would be recorded as on its way.
+    // Pass the tool's other arguments as hashes in `files`, so that a repeat has to match in all of
+    // them: any one may be an attachment or a thread. Leave them out for a silent text. That send
+    // is denied, but with files the service would record it as on its way.
     files: isSilent ? [] : await Promise.all(others.map(fingerprint)),
     policy,
   });
 }
 
-function chatIn(event: Send, chatField: string): string | undefined {
+function chatIn(event: SendEvent, chatField: string): string | undefined {
   const chat = valueAt(event.tool_input, chatField);
   return typeof chat === "string" || typeof chat === "number" ? String(chat) : undefined;
 }
 
-/** A subagent's events carry its parent's `prompt_id`, but its "Done." is not its parent's. */
-async function roundOfSend(session: Session, event: Send): Promise<string> {
+/**
+ * The round that a send belongs to. A subagent's events carry its parent's `prompt_id`, but it gets
+ * its own round, so that its messages are not taken for the parent's.
+ */
+async function roundOfSend(session: ClaudeSession, event: SendEvent): Promise<string> {
   // With no `prompt_id`, two turns cannot be told apart, so no send is taken for a repeat.
   if (event.prompt_id === undefined) return event.tool_use_id;
   if (event.agent_id !== undefined) return `${event.prompt_id}:${event.agent_id}`;
   return (await roundOf(session, event.prompt_id)).id;
 }
 
-/** The value itself is not stored: it may be a whole file, or a secret. */
+/** Hashes an argument. The value itself is not stored, since it may be a whole file or a secret. */
 async function fingerprint([name, value]: [string, unknown]): Promise<string> {
   const json = new TextEncoder().encode(JSON.stringify(value));
   const digest = new DataView(await crypto.subtle.digest("SHA-256", json));

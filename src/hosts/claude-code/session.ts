@@ -3,7 +3,7 @@ import type { Answer, Hook, Input } from "../../../schema/hooks/index.ts";
 import type { Route } from "../../../schema/message.ts";
 import type { PolicyInput } from "../../../schema/policy.ts";
 
-export interface OpenRound {
+export interface StoredRound {
   id: string;
   origin: Route | null;
   inbound: string[];
@@ -11,7 +11,7 @@ export interface OpenRound {
   at: number;
 }
 
-export interface Run {
+export interface StoredRun {
   id: string;
   origin: Route | null;
   parent: string | null;
@@ -19,21 +19,22 @@ export interface Run {
 }
 
 /**
- * The service, as the mapping sees it. Claude Code remembers nothing between two events, so what
- * another adapter would keep in memory is read back. Whatever fails gives `undefined`.
+ * What the mapping of Claude Code's events can ask of the service. Nothing is kept in memory
+ * between two events, so it reads back what another adapter would remember. A method that fails
+ * returns `undefined`.
  */
-export interface Session {
+export interface ClaudeSession {
   id: string;
   query: HookQuery;
   silentTokens: readonly string[];
   call<H extends Hook>(hook: H, input: Omit<Input<H>, "session">): Promise<Answer<H> | undefined>;
   /** The round that was started last, unless it has ended. */
-  openRound(): Promise<OpenRound | undefined>;
+  openRound(): Promise<StoredRound | undefined>;
   /** When the latest round whose id starts with `prefix` was recorded. */
   latestRoundAt(prefix: string): Promise<number | undefined>;
-  run(id: string): Promise<Run | undefined>;
+  run(id: string): Promise<StoredRun | undefined>;
   /** A subagent's first run, or its latest resumption. */
-  latestRun(agentId: string): Promise<Run | undefined>;
+  latestRun(agentId: string): Promise<StoredRun | undefined>;
   /** The ids of the unfinished runs whose group has a result that is owed. */
   awaitedRuns(): Promise<string[] | undefined>;
   /** The tool sends that have had no receipt. */
@@ -50,6 +51,6 @@ export const policy = {
   evidence: "delivered",
 } as const satisfies PolicyInput;
 
-export function isObserving({ query }: Session): boolean {
+export function isObserving({ query }: ClaudeSession): boolean {
   return query.mode === "observe" || query.observe === true;
 }

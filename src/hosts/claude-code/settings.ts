@@ -9,12 +9,12 @@ export interface Handler {
 }
 
 /** The handlers of one event, for the tools that `matcher` names. */
-export interface Group {
+export interface HandlerGroup {
   matcher?: string;
   hooks?: Handler[];
 }
 
-export type Hooks = Record<string, Group[]>;
+export type Hooks = Record<string, HandlerGroup[]>;
 
 /** The key stays in the environment, because settings files are often shared or committed. */
 const DEFAULT_HANDLER = {
@@ -67,7 +67,7 @@ export function mergeHooks(present: Hooks, ours: Hooks): Hooks {
   );
 }
 
-function withoutOurs(group: Group): Group[] {
+function withoutOurs(group: HandlerGroup): HandlerGroup[] {
   if (!group.hooks?.some(isOurs)) return [group];
   const hooks = group.hooks.filter((handler) => !isOurs(handler));
   return hooks.length > 0 ? [{ ...group, hooks }] : [];

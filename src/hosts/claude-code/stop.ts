@@ -5,16 +5,17 @@ import type { Advice } from "../../../schema/message.ts";
 import { routeTo, showsFinalText } from "./chats.ts";
 import { excerpt } from "./fields.ts";
 import { settleUnreported } from "./receipt.ts";
-import { isRoundOf, type Round, roundOf, startRound } from "./rounds.ts";
-import { isObserving, policy, type Session } from "./session.ts";
+import { isRoundOf, type PromptRound, roundOf, startRound } from "./rounds.ts";
+import { type ClaudeSession, isObserving, policy } from "./session.ts";
 import { cancelVanished } from "./vanished.ts";
 import { nudge, scopeOf } from "./wording.ts";
 
-export async function onStop(session: Session, event: EventOf<"Stop">): Promise<HookOutput> {
+export async function onStop(session: ClaudeSession, event: EventOf<"Stop">): Promise<HookOutput> {
   const promptId = event.prompt_id;
   if (promptId === undefined) return {};
   const open = await lastRound(session, promptId);
-  // A second attempt is never nudged, so results that fell due in it would be given up unasked.
+  // Cancel only at the first `Stop`. A cancel can make results due, and a second attempt cannot be
+  // nudged to tell them.
   if (!event.stop_hook_active) await cancelVanished(session, open, event);
   // One turn also answers for notifications that joined it, or that were queued with its own.
   const announces = await session.owedRuns();
@@ -38,20 +39,20 @@ export async function onStop(session: Session, event: EventOf<"Stop">): Promise<
 
 /** `Interrupt` and `StopFailure` end a turn with no `Stop`. What it has not told stays owed. */
 export async function onInterrupt(
-  session: Session,
+  session: ClaudeSession,
   { prompt_id: promptId }: EventOf<"Interrupt" | "StopFailure">,
 ): Promise<void> {
   if (promptId === undefined) return;
   const { id: round, isOpen } = await lastRound(session, promptId);
   if (!isOpen) return;
   const ending = { round, announces: await session.owedRuns(), interrupted: true, policy };
-  // The first attempt is taken where the turn had been nudged.
+  // Attempt 1 has already been used if the turn was nudged, so fall back to attempt 2.
   const first = await session.call("end-of-turn", { ...ending, attempt: 1 });
   if (!first) await session.call("end-of-turn", { ...ending, attempt: 2 });
 }
 
-/** The round of a turn that is ending, once that turn's sends all have a receipt. */
-async function lastRound(session: Session, promptId: string): Promise<Round> {
+/** Returns the round of a turn that is ending, after marking its unreported sends as `unknown`. */
+async function lastRound(session: ClaudeSession, promptId: string): Promise<PromptRound> {
   const [round] = await Promise.all([
     roundOf(session, promptId),
     settleUnreported(session, (id) => isRoundOf(promptId, id)),
@@ -60,11 +61,11 @@ async function lastRound(session: Session, promptId: string): Promise<Round> {
 }
 
 /**
- * A hold that has ended makes results due, and no notification will come for them. So the turn is
- * kept going, in a new round. Any that are left stay owed, and the next `Stop` lists them.
+ * Keeps the turn going, in a new round, when a hold has ended: no notification will come for those
+ * results. It takes one announce. Any others stay owed, and the next `Stop` lists them.
  */
 async function continueWith(
-  session: Session,
+  session: ClaudeSession,
   promptId: string,
   announces: Announce[],
 ): Promise<HookOutput> {
@@ -75,9 +76,12 @@ async function continueWith(
   return nudge(session, `${due.prompt}\n\n${scopeOf(session, origin)}`);
 }
 
-/** Under `sender: "host"` a final text makes no row by itself, and only rows are evidence. */
+/**
+ * Records the final text that the user was shown. Under `sender: "host"` it has no row otherwise,
+ * and only rows are evidence.
+ */
 async function reportShown(
-  session: Session,
+  session: ClaudeSession,
   round: string,
   attempt: number,
   { to, text }: Advice,

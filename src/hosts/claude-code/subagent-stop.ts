@@ -1,11 +1,12 @@
-// `SubagentStop` is the moment at which a run ends, but its notification may come much later, and
-// holds no time. So the subagent's turn is ended as a round, whose time is read back.
+// `SubagentStop` fires when a run ends. Its notification may come much later, and has no time in
+// it. So this records an empty round for the subagent, whose time `stoppedAt` later reads as
+// `endedAt`.
 import type { EventOf } from "../../../schema/claude-code.ts";
 import { settleUnreported } from "./receipt.ts";
-import { policy, type Session } from "./session.ts";
+import { type ClaudeSession, policy } from "./session.ts";
 
 export async function onSubagentStop(
-  session: Session,
+  session: ClaudeSession,
   { agent_id: agentId }: EventOf<"SubagentStop">,
 ): Promise<void> {
   if (agentId === undefined) return;
@@ -23,7 +24,10 @@ function stopsOf(run: string): string {
   return `subagent-stop:${run}:`;
 }
 
-/** In Unix milliseconds. Undefined for a run that was killed, or where the hook is not set. */
-export function stoppedAt(session: Session, run: string): Promise<number | undefined> {
+/**
+ * When a run ended, in Unix milliseconds. Undefined if it was killed, or the `SubagentStop` hook is
+ * not installed.
+ */
+export function stoppedAt(session: ClaudeSession, run: string): Promise<number | undefined> {
   return session.latestRoundAt(stopsOf(run));
 }

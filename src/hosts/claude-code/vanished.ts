@@ -1,14 +1,14 @@
 // Some subagents end with no notification: an interrupt or a restart kills them in silence. Their
 // siblings' results would wait for them, and nothing polls the outbox for Claude Code.
 import type { EventOf } from "../../../schema/claude-code.ts";
-import type { Round } from "./rounds.ts";
-import type { Session } from "./session.ts";
+import type { PromptRound } from "./rounds.ts";
+import type { ClaudeSession } from "./session.ts";
 import { stoppedAt } from "./subagent-stop.ts";
 
 /** Cancels the runs that a result is waiting for, and that Claude Code will never report. */
 export async function cancelVanished(
-  session: Session,
-  round: Round,
+  session: ClaudeSession,
+  round: PromptRound,
   { background_tasks: tasks }: EventOf<"Stop">,
 ): Promise<void> {
   if (!tasks || round.startedAt === undefined) return;
@@ -16,10 +16,11 @@ export async function cancelVanished(
   const runs: string[] = [];
   for (const run of (await session.awaitedRuns()) ?? []) {
     if (running.has(run.split("/")[0] ?? run)) continue;
-    // A subagent that has reported and is still awaited has left a helper running.
+    // A run that has completed but is still awaited is waiting for a helper, so leave it.
     if ((await session.run(run))?.completed !== false) continue;
-    // A run that ended during this turn has its notification in the queue. Where its end was not
-    // seen, that is likely only in a turn that a sibling's notification began.
+    // Do not cancel a run whose notification may still be queued. That is so if it ended during
+    // this turn. If its end was not seen, assume so only in a turn that a sibling's notification
+    // began.
     const endedAt = await stoppedAt(session, run);
     const mayBeQueued =
       endedAt === undefined ? round.inbound.length === 0 : endedAt >= round.startedAt;

@@ -3,7 +3,7 @@ import type { Announce } from "../../../schema/announce.ts";
 import type { HookOutput } from "../../../schema/claude-code.ts";
 import type { Route } from "../../../schema/message.ts";
 import { isChat, showsFinalText } from "./chats.ts";
-import type { Session } from "./session.ts";
+import type { ClaudeSession } from "./session.ts";
 
 /** Claude Code moves a longer context to a file, and shows the model only its start. */
 const CONTEXT_LENGTH = 10_000;
@@ -43,7 +43,7 @@ function deny(permissionDecisionReason: string): HookOutput {
   };
 }
 
-export function guard(session: Session, origin: Route, announce: Announce): HookOutput {
+export function guard(session: ClaudeSession, origin: Route, announce: Announce): HookOutput {
   const contextWith = (text: string): string =>
     withHowToReply(session, `${text}\n\n${scopeOf(session, origin)}`);
   const short = contextWith(shortGuard(announce));
@@ -52,23 +52,29 @@ export function guard(session: Session, origin: Route, announce: Announce): Hook
   return { hookSpecificOutput: { hookEventName: "UserPromptSubmit", additionalContext } };
 }
 
-/** It quotes no findings, since the model has them from the notifications themselves. */
+/**
+ * The prompt to use when the full one is too long. It quotes no findings, since the model has them
+ * from the notifications.
+ */
 function shortGuard({ branch, runs }: Announce): string {
   if (runs.length > 1) return COMBINE;
   return branch === "guarded" ? `${TELL_NEWS} ${MAY_WAIT}` : TELL_NEWS;
 }
 
-/** A result can join a turn for another chat, whose own answer a silent token must not replace. */
-export function scopeOf(session: Session, origin: Route): string {
+/**
+ * Tells the model which chat a result is for. The result may have joined another chat's turn, and a
+ * silent token for it must not replace that chat's answer.
+ */
+export function scopeOf(session: ClaudeSession, origin: Route): string {
   const began = `The task began in a turn for chat ${JSON.stringify(origin.platformId)}.`;
   return isChat(session, origin) ? `${began} ${ONLY_ASKER} ${STILL_OWED}` : STILL_OWED;
 }
 
-export function nudge(session: Session, prompt: string): HookOutput {
+export function nudge(session: ClaudeSession, prompt: string): HookOutput {
   return { decision: "block", reason: withHowToReply(session, prompt) };
 }
 
-function withHowToReply(session: Session, prompt: string): string {
+function withHowToReply(session: ClaudeSession, prompt: string): string {
   const { sendTool } = session.query;
   if (sendTool === undefined || showsFinalText(session)) return prompt;
   return `${prompt}\n\nA user in a chat sees only what you send with ${sendTool}.`;

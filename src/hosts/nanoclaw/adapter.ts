@@ -1,16 +1,22 @@
 import { type ClientOptions, createClient, type Outgoing } from "../../client/index.ts";
 import { type OutboundRow, toMessage, toRow, withText } from "./rows.ts";
-import { type Storage, Tables } from "./tables.ts";
-import { type Query, type QueryOptions, QueryTurns, type Session, type Turns } from "./turns.ts";
+import { type NanoClawStorage, Tables } from "./tables.ts";
+import {
+  type ContainerSession,
+  type QueryOptions,
+  QueryTurns,
+  type RunningQuery,
+  type Turns,
+} from "./turns.ts";
 
-export interface AdapterOptions extends ClientOptions, Storage {
+export interface AdapterOptions extends ClientOptions, NanoClawStorage {
   /** NanoClaw's id of the session that this container serves. */
   session: string;
 }
 
 export interface Adapter {
   /** Call it as a query starts, with the ids of its first batch. */
-  attach(query: Query, ids: readonly string[], options?: QueryOptions): Turns;
+  attach(query: RunningQuery, ids: readonly string[], options?: QueryOptions): Turns;
   /** For the send tool: the row to write, cleaned, or undefined for a repeat or a silent text. */
   screen(row: OutboundRow): Promise<OutboundRow | undefined>;
 }
@@ -25,7 +31,7 @@ export interface Adapter {
  */
 export function createAdapter(options: AdapterOptions): Adapter {
   if (!options.session) throw new TypeError("replyonce: the session is missing");
-  const session: Session = {
+  const session: ContainerSession = {
     id: options.session,
     client: createClient(options),
     tables: new Tables(options),
@@ -44,8 +50,8 @@ export function createAdapter(options: AdapterOptions): Adapter {
   };
 }
 
-/** Writes what the last container was told to send, and died before writing. */
-function recover({ id, client, tables }: Session): Promise<unknown> {
+/** Writes the deliveries that the previous container was given, but died before writing. */
+function recover({ id, client, tables }: ContainerSession): Promise<unknown> {
   const send = async (message: Outgoing): Promise<void> => {
     const row = toRow(message.id, message.to, message.text);
     if (!tables.hasLocalCopy(row)) await tables.write(row);
@@ -54,7 +60,7 @@ function recover({ id, client, tables }: Session): Promise<unknown> {
 }
 
 async function screen(
-  { id, client, calls }: Session,
+  { id, client, calls }: ContainerSession,
   row: OutboundRow,
 ): Promise<OutboundRow | undefined> {
   const message = toMessage(row);

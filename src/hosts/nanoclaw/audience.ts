@@ -9,7 +9,7 @@ export interface Audience {
   scheduled: boolean;
 }
 
-/** Who a result is for, given every message that it might answer. */
+/** Works out who a query's result is for, from every inbound message that it might answer. */
 export function audienceOf(rows: readonly InboundRow[]): Audience {
   const triggers = rows.filter((row) => row.trigger !== 0);
   const asking = triggers.length > 0 ? triggers : rows;

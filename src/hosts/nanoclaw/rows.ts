@@ -25,11 +25,11 @@ export interface StoredRow extends OutboundRow {
 export interface InboundRow extends Routing {
   id: string;
   kind: string;
-  /** 0 for context that rides along with a batch, and expects no answer. */
+  /** 0 for a message that is in the batch only as context, and expects no answer. */
   trigger: number;
 }
 
-interface Content {
+interface RowContent {
   text?: unknown;
   files?: unknown;
   operation?: unknown;
@@ -96,7 +96,7 @@ export function toRow(id: string, to: Route, text: string): OutboundRow {
   };
 }
 
-function parseContent(json: string): Content | undefined {
+function parseContent(json: string): RowContent | undefined {
   try {
     return JSON.parse(json) ?? undefined;
   } catch {

@@ -15,16 +15,16 @@ import {
 } from "./rows.ts";
 
 /** What `bun:sqlite`, better-sqlite3 and libsql have in common. */
-export interface Database {
+export interface SqliteConnection {
   prepare(sql: string): { all(...values: (string | number)[]): unknown[] };
   close(): unknown;
 }
 
 /** NanoClaw's own functions of these names. */
-export interface Storage {
+export interface NanoClawStorage {
   /** A new connection each time, since a kept one can miss the host's writes. It is closed here. */
-  openInboundDb(): Database;
-  getOutboundDb(): Database;
+  openInboundDb(): SqliteConnection;
+  getOutboundDb(): SqliteConnection;
   /** Newer versions return a promise, which is awaited. */
   writeMessageOut(row: OutboundRow): unknown;
 }
@@ -33,12 +33,15 @@ export type SentRows = NonNullable<Input<"end-of-turn">["sent"]>;
 
 /** One session's two databases. */
 export class Tables {
-  readonly #storage: Storage;
-  /** Rows written here since `takeSent` last ran. They are no tool sends. */
+  readonly #storage: NanoClawStorage;
+  /**
+   * The ids of the rows that this class has written since `takeSent` last ran. They are not tool
+   * sends.
+   */
   readonly #written = new Set<string>();
   #readUpTo = 0;
 
-  constructor(storage: Storage) {
+  constructor(storage: NanoClawStorage) {
     this.#storage = storage;
   }
 
@@ -66,7 +69,10 @@ export class Tables {
     return this.#outbound<{ seq: number | null }>(sql)[0]?.seq ?? 0;
   }
 
-  /** What is in `messages_out` by now is no part of the coming round. */
+  /**
+   * Skips the rows that are in `messages_out` now, so that they are not reported for the next
+   * round.
+   */
   skipSent(): void {
     this.#readUpTo = this.lastSeq();
     this.#written.clear();

@@ -9,7 +9,7 @@ import type { Tables } from "./tables.ts";
 const COMPACTION = /^Context compacted( \([^)]*\))?\.$/;
 
 /** NanoClaw's running query: pushing a prompt runs the model again. */
-export interface Query {
+export interface RunningQuery {
   push(prompt: string): void;
 }
 
@@ -28,7 +28,7 @@ export interface Turns {
   interrupt(): Promise<void>;
 }
 
-export interface Session {
+export interface ContainerSession {
   id: string;
   client: Client;
   tables: Tables;
@@ -36,15 +36,15 @@ export interface Session {
   calls: Promise<unknown>;
 }
 
-interface Round {
+interface QueryRound {
   id: string;
   attempt: number;
   inbound: readonly string[];
 }
 
 export class QueryTurns implements Turns {
-  readonly #session: Session;
-  readonly #query: Query;
+  readonly #session: ContainerSession;
+  readonly #query: RunningQuery;
   readonly #options: QueryOptions;
   /**
    * Batches that have had no result, oldest first. A batch pushed in mid-turn may get a result of
@@ -52,12 +52,12 @@ export class QueryTurns implements Turns {
    */
   readonly #waiting: InboundRow[][] = [];
   #answering: InboundRow[] = [];
-  #round: Round | undefined;
+  #round: QueryRound | undefined;
   #mayPrompt = true;
   /** The last row of `messages_out` when the model began its present turn. */
   #turnStartSeq: number;
 
-  constructor(session: Session, query: Query, options: QueryOptions) {
+  constructor(session: ContainerSession, query: RunningQuery, options: QueryOptions) {
     this.#session = session;
     this.#query = query;
     this.#options = options;
@@ -98,7 +98,10 @@ export class QueryTurns implements Turns {
     if (this.#session.client.mode === "enforce") await this.#write(decision);
   }
 
-  /** The origin waits for the end of the round: a push can still put it in doubt. */
+  /**
+   * Starts a round with no origin. That is given at the round's end, since a message from another
+   * chat may yet be pushed into the turn.
+   */
   #start(inbound: readonly string[]): void {
     const { client, id: session } = this.#session;
     const round = crypto.randomUUID();
@@ -108,7 +111,7 @@ export class QueryTurns implements Turns {
     );
   }
 
-  #endOf(round: Round, text: string | null | undefined): Input<"end-of-turn"> {
+  #endOf(round: QueryRound, text: string | null | undefined): Input<"end-of-turn"> {
     const { client, tables, id: session } = this.#session;
     if (this.#waiting.length > 0) this.#answering = this.#waiting.flat();
     this.#waiting.shift();
@@ -130,7 +133,7 @@ export class QueryTurns implements Turns {
 
   async #end(call: Input<"end-of-turn">): Promise<Decision<"end-of-turn">> {
     const { client, id: session } = this.#session;
-    // `sent` does not change a row that `screen` recorded, so its failure needs a receipt.
+    // A row that `screen` recorded as delivered may have failed since, so send a receipt for that.
     for (const { id, state } of call.sent ?? []) {
       if (state === "failed") await client.receipts({ session, id, state });
     }
@@ -143,7 +146,8 @@ export class QueryTurns implements Turns {
     const deliveries = decision.deliveries.filter(hasRow);
     for (const { id, to, text, source } of deliveries) {
       const row = toRow(id, to, text);
-      // The service has not seen a block that was streamed before a follow-up began a new round.
+      // A block that was streamed before a follow-up began this round was never reported to the
+      // service. Check for it here, so that it is not written twice.
       const mayBeStreamed = this.#options.streamsBlocks && source === "block";
       if (!(mayBeStreamed && tables.hasCopySince(this.#turnStartSeq, row))) await tables.write(row);
     }
@@ -151,8 +155,11 @@ export class QueryTurns implements Turns {
     for (const { id } of deliveries) await client.receipts({ session, id, state: "delivered" });
   }
 
-  /** At most once for a batch, so that a model which ignores the prompt cannot loop. */
-  #promptIfOwed(round: Round, decision: Decision<"end-of-turn">, names: string[]): void {
+  /**
+   * Pushes the service's nudge or notice to the model. It does so at most once for a batch, so that
+   * a model which ignores the prompt cannot loop.
+   */
+  #promptIfOwed(round: QueryRound, decision: Decision<"end-of-turn">, names: string[]): void {
     const isUnrouted = decision.withheld.some(({ reason }) => reason === "no-origin");
     const needsAddress = isUnrouted && names.length > 0 && !audienceOf(this.#answering).scheduled;
     const prompt =

@@ -37,7 +37,7 @@ export interface Progress {
   outcome?: "ok" | "error" | "timeout" | "killed" | "unknown";
 }
 
-export interface Ended {
+export interface SubagentEnded {
   runId?: string;
   targetSessionKey: string;
 }
@@ -56,7 +56,7 @@ export interface Sending {
   metadata?: { mediaUrls?: string[] };
 }
 
-export interface Sent {
+export interface MessageSent {
   to: string;
   content: string;
   success: boolean;
@@ -64,7 +64,7 @@ export interface Sent {
 }
 
 export type Claim = { handled: true; reply: { text: string } };
-export type Verdict = { content: string } | { cancel: true; cancelReason: string };
+export type SendVerdict = { content: string } | { cancel: true; cancelReason: string };
 
 export interface Handlers {
   before_agent_reply(
@@ -76,15 +76,15 @@ export interface Handlers {
   after_tool_call(event: ToolCall, context: AgentContext): void;
   subagent_spawned(event: Spawned, context: { requesterSessionKey?: string }): Promise<void>;
   subagent_progress(event: Progress): Promise<void>;
-  subagent_ended(event: Ended): Promise<void>;
+  subagent_ended(event: SubagentEnded): Promise<void>;
   before_agent_finalize(
     event: { lastAssistantMessage?: string },
     context: AgentContext,
   ): Promise<void>;
   agent_end(event: { success?: boolean }, context: AgentContext): Promise<void>;
   reply_payload_sending(event: ReplyPayload, context: MessageContext): void;
-  message_sending(event: Sending, context: MessageContext): Promise<Verdict | undefined>;
-  message_sent(event: Sent, context: MessageContext): Promise<void>;
+  message_sending(event: Sending, context: MessageContext): Promise<SendVerdict | undefined>;
+  message_sent(event: MessageSent, context: MessageContext): Promise<void>;
 }
 
 interface Config {

@@ -1,19 +1,20 @@
 import type { Route } from "../../client/index.ts";
 import { Recent } from "../../client/recent.ts";
 import type { PluginApi } from "./api.ts";
-import { type Address, routeOf } from "./routes.ts";
+import { type ChannelAddress, routeOf } from "./routes.ts";
 
 /** Sends a text by one of OpenClaw's channels, to an address that OpenClaw itself has used. */
 export class Chats {
   readonly #api: PluginApi;
-  // A route is in lower case and has lost its prefixes, so no address can be made from it.
-  readonly #addresses = new Recent<Address>();
+  // The address of each route. A route is lower-cased and stripped of prefixes, so it cannot be
+  // turned back into one.
+  readonly #addresses = new Recent<ChannelAddress>();
 
   constructor(api: PluginApi) {
     this.#api = api;
   }
 
-  remember(address: Address): Route | undefined {
+  remember(address: ChannelAddress): Route | undefined {
     const route = routeOf(address);
     if (route) this.#addresses.set(route.channelType, keyOf(route), address);
     return route;

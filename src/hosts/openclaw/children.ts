@@ -1,13 +1,16 @@
 import type { Client, Decision, Input } from "../../client/index.ts";
 import { Recent } from "../../client/recent.ts";
-import type { Ended, Progress, Spawned } from "./api.ts";
+import type { Progress, Spawned, SubagentEnded } from "./api.ts";
 import type { Announced } from "./completion.ts";
-import type { SessionQueue } from "./queue.ts";
+import type { CallQueue } from "./queue.ts";
 import { routeOf } from "./routes.ts";
 import { deadlineOf } from "./tasks.ts";
-import type { Turn } from "./turns.ts";
+import type { GatewayTurn } from "./turns.ts";
 
-/** OpenClaw's session keys and run ids are unique in a gateway, so each kind is one scope. */
+/**
+ * `Recent` files its keys under a scope. OpenClaw's session keys and run ids are unique across a
+ * gateway, so one scope for each kind is enough.
+ */
 const [BY_SESSION_KEY, BY_RUN] = ["session key", "run"];
 
 interface Child {
@@ -23,20 +26,28 @@ type CompletionKey = Pick<Input<"completion-announce">, "completion" | "endedAt"
 /** Tells the service when each subagent starts and ends. */
 export class Children {
   readonly #client: Client;
-  readonly #queue: SessionQueue;
+  readonly #queue: CallQueue;
   readonly #children = new Recent<Child>();
   /** The runs of which the service has had a completion. */
   readonly #reported = new Recent<true>();
   readonly #endTimes = new Recent<string>();
 
-  constructor(client: Client, queue: SessionQueue) {
+  constructor(client: Client, queue: CallQueue) {
     this.#client = client;
     this.#queue = queue;
   }
 
-  /** The runs of one turn are a group, less those whose results the parent may keep to itself. */
-  async spawned(turn: Turn, event: Spawned, finalAnswerWillBeFromParent: boolean): Promise<void> {
-    // Where a label is not unique, too wide a subject is the safe error.
+  /**
+   * Reports a spawn. The runs of one turn form a group, except those whose results the parent may
+   * keep to itself.
+   */
+  async spawned(
+    turn: GatewayTurn,
+    event: Spawned,
+    finalAnswerWillBeFromParent: boolean,
+  ): Promise<void> {
+    // If several calls share this label, use all of their tasks. That can only make a reply less
+    // likely to count as telling the result.
     const tasks = turn.tasks.filter(({ label }) => label === (event.label ?? ""));
     const isGrouped = !finalAnswerWillBeFromParent && tasks.every((task) => task.isAnnounced);
     await this.#spawn(event, turn.session, {
@@ -54,7 +65,10 @@ export class Children {
     if (parent) await this.#spawn(event, parent.session, { parent: parent.run });
   }
 
-  /** OpenClaw waits for this hook before it announces, so the time is known by then. */
+  /**
+   * Notes when a run ended. OpenClaw awaits this hook before it announces, so `report` will find
+   * the time.
+   */
   async progressed({ phase, runId, childSessionKey, outcome }: Progress): Promise<void> {
     if (phase !== "ended") return;
     this.#endTimes.set(BY_RUN, runId, new Date().toISOString());
@@ -66,7 +80,10 @@ export class Children {
     await this.#queue.run(session, () => this.#client.completionAnnounce(call));
   }
 
-  /** Names a completion for the service. A subagent that yields or is steered gets a new run id. */
+  /**
+   * Returns the key under which to report a completion. OpenClaw gives a subagent a new run id when
+   * it yields or is steered, so the first id is the run and a later one is the `completion`.
+   */
   report({ runId, childSessionKey }: Announced): CompletionKey {
     const child = this.#children.get(BY_SESSION_KEY, childSessionKey);
     const run = child?.run ?? runId;
@@ -80,10 +97,12 @@ export class Children {
   }
 
   /**
-   * A run that is over with no announce seen was killed, or OpenClaw passed its result on in a way
-   * that fires no hook. It is cancelled, so that its group does not wait for it.
+   * Cancels a run that ended with no announce seen, so that its group does not wait for it. It was
+   * killed, or OpenClaw passed its result on in a way that fires no hook.
    */
-  async ended(event: Ended): Promise<({ session: string } & Decision<"cancel">) | undefined> {
+  async ended(
+    event: SubagentEnded,
+  ): Promise<({ session: string } & Decision<"cancel">) | undefined> {
     const child = this.#children.get(BY_SESSION_KEY, event.targetSessionKey);
     if (!child || this.#reported.get(BY_RUN, child.run)) return undefined;
     const { session, run } = child;

@@ -1,6 +1,6 @@
 // OpenClaw tells a plugin of a completion only through the id and the prompt of the parent's turn.
 
-export interface Completion {
+export interface CompletionEvent {
   status: "ok" | "error" | "timeout" | "unknown";
   findings: string;
 }
@@ -36,17 +36,18 @@ export function announcedBy(turnId: string): Announced | undefined {
 }
 
 /**
- * Undefined unless the turn's whole job is to tell the user one child's text. So a result that is
- * private, has attachments or is worded in a way not known here goes to the model as it always did.
+ * Reads the completion in a prompt, if the turn's only job is to tell the user one child's text.
+ * For a result that is private, has attachments or is worded in an unknown way, it returns
+ * undefined, and the plugin leaves that announce alone.
  */
-export function readCompletion(prompt: string): Completion | undefined {
+export function readCompletion(prompt: string): CompletionEvent | undefined {
   const event = EVENT.exec(prompt)?.groups;
   if (!event) return undefined;
   const result = (event.result ?? "").replaceAll("&lt;", "<").replaceAll("&gt;", ">");
   return { status: statusOf(event.status), findings: result === "(no output)" ? "" : result };
 }
 
-function statusOf(label = ""): Completion["status"] {
+function statusOf(label = ""): CompletionEvent["status"] {
   if (label.startsWith("completed")) return "ok";
   if (label.startsWith("timed out")) return "timeout";
   return label.startsWith("failed") ? "error" : "unknown";

@@ -3,7 +3,7 @@ import type { Route } from "../../client/index.ts";
 import type { ReplyPayload, ToolCall } from "./api.ts";
 import { fingerprint } from "./fingerprint.ts";
 import { ShortList } from "./short-list.ts";
-import type { Turn } from "./turns.ts";
+import type { GatewayTurn } from "./turns.ts";
 
 const PLAIN_PAYLOAD = new Set(
   "text mediaUrl mediaUrls replyToId replyToTag replyToCurrent".split(" "),
@@ -15,26 +15,32 @@ const PLAIN_TOOL_SEND = new Set(
 /** A text that an earlier hook has shown to be on its way. */
 export interface Expected {
   /** Absent where the text is known to be from outside any turn. */
-  turn?: Turn;
+  turn?: GatewayTurn;
   source: "tool" | "reply" | "fallback";
-  /** The tool call or the subagent run whose end withdraws it. */
+  /**
+   * The tool call or subagent run that it comes from. When that ends, the text is no longer
+   * expected.
+   */
   owner?: string;
   to?: Route;
   print: string;
-  /** False where its text is not all of it, as with buttons. Such a message is never withheld. */
+  /**
+   * False if the message has more than its text, such as buttons. Such a message is never withheld.
+   */
   isPlain: boolean;
   /** False for what its sender calls progress. */
   isFinal: boolean;
 }
 
 /**
- * `message_sending` has no run id, and in a direct chat not even the turn's session key. The hooks
- * before it have both, so they say here what to expect. A send that nobody expects is left alone.
+ * The sends that the plugin expects, so that it can tell which turn each belongs to. OpenClaw's
+ * `message_sending` hook has no run id, and in a direct chat not even the session key. The hooks
+ * before it have both, and record the text here. A send that is not expected is left alone.
  */
 export class ExpectedSends {
   readonly #list = new ShortList<Expected>();
 
-  fromTool(turn: Turn | undefined, { params, toolCallId }: ToolCall): void {
+  fromTool(turn: GatewayTurn | undefined, { params, toolCallId }: ToolCall): void {
     if (params.action !== "send" || typeof params.message !== "string") return;
     this.#list.add({
       turn,
@@ -47,7 +53,7 @@ export class ExpectedSends {
     });
   }
 
-  fromReply(turn: Turn | undefined, { payload, kind }: ReplyPayload, to?: Route): void {
+  fromReply(turn: GatewayTurn | undefined, { payload, kind }: ReplyPayload, to?: Route): void {
     this.#list.add({
       turn,
       source: "reply",
@@ -60,7 +66,7 @@ export class ExpectedSends {
   }
 
   /** Where an announce's turn has sent nothing, OpenClaw sends the child's own text after it. */
-  fromFallback(turn: Turn): void {
+  fromFallback(turn: GatewayTurn): void {
     if (!turn.announce?.findings) return;
     this.#list.add({
       turn,
@@ -77,12 +83,15 @@ export class ExpectedSends {
     if (owner) this.#list.remove((expected) => expected.owner === owner);
   }
 
-  /** The newest match wins, so that a leftover cannot claim a later turn's text. */
+  /**
+   * Finds and removes the expected send for a text. The newest match wins, so that a leftover entry
+   * cannot claim a later turn's text.
+   */
   take(to: Route, print: string): Expected | undefined {
     const matches = this.#list.items().filter((expected) => isSameText(expected, print));
     const match =
       matches.findLast((expected) => expected.to && sameChat(expected.to, to)) ??
-      // The tool can name any chat.
+      // The message tool can send to any chat, so its entry matches whatever the route.
       matches.findLast((expected) => expected.source === "tool");
     this.#list.remove((expected) => expected === match);
     return match;

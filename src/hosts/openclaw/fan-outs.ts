@@ -7,7 +7,7 @@ import { hasRow } from "../../client/aliases.ts";
 import type { Client, Decision, Route } from "../../client/index.ts";
 import { split } from "../../text/split.ts";
 import type { Chats } from "./chats.ts";
-import type { SessionQueue } from "./queue.ts";
+import type { CallQueue } from "./queue.ts";
 
 /** OpenClaw sends a turn's final text after the turn has ended, and that text may tell a result. */
 export const GRACE_MS = 15_000;
@@ -24,9 +24,9 @@ export interface Owed {
   round?: string;
 }
 
-interface Parts {
+interface FanOutsOptions {
   client: Client;
-  queue: SessionQueue;
+  queue: CallQueue;
   chats: Chats;
   /** Whether a turn is running, which may yet tell the results. */
   isBusy(session: string): boolean;
@@ -34,15 +34,18 @@ interface Parts {
 }
 
 export class FanOuts {
-  readonly #parts: Parts;
+  readonly #parts: FanOutsOptions;
   /** The text of each run whose send was cancelled, in case the service is down when it is due. */
   readonly #findings = new Map<string, string>();
 
-  constructor(parts: Parts) {
+  constructor(parts: FanOutsOptions) {
     this.#parts = parts;
   }
 
-  /** A result waits for its siblings, but only until the service's hold on it ends. */
+  /**
+   * Keeps a result that waits for its siblings. If it is still waiting when the service's hold
+   * ends, it is settled alone.
+   */
   wait({ session, origin }: Omit<Owed, "runs">, run: string, findings: string): void {
     if (this.#findings.has(run)) return;
     this.#findings.set(run, findings);
@@ -60,7 +63,7 @@ export class FanOuts {
     });
   }
 
-  /** Takes the announces in a hook's answer. OpenClaw will run no turn for any of them. */
+  /** Takes on the announces in a hook's answer, since OpenClaw will run no turn for them. */
   takeOver(session: string, announces: Decision<"end-of-turn">["announces"]): void {
     if (this.#parts.client.mode === "observe") return;
     for (const { action, parent, runs, origin } of announces) {

@@ -4,33 +4,34 @@ import { Children } from "./children.ts";
 import { ExpectedSends } from "./expected.ts";
 import { FanOuts } from "./fan-outs.ts";
 import { visibleText } from "./fingerprint.ts";
-import { SessionQueue } from "./queue.ts";
-import { type Address, routeOf } from "./routes.ts";
+import { CallQueue } from "./queue.ts";
+import { type ChannelAddress, routeOf } from "./routes.ts";
 import { Sends } from "./sends.ts";
-import { connect, parentWillAnswer, type Settings } from "./settings.ts";
+import { connect, type PluginSettings, parentWillAnswer } from "./settings.ts";
 import { taskOf } from "./tasks.ts";
-import { type Turn, Turns } from "./turns.ts";
+import { type GatewayTurn, TurnTracker } from "./turns.ts";
 
 const ALREADY_TOLD = ["already-delivered", "already-summarised"];
 
 /** What the plugin does at each of OpenClaw's hooks, in the order of a turn. */
-export function createHandlers(settings: Settings, api: PluginApi): Handlers {
+export function createHandlers(settings: PluginSettings, api: PluginApi): Handlers {
   const warn = (message: string): void => api.logger.warn(message);
   const client = connect(settings, warn);
-  const queue = new SessionQueue();
+  const queue = new CallQueue();
   const chats = new Chats(api);
   const children = new Children(client, queue);
   const isBusy = (session: string): boolean => turns.isBusy(session);
   const fanOuts = new FanOuts({ client, queue, chats, isBusy, warn });
-  const turns = new Turns({ client, queue, children, fanOuts });
+  const turns = new TurnTracker({ client, queue, children, fanOuts });
   const expected = new ExpectedSends();
   const sends = new Sends(client, queue, expected);
 
   /**
-   * OpenClaw takes a silent announce for a failure, and a cancelled send for a decision. So the
-   * turn is answered with the findings, in place of the model, and that send is cancelled.
+   * Skips the model for a result that the user already has. OpenClaw treats a silent announce as a
+   * failure, but accepts a cancelled send. So the plugin answers the turn with the findings, and
+   * then cancels their send.
    */
-  async function claim(turn: Turn, findings: string): Promise<Claim> {
+  async function claim(turn: GatewayTurn, findings: string): Promise<Claim> {
     await turns.end(turn);
     turns.withholdFindings(turn);
     expected.fromFallback(turn);
@@ -40,7 +41,8 @@ export function createHandlers(settings: Settings, api: PluginApi): Handlers {
   return {
     async before_agent_reply({ cleanedBody }, context) {
       const turn = await turns.start(cleanedBody, context);
-      // Not on `already-announced`: OpenClaw announces again only where its first try failed.
+      // `already-announced` is not in the list: OpenClaw announces again only if its first try
+      // failed.
       if (!turn?.announce || !ALREADY_TOLD.includes(turn.announce.reason)) return undefined;
       return claim(turn, turn.announce.findings);
     },
@@ -83,7 +85,8 @@ export function createHandlers(settings: Settings, api: PluginApi): Handlers {
       const turn = turns.find(context);
       if (!turn) return;
       expected.fromFallback(turn);
-      // A turn that failed, or ended in a tool, had no last text to finalize.
+      // End the round here too, since `before_agent_finalize` does not fire for a turn that failed
+      // or ended in a tool call.
       await turns.end(turn, { interrupted: success === false || undefined });
     },
 
@@ -117,6 +120,6 @@ function addressOf(
   { channelId: channel, accountId }: MessageContext,
   to?: string,
   threadId?: string | number,
-): Address {
+): ChannelAddress {
   return { channel, accountId, to, threadId };
 }

@@ -1,6 +1,6 @@
 import type { Handlers, PluginApi } from "./api.ts";
 import { createHandlers } from "./handlers.ts";
-import type { Settings } from "./settings.ts";
+import type { PluginSettings } from "./settings.ts";
 
 const SHARED = Symbol.for("replyonce.openclaw");
 
@@ -15,7 +15,7 @@ const FILTERS: Record<string, Parameters<PluginApi["on"]>[2]> = {
  * One gateway loads this module several times, and gives a turn's start to one copy and its final
  * send to another. So all copies with the same version and settings share one set of handlers.
  */
-function sharedHandlers(api: PluginApi, settings: Settings): Handlers {
+function sharedHandlers(api: PluginApi, settings: PluginSettings): Handlers {
   const scope = globalThis as { [SHARED]?: { identity: string; handlers: Handlers } };
   const identity = JSON.stringify([api.version, settings]);
   if (scope[SHARED]?.identity !== identity) {
@@ -26,7 +26,7 @@ function sharedHandlers(api: PluginApi, settings: Settings): Handlers {
 }
 
 function register(api: PluginApi): void {
-  const { url, key, ...rest } = (api.pluginConfig ?? {}) as Partial<Settings>;
+  const { url, key, ...rest } = (api.pluginConfig ?? {}) as Partial<PluginSettings>;
   if (!url || !key) {
     api.logger.warn("replyonce: idle until plugins.entries.replyonce.config has a url and a key.");
     return;

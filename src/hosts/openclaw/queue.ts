@@ -1,5 +1,8 @@
-/** OpenClaw does not wait for every hook, yet a receipt must be stored before the next judgement. */
-export class SessionQueue {
+/**
+ * Keeps each session's calls in order. OpenClaw does not await every hook, but a receipt must be
+ * stored before the next message is judged.
+ */
+export class CallQueue {
   readonly #last = new Map<string, Promise<unknown>>();
 
   async run<T>(session: string, call: () => Promise<T>): Promise<T> {

@@ -2,7 +2,7 @@ import type { Route } from "../../client/index.ts";
 
 const KIND_OF_CHAT = /^(channel|chat|direct|dm|group|user):/;
 
-export interface Address {
+export interface ChannelAddress {
   channel?: string;
   accountId?: string;
   to?: string;
@@ -13,7 +13,7 @@ export interface Address {
  * One route for each of OpenClaw's spellings: `7001`, `telegram:7001`, `-100:topic:5`, or `C12` in
  * one hook and `channel:c12` in another. The same id under another bot account is another chat.
  */
-export function routeOf({ channel, accountId, to, threadId }: Address): Route | undefined {
+export function routeOf({ channel, accountId, to, threadId }: ChannelAddress): Route | undefined {
   if (!channel || !to) return undefined;
   const channelType = channel.toLowerCase();
   const target = withoutPrefix(to.toLowerCase(), `${channelType}:`).replace(KIND_OF_CHAT, "");

@@ -2,41 +2,41 @@ import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { sameChat } from "../../../schema/routes.ts";
 import type { Client, Route } from "../../client/index.ts";
-import type { Sending, Sent, Verdict } from "./api.ts";
+import type { MessageSent, Sending, SendVerdict } from "./api.ts";
 import type { ExpectedSends } from "./expected.ts";
 import { fingerprint, visibleText } from "./fingerprint.ts";
-import type { SessionQueue } from "./queue.ts";
+import type { CallQueue } from "./queue.ts";
 import { ShortList } from "./short-list.ts";
-import type { Turn } from "./turns.ts";
+import type { GatewayTurn } from "./turns.ts";
 
-const WAIT_FOR_TWIN_MS = 4_000;
+const WAIT_FOR_COPY_MS = 4_000;
 
 /** A send whose outcome is not yet known. */
-interface Flight {
+interface PendingSend {
   id: string;
-  turn: Turn;
+  turn: GatewayTurn;
   to: Route;
   print: string;
   endsTurn: boolean;
-  landed: Promise<void>;
-  land(): void;
+  finished: Promise<void>;
+  finish(): void;
 }
 
 /** Has each send of a turn judged, and reports what became of it. */
 export class Sends {
   readonly #client: Client;
-  readonly #queue: SessionQueue;
+  readonly #queue: CallQueue;
   readonly #expected: ExpectedSends;
-  readonly #flights = new ShortList<Flight>();
+  readonly #pending = new ShortList<PendingSend>();
 
-  constructor(client: Client, queue: SessionQueue, expected: ExpectedSends) {
+  constructor(client: Client, queue: CallQueue, expected: ExpectedSends) {
     this.#client = client;
     this.#queue = queue;
     this.#expected = expected;
   }
 
   /** Undefined lets the message go as it is. */
-  async judge(to: Route, { content: text, metadata }: Sending): Promise<Verdict | undefined> {
+  async judge(to: Route, { content: text, metadata }: Sending): Promise<SendVerdict | undefined> {
     const print = fingerprint(text);
     const files = metadata?.mediaUrls ?? [];
     const expected = this.#expected.take(to, print);
@@ -45,65 +45,72 @@ export class Sends {
 
     const { turn, source, isPlain, isFinal } = expected;
     const endsTurn = isFinal && (source !== "tool" || sameChat(to, turn.origin));
-    // A repeat is better than OpenClaw's notice that the turn has failed.
+    // Let a repeat through if the turn needs a final reply. Otherwise OpenClaw tells the user that
+    // the turn has failed, which is worse.
     const isNeeded = (): boolean => endsTurn && turn.owesFinal;
     const isUnwanted = isPlain && files.length === 0 && turn.unwanted.includes(print);
     if (isUnwanted && !isNeeded()) return cancel("duplicate");
 
-    const flight = await this.#takeOff({ turn, to, print, endsTurn });
+    const pending = await this.#begin({ turn, to, print, endsTurn });
     const { session, round } = turn;
     const kind = isPlain ? "chat" : "card";
-    // The gateway's clock also gives each run's `endedAt`, and a call may be made up after an outage.
+    // Give the time here, so that it comes from the same clock as each run's `endedAt`, and stays
+    // right if the call is made later, after an outage.
     const sentAt = new Date().toISOString();
-    const message = { session, round, id: flight.id, to, kind, text, files, sentAt } as const;
+    const message = { session, round, id: pending.id, to, kind, text, files, sentAt } as const;
     const decision = await this.#queue.run(session, () => this.#client.messages(message));
     if (decision.action === "send") return rewrite(text, decision.text ?? text);
     if (decision.reason === "duplicate" && isNeeded()) return rewrite(text, visibleText(text));
-    this.#land(flight);
+    this.#finish(pending);
     return cancel(decision.reason);
   }
 
-  async report(to: Route, { content, success, messageId }: Sent): Promise<void> {
-    const [flight] = this.#flightsOf(to, fingerprint(content));
-    if (!flight) return;
-    const { turn, id, endsTurn } = flight;
+  async report(to: Route, { content, success, messageId }: MessageSent): Promise<void> {
+    const [pending] = this.#pendingWith(to, fingerprint(content));
+    if (!pending) return;
+    const { turn, id, endsTurn } = pending;
     const { session } = turn;
     if (success && endsTurn) turn.owesFinal = false;
     const state = success ? "delivered" : "failed";
     const receipt = { session, id, state, platformMessageId: messageId || undefined } as const;
     const stored = this.#queue.run(session, () => this.#client.receipts(receipt));
-    this.#land(flight);
+    this.#finish(pending);
     await stored;
   }
 
-  #flightsOf(to: Route, print: string): Flight[] {
-    return this.#flights.items().filter((one) => one.print === print && sameChat(one.to, to));
+  #pendingWith(to: Route, print: string): PendingSend[] {
+    return this.#pending.items().filter((one) => one.print === print && sameChat(one.to, to));
   }
 
-  /** Tools run side by side, and only a send that has arrived makes its twin a duplicate. */
-  async #takeOff(send: Omit<Flight, "id" | "landed" | "land">): Promise<Flight> {
-    const twin = this.#flightsOf(send.to, send.print).at(-1);
-    let land = (): void => {};
-    const landed = new Promise<void>((resolve) => {
-      land = resolve;
+  /**
+   * Registers a send as under way. If the same text is already under way to this chat, as with
+   * parallel tool calls, it waits for that outcome first: only a send that has arrived makes this
+   * one a duplicate.
+   */
+  async #begin(send: Omit<PendingSend, "id" | "finished" | "finish">): Promise<PendingSend> {
+    const copy = this.#pendingWith(send.to, send.print).at(-1);
+    let finish = (): void => {};
+    const finished = new Promise<void>((resolve) => {
+      finish = resolve;
     });
-    const flight = { ...send, id: randomUUID(), landed, land };
-    this.#flights.add(flight);
-    if (twin) await Promise.race([twin.landed, sleep(WAIT_FOR_TWIN_MS, undefined, { ref: false })]);
-    return flight;
+    const pending = { ...send, id: randomUUID(), finished, finish };
+    this.#pending.add(pending);
+    if (copy)
+      await Promise.race([copy.finished, sleep(WAIT_FOR_COPY_MS, undefined, { ref: false })]);
+    return pending;
   }
 
-  #land(flight: Flight): void {
-    this.#flights.remove((other) => other === flight);
-    flight.land();
+  #finish(pending: PendingSend): void {
+    this.#pending.remove((other) => other === pending);
+    pending.finish();
   }
 }
 
-function cancel(reason = "withheld"): Verdict {
+function cancel(reason = "withheld"): SendVerdict {
   return { cancel: true, cancelReason: `replyonce: ${reason}` };
 }
 
 /** Returning an unchanged text would undo another plugin's rewrite. */
-function rewrite(text: string, cleaned: string): Verdict | undefined {
+function rewrite(text: string, cleaned: string): SendVerdict | undefined {
   return cleaned.trim() === text.trim() ? undefined : { content: cleaned };
 }

@@ -2,7 +2,7 @@ import { type Client, createClient, type PolicyInput } from "../../client/index.
 import type { Spawned } from "./api.ts";
 
 /** OpenClaw has checked these against the schema in `openclaw.plugin.json`. */
-export interface Settings {
+export interface PluginSettings {
   url: string;
   key: string;
   mode?: "enforce" | "observe";
@@ -19,7 +19,7 @@ const HOST_POLICY: PolicyInput = {
   evidence: "delivered",
 };
 
-export function connect(settings: Settings, warn: (message: string) => void): Client {
+export function connect(settings: PluginSettings, warn: (message: string) => void): Client {
   const { url, key, mode, timeoutMs = 3_000, policy } = settings;
   return createClient({
     url,
@@ -32,7 +32,7 @@ export function connect(settings: Settings, warn: (message: string) => void): Cl
 }
 
 /** OpenClaw's spawn has no such hint, so the settings give it by the subagent's agent or label. */
-export function parentWillAnswer(settings: Settings, { agentId, label }: Spawned): boolean {
+export function parentWillAnswer(settings: PluginSettings, { agentId, label }: Spawned): boolean {
   const { agents = [], labels = [] } = settings.finalAnswerWillBeFromParent ?? {};
   return isListed(agents, agentId) || isListed(labels, label);
 }

@@ -1,7 +1,10 @@
 // What a `sessions_spawn` call asks for. The `subagent_spawned` event that follows has none of it.
 import { limits } from "../../../schema/constants.ts";
 
-/** OpenClaw announces a timeout by itself, and its clock starts only once a run leaves the queue. */
+/**
+ * The time to add to a run's limit for its deadline. OpenClaw announces a timeout by itself, and
+ * starts counting only when the run leaves its queue.
+ */
 const DEADLINE_MARGIN_SECONDS = 300;
 
 export interface Task {

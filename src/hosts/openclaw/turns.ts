@@ -3,10 +3,10 @@ import type { Client, Decision, Input, Route } from "../../client/index.ts";
 import { Recent } from "../../client/recent.ts";
 import type { AgentContext } from "./api.ts";
 import type { Children } from "./children.ts";
-import { announcedBy, type Completion, readCompletion } from "./completion.ts";
+import { announcedBy, type CompletionEvent, readCompletion } from "./completion.ts";
 import { type FanOuts, GRACE_MS, HOLD_MS } from "./fan-outs.ts";
 import { fingerprint, visibleText } from "./fingerprint.ts";
-import type { SessionQueue } from "./queue.ts";
+import type { CallQueue } from "./queue.ts";
 import { routeOf } from "./routes.ts";
 import { ShortList } from "./short-list.ts";
 import type { Task } from "./tasks.ts";
@@ -16,49 +16,49 @@ const LATEST = "latest";
 const LISTED_MS = 30 * 60_000;
 
 /** One model turn that answers a chat. */
-export interface Turn {
+export interface GatewayTurn {
   session: string;
   round: string;
   origin: Route;
   /** The completion that the turn is to tell, and what the service made of it. */
-  announce?: Decision<"completion-announce"> & Completion & { runId: string };
+  announce?: Decision<"completion-announce"> & CompletionEvent & { runId: string };
   /** Where that completion is one of several: whether others are still running. */
   fanOut?: "waiting" | "complete";
   /** What it has asked of subagents. */
   tasks: Task[];
   /** Fingerprints of texts that OpenClaw is about to send, and that the user already has. */
   unwanted: string[];
-  /** Whether OpenClaw would take the turn for failed, if no final reply went out from now on. */
+  /** True while OpenClaw would treat the turn as failed unless a final reply still goes out. */
   owesFinal: boolean;
   startedAt: number;
   endedAt?: number;
 }
 
-type Ending = Pick<Input<"end-of-turn">, "text" | "interrupted">;
+type EndingFields = Pick<Input<"end-of-turn">, "text" | "interrupted">;
 
-interface Parts {
+interface TurnTrackerOptions {
   client: Client;
-  queue: SessionQueue;
+  queue: CallQueue;
   children: Children;
   fanOuts: FanOuts;
 }
 
 /** Keeps a round in the service for each turn. */
-export class Turns {
-  readonly #parts: Parts;
+export class TurnTracker {
+  readonly #parts: TurnTrackerOptions;
   // A turn is kept past its end, because its final text is sent after that.
-  readonly #turns = new Recent<Turn>();
+  readonly #turns = new Recent<GatewayTurn>();
   readonly #withheldRuns = new ShortList<{ session: string; run: string }>(LISTED_MS);
 
-  constructor(parts: Parts) {
+  constructor(parts: TurnTrackerOptions) {
     this.#parts = parts;
   }
 
-  find({ sessionKey, runId }: AgentContext): Turn | undefined {
+  find({ sessionKey, runId }: AgentContext): GatewayTurn | undefined {
     return sessionKey && runId ? this.#turns.get(sessionKey, runId) : undefined;
   }
 
-  latest(session: string): Turn | undefined {
+  latest(session: string): GatewayTurn | undefined {
     return this.#turns.get(session, LATEST);
   }
 
@@ -72,7 +72,7 @@ export class Turns {
   }
 
   /** Undefined for a turn whose replies go to no chat: a subagent's, or the web interface's. */
-  async start(prompt: string, context: AgentContext): Promise<Turn | undefined> {
+  async start(prompt: string, context: AgentContext): Promise<GatewayTurn | undefined> {
     const { sessionKey: session, runId, channel, accountId, channelId } = context;
     const origin = routeOf({ channel, accountId, to: channelId });
     if (!session || !runId || !origin) return undefined;
@@ -82,7 +82,7 @@ export class Turns {
     // OpenClaw retries an announce under the same run id.
     const round = runId.startsWith("announce:") ? `announce:${randomUUID()}` : runId;
     const state = { owesFinal: !announced, startedAt: Date.now() };
-    const turn: Turn = { session, round, origin, tasks: [], unwanted: [], ...state };
+    const turn: GatewayTurn = { session, round, origin, tasks: [], unwanted: [], ...state };
     this.#turns.set(session, runId, turn, prompt.length);
     this.#turns.set(session, LATEST, turn, prompt.length);
 
@@ -103,7 +103,7 @@ export class Turns {
   }
 
   /** What to add to the turn's prompt. */
-  guard({ session, announce }: Turn): string | undefined {
+  guard({ session, announce }: GatewayTurn): string | undefined {
     const withheld = this.#withheldRuns.items().filter((one) => one.session === session);
     const notes = withheld.map(
       ({ run }) => `Run ${run} shows delivery=failed. Its result was withheld on purpose.`,
@@ -112,7 +112,7 @@ export class Turns {
   }
 
   /** Judges the model's last text, and notes which of the sends to come are repeats. */
-  async finish(turn: Turn, text: string): Promise<void> {
+  async finish(turn: GatewayTurn, text: string): Promise<void> {
     const ending = await this.end(turn, { text });
     if (!ending) return;
     const repeats = ending.withheld.filter(({ reason }) => reason === "duplicate");
@@ -121,7 +121,10 @@ export class Turns {
   }
 
   /** Undefined where the turn had already ended, or its round is left open. */
-  async end(turn: Turn, how: Ending = {}): Promise<Decision<"end-of-turn"> | undefined> {
+  async end(
+    turn: GatewayTurn,
+    how: EndingFields = {},
+  ): Promise<Decision<"end-of-turn"> | undefined> {
     if (turn.endedAt !== undefined) return undefined;
     turn.endedAt = Date.now();
     const { client, queue, fanOuts } = this.#parts;
@@ -133,7 +136,8 @@ export class Turns {
         return undefined;
       }
     }
-    // In a direct chat OpenClaw drops an announce's final text, so that text must not settle a part.
+    // In a direct chat OpenClaw drops an announce's final text. So in a fan-out, do not report that
+    // text: it would settle a result that the user never got.
     const call = { session, round, ...how, text: fanOut ? "" : how.text };
     const ending = await queue.run(session, () => client.endOfTurn(call));
     // OpenClaw does not run the model again after a silence, whatever a plugin asks.
@@ -145,7 +149,7 @@ export class Turns {
     return ending;
   }
 
-  withholdFindings({ session, announce, unwanted }: Turn): void {
+  withholdFindings({ session, announce, unwanted }: GatewayTurn): void {
     if (!announce?.findings) return;
     const print = fingerprint(announce.findings);
     if (unwanted.includes(print)) return;
@@ -154,19 +158,25 @@ export class Turns {
   }
 }
 
-/** A result that the parent may keep to itself is `guarded` too, but belongs to no group. */
+/**
+ * Whether an announce is part of a fan-out, and at which stage. `guarded` alone does not show that,
+ * since a result that the parent may keep to itself is also `guarded`.
+ */
 function fanOutOf(
   { action, branch, runs }: Decision<"completion-announce">,
   run: string,
   isGrouped: boolean,
-): Turn["fanOut"] {
+): GatewayTurn["fanOut"] {
   if (action !== "announce") return undefined;
   if (runs.some((other) => other !== run)) return "complete";
   return isGrouped && branch === "guarded" ? "waiting" : undefined;
 }
 
-/** Only the service can check a silence against what the user was told. */
-function isRightlySilent({ announce }: Turn, ending: Decision<"end-of-turn">): boolean {
+/**
+ * Whether the service itself has accepted the parent's silence. A decision that was made in an
+ * outage or in observe mode does not count.
+ */
+function isRightlySilent({ announce }: GatewayTurn, ending: Decision<"end-of-turn">): boolean {
   const wasJudged = announce?.action === "announce" && !announce.degraded && !announce.observed;
   return wasJudged && announce.status === "ok" && ending.action === "silent" && !ending.degraded;
 }
