@@ -2,7 +2,7 @@ import { covers } from "./covers/covers.ts";
 import { isAnswer } from "./ending/answer.ts";
 import { ending } from "./ending/ending.ts";
 import { hasSubstance, saysNothingIsNew } from "./ending/substance.ts";
-import type { Judge, Result } from "./judge.ts";
+import type { Findings, Judge } from "./judge.ts";
 import { createReader } from "./reader.ts";
 import { isAgainst } from "./told/against.ts";
 import { MAX_COMPARED_CHARACTERS } from "./told/clauses.ts";
@@ -17,14 +17,15 @@ import { bareWords, sameWording } from "./wording.ts";
 export function createJudge(): Judge {
   const { passageOf, repliesOf } = createReader();
   const wordsOf = remembering(bareWords);
-  const ownersOf = remembering((among: readonly Result[]) =>
+  const ownersOf = remembering((among: readonly Findings[]) =>
     countOwners(
       among.map(({ findings }) => findings),
       passageOf,
     ),
   );
   const coveredBy: Judge["covers"] = (text, replies) => covers(passageOf(text), repliesOf(replies));
-  // A caller keeps this function for each result, so it holds texts and not their large readings.
+  // Callers keep this closure for each result, so it captures the texts and not their much larger
+  // passages.
   const missingOf = (findings: string, tellers: readonly string[]) => (): string[] =>
     missingFrom(passageOf(findings), repliesOf(tellers));
   const mentions: Judge["mentions"] = (reply, label) =>

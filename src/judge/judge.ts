@@ -17,7 +17,7 @@ export interface SentText {
 }
 
 /** What a subagent found, and what it was asked. */
-export interface Result {
+export interface Findings {
   findings: string;
   /** The run's task and label. A reply that only repeats them tells nothing. */
   subject: string;
@@ -58,7 +58,7 @@ export interface Judge {
    * How much of a result the replies tell. `among` has every result that the round handles, this
    * one included, and is the same array for each of them.
    */
-  told(result: Result, replies: readonly OrderedText[], among?: readonly Result[]): Telling;
+  told(result: Findings, replies: readonly OrderedText[], among?: readonly Findings[]): Telling;
 
   /** Whether a turn's bare text, after these replies, is scratchpad. */
   ending(bare: string, replies: readonly SentText[]): Ending;

@@ -3,7 +3,10 @@ import { type Passage, type Readings, readWith } from "./read/passage.ts";
 /** Reads each text of one call once, within a bound on memory. */
 export interface Reader {
   passageOf(text: string): Passage;
-  /** Replies, oldest first. Those too far back are read as empty, which can only deliver more. */
+  /**
+   * Reads replies, oldest first. The oldest are treated as empty once the limit is reached, which
+   * errs towards delivery.
+   */
   repliesOf(texts: readonly string[]): Passage[];
 }
 

@@ -21,7 +21,10 @@ function sameCode(a: string, b: string): boolean {
   });
 }
 
-/** How each line and word of a text's code is written, by its letters and digits in lower case. */
+/**
+ * Lists the exact spellings of each line and word of a text's code, keyed by its letters and digits
+ * in lower case.
+ */
 function codeForms(text: string): Map<string, Set<string>> {
   const lines = codeIn(text).flatMap((code) => code.split(/\r?\n/));
   const forms = new Map<string, Set<string>>();
@@ -48,7 +51,7 @@ function spelling(text: string): string {
     const plain = line.kind === "code" ? line.text : normalise(line.text);
     return line.ordinal === undefined ? plain : `${line.ordinal}. ${plain}`;
   });
-  // Spacing is free, except that it tells the sign in "a -5" from the dash in "a - 5".
+  // Spacing is ignored, except that it tells the sign in "a -5" from the dash in "a - 5".
   return tokenise(
     lines
       .join("\n")

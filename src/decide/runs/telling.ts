@@ -1,7 +1,7 @@
 // Which replies could have told a result, in what order they came, and how much they tell.
 import type { Route } from "../../../schema/message.ts";
 import type { Completion } from "../../../schema/state.ts";
-import type { Result as Findings, OrderedText, Telling } from "../../judge/judge.ts";
+import type { Findings, OrderedText, Telling } from "../../judge/judge.ts";
 import { type EvidenceContext, repliesIn } from "../delivery/evidence.ts";
 import type { Reply } from "../delivery/replies.ts";
 import { type Grounds, groundsOf } from "../delivery/wording.ts";

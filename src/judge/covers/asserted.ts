@@ -15,9 +15,12 @@ export interface Surroundings {
   readonly reply: Passage;
   readonly text: Passage;
   readonly found: Found;
-  /** Some of the text was found earlier in this same reply. */
+  /** An earlier part of the text was found in this same reply. */
   readonly isResumed: boolean;
-  /** Unknown words are harmless unless they show a sign. Otherwise they must be known harmless. */
+  /**
+   * If true, unknown words around the text are harmless unless they show a sign of doubt or denial.
+   * If false, every such word must be in a list of harmless ones.
+   */
   readonly isLenient: boolean;
 }
 
@@ -44,7 +47,8 @@ export function isAsserted(
   for (const [sentence, pieces] of found) {
     const index = pieces[0]?.reply ?? 0;
     const reply = replies[index] ?? text;
-    // In a language that we lack, no sign would show.
+    // Be strict in a language that has no word lists, since a sign of doubt would go unnoticed
+    // there.
     const isLenient = canBeLenient && isInKnownLanguage(reply);
     const around = {
       reply,
@@ -65,13 +69,19 @@ export function isAsserted(
   return !isRetracted(matches[0]?.pieces[0], replies, found);
 }
 
-/** A second sentence makes chance as unlikely as two more words do. */
+/**
+ * Counts the words at a text's start, leaving out fillers. A text with a second sentence gets two
+ * more, since that makes a chance match about as unlikely as two more words would.
+ */
 function sizeOfOpening({ sentences }: Passage): number {
   const words = sentences.slice(0, AMPLE).flatMap((one) => one.words.slice(0, MAX_ASIDE_WORDS));
   return sizeOf(words.filter((word) => !word.isFiller)) + (sentences.length > 1 ? 2 : 0);
 }
 
-/** Many languages share their shortest words, so it takes a few, in the Latin script. */
+/**
+ * Whether a text is in a language that has word lists. In the Latin script one listed word is not
+ * enough, because many languages share their shortest words.
+ */
 export const isInKnownLanguage = perPassage(({ sentences }) => {
   let letters = 0;
   for (const word of sentences.flatMap(({ words }) => words)) {
@@ -82,13 +92,19 @@ export const isInKnownLanguage = perPassage(({ sentences }) => {
   return letters >= MIN_KNOWN_LETTERS;
 });
 
-/** Quotation marks that the text lacks set it apart from what the speaker says. */
+/**
+ * Whether the reply puts the text in quotation marks of its own. It may then be quoting the text,
+ * and not asserting it.
+ */
 function isQuoted(found: Found, { sentences }: Passage): boolean {
   const quotes = ({ plain }: Sentence): boolean => /(?:^|: ?)"/.test(plain);
   return [...found.keys()].some(quotes) && !sentences.some(quotes);
 }
 
-/** A heading over only a later part of the text sorts it, so it gets no benefit of the doubt. */
+/**
+ * Whether a heading above the text leaves its meaning alone. One that stands above only a later
+ * part is judged strictly, since it may put that part in another category, such as "Cancelled".
+ */
 function isHarmlessHeading(heading: Sentence, around: Surroundings): boolean {
   const { words, isQuestion } = heading;
   if (words.length > MAX_ASIDE_WORDS || isQuestion) return false;
@@ -96,7 +112,7 @@ function isHarmlessHeading(heading: Sentence, around: Surroundings): boolean {
   return introduces(words, around.text, around.isLenient && !around.isResumed);
 }
 
-/** "Here is what I expect:", sent as a message of its own, governs the next one. */
+/** Whether a reply ends by casting doubt on the next one, as "Here is what I expect:" does. */
 function endsInDoubt(reply: Passage | undefined, found: Found): boolean {
   const last = reply?.sentences.at(-1);
   return !!last && !found.has(last) && last.plain.endsWith(":") && has(last.words, "doubt");
@@ -106,7 +122,10 @@ export const retractionsIn = perPassage(({ sentences }) =>
   sentences.filter(({ words }) => has(words, "retraction")),
 );
 
-/** Whether something is taken back after the first piece, in words that are not the text's own. */
+/**
+ * Whether the replies take something back after the text begins, in a sentence that is not part of
+ * it.
+ */
 function isRetracted(first: Piece | undefined, replies: readonly Passage[], found: Found): boolean {
   return replies.slice(first?.reply).some((reply, later) => {
     const last = retractionsIn(reply).findLast((sentence) => !found.has(sentence));

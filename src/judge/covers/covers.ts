@@ -12,7 +12,10 @@ import { keepsMeaning } from "./order.ts";
 import { isWarning, labelLength } from "./signs.ts";
 import { headsPairs, isTableHead, locateRow } from "./table.ts";
 
-/** One word, or up to this many characters, turns up in other replies by chance: "OK", "好的". */
+/**
+ * A text of one word, or of up to this many unspaced characters, turns up in other replies by
+ * chance: "OK", "好的". Only a reply that says nothing else can cover it.
+ */
 const TERSE = 3;
 
 /** The replies are oldest first. Each sentence is credited to the newest one that has it. */
@@ -65,7 +68,10 @@ function locateEach(text: Passage, replies: readonly Passage[]): Match[] | undef
   return matches;
 }
 
-/** Without its table's head, a row says the same only if it names the columns, or is a pair. */
+/**
+ * Finds a table's row when the replies lack the table's head. The row keeps its meaning only if the
+ * reply names its columns, or if it is a self-explanatory pair such as "Solo, $9".
+ */
 function locateHeadless(
   row: readonly Fact[],
   head: Sentence,
@@ -84,7 +90,10 @@ function withoutPreamble(sentence: Sentence, facts: readonly Fact[]): Fact[] {
   return isPreamble ? facts.filter(({ at }) => at >= length) : [];
 }
 
-/** Whether a sentence only says that a report is a report. */
+/**
+ * Whether a sentence is only a report's boilerplate, such as "Summary", and so need not be passed
+ * on.
+ */
 export function isBoilerplate({ words }: Pick<Sentence, "words">): boolean {
   return words.every((word) => word.isFiller || is(word, "boilerplate"));
 }

@@ -19,7 +19,7 @@ export interface Facts {
   readonly positions: ReadonlyMap<string, readonly number[]>;
 }
 
-/** Case tells megabytes from megabits, and one identifier or address from another. */
+/** Matches words whose letter case matters: units such as MB and Mb, identifiers and URLs. */
 const CASED = /^[kKmMGTP]i?(?:[bBWV]|Wh|Hz|[bB]ps)$|^M[gmL]?$|[a-z\d][A-Z]|^http/;
 
 export const factsOf = perPassage(({ sentences }: Passage): Facts => {
@@ -46,7 +46,7 @@ export function factsIn(sentence: Sentence): Fact[] {
   let light = "";
   for (let at = 0, word = words[0]; word; word = words[++at]) {
     if (first !== -1 && (at < first || at > last)) continue;
-    // A capital makes a name of a small word: "plan A", "vitamin E".
+    // A small word with a capital is a name, and must be kept: "plan A", "vitamin E".
     const isName = word.isCapital && !word.opensClause && at > first && word.text !== "the";
     if ((word.isFiller && !isName) || (word.opensClause && is(word, "connective"))) continue;
     if (is(word, "light") && !isName) light += word.text;

@@ -1,4 +1,5 @@
-// What a match's words leave out: mood, numbering, emoji and the exact form of code.
+// Checks what the words of a match do not show: whether it is a question, its number in a list, its
+// emoji, and the exact form of its code.
 import type { Sentence } from "../read/passage.ts";
 import { has } from "../read/words.ts";
 import type { Match } from "./locate.ts";
@@ -22,17 +23,21 @@ export function isFaithful({ sentence, pieces }: Match): boolean {
   );
 }
 
-/** Decoration may come or go, but not change. So may a verdict, where the words give it too. */
+/**
+ * Compares the emoji around a sentence. A copy may add or drop decoration, but not swap one emoji
+ * for another. It may drop a verdict such as ✅, or add or drop ❌, only if the words give that
+ * verdict too.
+ */
 function hasSameBadges(sentence: Sentence, found: readonly Sentence[]): boolean {
   const written = badgesOf(sentence);
   const shown = found.flatMap(badgesOf);
   const dropped = without(written, shown);
   const added = without(shown, written);
-  // Three stars are not two.
+  // The same emoji must also be there as many times: "⭐⭐⭐" is not "⭐⭐".
   if (dropped.length + added.length === 0) return written.length === shown.length;
   if (dropped.length > 0 && added.length > 0) return false;
   if (dropped.some((badge) => APPROVAL.test(badge))) return has(sentence.words, "good");
-  // In a long sentence, the words give the warning that "⚠" only points at.
+  // Ignore "⚠" on a long sentence, whose words will state the warning themselves.
   const changed = [...dropped, ...added].filter(
     (one) => one !== "⚠" || sentence.words.length < LONG,
   );

@@ -3,20 +3,27 @@ import type { Passage } from "../read/passage.ts";
 import { has, is, sizeOf, type Word } from "../read/words.ts";
 import { isFraming, isInText, isName, opens, qualifies } from "./signs.ts";
 
-/** Enough to name a source, and too few to say much else. */
+/** The most unknown words in a lead-in: enough to name a source, and too few to say much else. */
 const MAX_STRANGE_WORDS = 2;
 const MAX_NAME_WORDS = 3;
-/** A longer lead-in has room to say, in words that no list holds, that what follows is not so. */
+/**
+ * The longest lead-in that is judged leniently. A longer one could deny what follows, in words that
+ * are in no list.
+ */
 const MAX_LABEL_WORDS = 6;
 
-/** "Here is what came back" introduces a result. "To check" and "Yesterday's run" do not. */
+/**
+ * Whether words only introduce the text. "Here is what came back" does. "To check" and "Yesterday's
+ * run" do not, since they change what it means.
+ */
 export function introduces(words: readonly Word[], text: Passage, isLenient = false): boolean {
   if (isFraming(words.filter(({ text }) => text !== "⚠")) || greets(words)) return true;
   if (qualifies(words, text)) return false;
   if (isLenient && sizeOf(words.filter((word) => !word.isFiller)) <= MAX_LABEL_WORDS) return true;
   const strange = strangeWords(words, text);
   if (strange.length === 0 && words.some((word) => isInText(word, text))) return true;
-  // An unknown word beside "results" may limit them: "Projected results", "Status check".
+  // An unknown word at the start, or right after a word such as "results", may limit it: "Projected
+  // results", "Status check".
   const last = words.findLastIndex((word) => is(word, "reporting"));
   const first = words.find((word) => !word.isFiller);
   return last !== -1 && !strange.some((word) => word === first || word === words[last + 1]);

@@ -14,17 +14,17 @@ export interface Piece {
 export interface Match {
   readonly sentence: Sentence;
   readonly pieces: readonly Piece[];
-  readonly start: Place;
-  readonly end: Place;
+  readonly start: FactPosition;
+  readonly end: FactPosition;
 }
 
-interface Place {
+interface FactPosition {
   readonly reply: number;
   /** An index into the reply's facts. */
   readonly position: number;
 }
 
-/** Repetitive text offers a sentence any number of places. Only this many are tried. */
+/** In repetitive text a sentence could start at any number of places. Only this many are tried. */
 const MAX_PLACES = 12;
 
 /** Finds a sentence's facts, in order and unbroken, in the newest reply that has them. */
@@ -33,7 +33,8 @@ export function locate(
   replies: readonly Passage[],
   previous?: Match,
 ): Match | undefined {
-  // Reading on from the previous match tells a repeated sentence from its twin.
+  // Try first to continue from the previous match, so that a sentence which occurs twice is matched
+  // at the right occurrence.
   const next = previous && follow(facts, replies, previous.end);
   for (let reply = replies.length - 1; reply >= 0; reply -= 1) {
     const onward = next?.start.reply === reply ? next : undefined;
@@ -52,12 +53,15 @@ export function isWhole({ start, end }: Match, replies: readonly Passage[]): boo
   return isSentenceEdge(start, replies) && isSentenceEdge(end, replies);
 }
 
-function isSentenceEdge({ reply, position }: Place, replies: readonly Passage[]): boolean {
+function isSentenceEdge({ reply, position }: FactPosition, replies: readonly Passage[]): boolean {
   const facts = factsAt(replies, reply);
   return facts?.[position]?.sentence !== facts?.[position - 1]?.sentence;
 }
 
-/** Where the facts could start in a reply, going by the one that is rarest there. */
+/**
+ * The positions at which the facts could start in a reply. If the first fact is common there, a
+ * rarer one is used to find them.
+ */
 export function startsIn(facts: readonly Fact[], reply: Passage | undefined): number[] {
   if (!reply) return [];
   const { all, positions } = factsOf(reply);
@@ -72,11 +76,14 @@ export function startsIn(facts: readonly Fact[], reply: Passage | undefined): nu
   return openings.slice(-MAX_PLACES).filter((position) => position + facts.length > all.length);
 }
 
-/** Reads the facts off the replies from this place on, across sentences and messages. */
+/**
+ * Matches the facts against the replies from this place on. A match may run across sentences and
+ * messages.
+ */
 function follow(
   facts: readonly Fact[],
   replies: readonly Passage[],
-  from: Place,
+  from: FactPosition,
 ): Match | undefined {
   const pieces: Piece[] = [];
   let { reply, position } = from;

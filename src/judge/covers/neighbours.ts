@@ -19,7 +19,7 @@ const OFFSETS = [-2, -1, 1, 2];
 const FEW_WORDS = 3;
 const MAX_TAG_LETTERS = 8;
 
-/** Whether the two sentences before this one, and the two after it, leave it standing. */
+/** Whether the two sentences before this one, and the two after it, leave its meaning unchanged. */
 export function hasQuietNeighbours(sentence: Sentence, around: Surroundings): boolean {
   return OFFSETS.every((offset) => {
     const neighbour = around.reply.sentences[sentence.index + offset];
@@ -27,7 +27,8 @@ export function hasQuietNeighbours(sentence: Sentence, around: Surroundings): bo
     const words = neighbour.words.slice(0, MAX_ASIDE_WORDS).filter((word) => !word.isFiller);
     if (!neighbour.isQuestion && words.every((word) => is(word, "light"))) return true;
     const isSibling = isListed(neighbour) && isListed(sentence);
-    // Another item of a digest has doubts of its own: "Rain might arrive at noon".
+    // In a list, doubt in another item is about that item and not about ours: "Rain might arrive at
+    // noon".
     const isOtherNews = words.length > FEW_WORDS && !has(words, "backReference", "reporting");
     if (around.isLenient && isSibling && isOtherNews) return true;
     if (has(words, "doubt") || dangles(neighbour) || words.every(({ text }) => isWarning(text))) {
@@ -56,7 +57,10 @@ function isListed({ line }: Sentence): boolean {
   return line.kind === "item" || line.kind === "row";
 }
 
-/** A condition with no clause of its own governs its neighbour: "If all is well." */
+/**
+ * Whether a sentence is a condition with no main clause, such as "If all is well." It then applies
+ * to its neighbour.
+ */
 function dangles({ words, isQuestion }: Sentence): boolean {
   const isCondition =
     opens(words, "condition") && !opens(words, "courtesy") && !opens(words, "remark");
@@ -88,7 +92,8 @@ function followsOn(
   if (words.length > FEW_WORDS && foreign.length === 1) return false;
   if (!isNext) return true;
   if (has(withoutRemarks(words), "intent")) return false;
-  // "That was in March" says what the text is. "That explains it" only comments.
+  // A following "That was in March" changes what the text means. "That explains it" only comments
+  // on it.
   const goesOn = opens(words, "remark") || opens(words, "sequel");
   if (opens(words, "backReference") && !goesOn) return false;
   const isCheerful = neighbour.plain.endsWith("!") || words.some(({ kind }) => kind === "emoji");

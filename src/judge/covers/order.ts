@@ -3,7 +3,10 @@ import type { Sentence } from "../read/passage.ts";
 import { has } from "../read/words.ts";
 import { labelLength, MAX_ASIDE_WORDS, opens } from "./signs.ts";
 
-/** Moving one sentence parts at most two pairs of neighbours. Swapping two values parts three. */
+/**
+ * The most pairs of adjacent sentences that a reply may separate. Moving one sentence separates two
+ * pairs at most. Swapping two values separates three, and changes the meaning.
+ */
 const MAX_PARTED = 2;
 const MAX_NAME_WORDS = 2;
 
@@ -30,7 +33,10 @@ function staysUnderHeading(
   return above === heading;
 }
 
-/** A step, a line of code, the rest of an item or "It is down" means something else elsewhere. */
+/**
+ * Whether a sentence depends on the one before it, and so cannot be moved: a later step, a line of
+ * code, the rest of a list item, or one that points back, as "It is down" does.
+ */
 function leansOnPrevious(sentence: Sentence): boolean {
   const { line, opensLine, plain, words } = sentence;
   if (line.kind === "code" || (line.ordinal ?? 0) > 1) return true;
@@ -38,7 +44,10 @@ function leansOnPrevious(sentence: Sentence): boolean {
   return (!labelLength(sentence) && /^\p{Ll}/u.test(plain)) || opens(words, "backReference");
 }
 
-/** An item of a ranking. Where it is a bare name, its place may be all that is said of it. */
+/**
+ * Whether a sentence is an item of a ranking. A bare name in a list counts, since its position may
+ * be all that is said of it.
+ */
 function isRanked(sentence: Sentence): boolean {
   const { line, words, heading } = sentence;
   if (heading && has(heading.words.slice(0, MAX_ASIDE_WORDS), "ranking")) return true;

@@ -47,7 +47,8 @@ function isAside(words: readonly Word[], from: number, to: number, around: Surro
   if (end - start > MAX_ASIDE_WORDS) return false;
   const aside = words.slice(start, end);
   const isApart = hasPause(words, from, start) && hasPause(words, end, to);
-  // Without a pause, a word may be part of the fact: "Morning, flights are on" but "Morning flights".
+  // Without a comma, a friendly word may be part of the fact. Compare "Morning, flights are on"
+  // with "Morning flights are on".
   if (isFraming(aside)) {
     const endsPhrase = end - start > 1 && to > end;
     return isApart || endsPhrase || is(aside.at(-1), "joiner");

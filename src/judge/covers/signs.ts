@@ -64,7 +64,10 @@ export function isName({ isCapital, opensClause, text }: Word): boolean {
   return isCapital && !opensClause && text !== "i";
 }
 
-/** "I will wait" promises no result, and "bad news" is no verdict on the text. */
+/**
+ * Leaves out the phrases that only comment, so that "I will wait" is not read as a promise, nor
+ * "bad news" as a verdict.
+ */
 export function withoutRemarks(words: readonly Word[]): Word[] {
   return words.filter((word) => !is(word, "remark"));
 }

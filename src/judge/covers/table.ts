@@ -12,7 +12,10 @@ export function isTableHead(sentence: Sentence): boolean {
   return sentence.line.kind === "row" && sentence.heading?.line.kind !== "row";
 }
 
-/** Whether a table's rows speak for themselves: "Solo, $9" does, but not "api, 3" under "Failed". */
+/**
+ * Whether a table has two columns whose rows make sense without its head. "Solo, $9" does, but
+ * "api, 3" under "Failed" does not.
+ */
 export function headsPairs(head: Sentence): boolean {
   const { words } = head;
   return words.length <= MAX_ROW_WORDS && cellsOf(head).length === 2 && !has(words, "good", "bad");
@@ -50,7 +53,8 @@ function spellsOut(item: Sentence, row: Sentence): boolean {
     const name = names[column] ?? [];
     if (take([...name, ...cell])) return true;
     if (!take(cell)) return false;
-    // "3 seats" names its column, but not across a comma. A bare "3" among others says nothing.
+    // A number needs its column's name, as in "3 seats", with no comma in between. A bare "3" could
+    // belong to any column.
     const isNamed = !item.words[facts[at]?.at ?? 0]?.opensClause && take(name);
     return isNamed || column === 0 || !BARE_NUMBER.test(cell.join(""));
   });

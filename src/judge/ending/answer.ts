@@ -12,7 +12,10 @@ import {
   wordsOf,
 } from "./reading.ts";
 
-/** A reply with this many other words of content is an answer after all. */
+/**
+ * How many other words of content make a reply an answer, despite an acknowledgement or a progress
+ * note in it.
+ */
 const BESIDE_ACKNOWLEDGEMENT = 4;
 const BESIDE_PROGRESS = 16;
 
@@ -37,7 +40,8 @@ export function isAnswer({ text, kind, hasFiles }: SentText, readText = read): b
   const rest = said.filter((sentence) => !isProgress(sentence) && !isPromise(sentence));
   if (rest.length === said.length) return true;
   const besides = wordsOf(rest);
-  // "Your flight is at 9:40. I'll remind you." is an answer, but progress notes have figures too.
+  // A figure beside a promise makes an answer: "Your flight is at 9:40. I'll remind you." A figure
+  // beside a progress note does not, since those often have figures.
   if (!said.some(isProgress) && besides.some(isFigure)) return true;
   return contentOf(besides) >= BESIDE_PROGRESS;
 }
@@ -68,7 +72,10 @@ function countsProgress(plain: string): boolean {
   return Number(part) < Number(whole);
 }
 
-/** English names work under way with any verb: "Booking the table", but not "Parking is free". */
+/**
+ * Whether a sentence reports work under way with an English -ing verb: "Booking the table", but not
+ * "Parking is free".
+ */
 function startsWithGerund(words: readonly ChatWord[]): boolean {
   const start = words.findIndex(
     ({ opensClause, text }, at) =>

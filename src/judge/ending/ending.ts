@@ -6,16 +6,19 @@ import { LONGEST_NOTE, sentencesOf } from "./reading.ts";
 import { RULES } from "./rules.ts";
 
 /** What this judgement borrows from the judge, so that each text is read once. */
-export interface Reader extends Pick<Judge, "covers"> {
+export interface EndingTools extends Pick<Judge, "covers"> {
   read(text: string): Passage;
 }
 
-/** How much of the replies is read. What is left unread makes bare text look newer, so it goes out. */
+/**
+ * How much of the replies is read. Reading less can only make bare text look new, so it errs
+ * towards delivery.
+ */
 const NEWEST_REPLIES = 8;
 const REPLY_CHARACTERS = 4000;
 
 /** Whether a turn's bare text, after these replies, is scratchpad. In doubt, it is not. */
-export function ending(bare: string, replies: readonly SentText[], reader: Reader): Ending {
+export function ending(bare: string, replies: readonly SentText[], reader: EndingTools): Ending {
   const exchange = exchangeOf(bare, replies, reader);
   const rule = RULES.find(({ applies }) => applies(exchange));
   if (!rule?.isScratchpad) {
@@ -28,7 +31,7 @@ export function ending(bare: string, replies: readonly SentText[], reader: Reade
 function exchangeOf(
   bare: string,
   replies: readonly SentText[],
-  { read, covers }: Reader,
+  { read, covers }: EndingTools,
 ): Exchange {
   const answers = replies
     .map((reply, index) => ({ ...reply, index }))
@@ -37,7 +40,8 @@ function exchangeOf(
   const indexes = answers.map(({ index }) => index);
   const texts = answers.map(({ text }) => text);
   const holding = texts.length > 0 ? covers(bare, texts)?.evidence : undefined;
-  // The latest answer must be among them, or "up", "down", "up" would lose its end.
+  // A repeat must include the latest answer. After "The site is up" and then "It is down", a final
+  // "The site is up" is news.
   const isRepeat = holding?.includes(answers.length - 1);
   const readings = texts.map((text) => sentencesOf(read(text.slice(0, REPLY_CHARACTERS))));
   return new Exchange(bare.length, sentencesOf(read(bare.slice(0, LONGEST_NOTE))), {

@@ -10,7 +10,7 @@ export interface Answers {
   readonly latest: readonly ChatSentence[];
   readonly hasFiles: boolean;
   readonly hasCard: boolean;
-  /** A promise or a progress note came after them, so its outcome is still owed. */
+  /** A promise or a progress note came after the answers, so its outcome is still owed. */
   readonly areOvertaken: boolean;
   /** The indexes of the answers that hold all of the bare text, the latest answer among them. */
   readonly repeated: number[] | undefined;
@@ -23,7 +23,7 @@ export class Exchange {
   readonly sentences: readonly ChatSentence[];
   readonly answers: Answers;
   readonly words: readonly ChatWord[];
-  /** The lists that the answers have words from. */
+  /** The names of the word lists that the answers have words from. */
   readonly answerCues: ReadonlySet<ChatCue>;
   /** The answers left the next move to the user. */
   readonly asksUser: boolean;
@@ -55,7 +55,10 @@ export class Exchange {
     return words.filter((word) => this.isNew(word));
   }
 
-  /** How much the words say that is neither in the answers nor about the conversation. */
+  /**
+   * Counts the words that are new: they are not in the answers, and not about the conversation
+   * itself.
+   */
   added(words = this.words): number {
     return contentOf(this.fresh(words));
   }

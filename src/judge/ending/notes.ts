@@ -13,14 +13,16 @@ const LABEL_REACH = 3;
 export function speaksOfUser(exchange: Exchange): boolean {
   const { words, answerCues } = exchange;
   if (meansUserByCustomer(words, exchange)) return true;
-  // Where the answer spoke of a user too, that user is its subject and not its reader.
+  // If the answer also spoke of a user, as in a bug report, "the user" may mean that person and not
+  // the reader.
   return says(words, "user") && says(words, ...TALK) && !answerCues.has("user");
 }
 
 /** Whether the text has no content at all: "Sent.", "Nothing further.", "✅". */
 export function isBareNote({ words }: Exchange): boolean {
   if (words.every(({ kind }) => kind === "emoji" || kind === "sign")) return true;
-  // A lone Chinese or Japanese character is less than a word, and is mostly a verb's ending.
+  // Allow less than one word of content, since a lone Chinese or Japanese character counts as a
+  // fraction, and is usually a verb's ending.
   if (contentOf(withoutMessageNumbers(words)) >= 1) return false;
   return says(words, ...ACTS, "answer", "closing", "oldNews", "done", "acknowledgement");
 }
@@ -39,17 +41,22 @@ export function speaksOfReply(exchange: Exchange): boolean {
   const allowed = allowance(exchange);
   if (allowed === undefined) return false;
   return exchange.sentences.every(({ words }) => {
-    // "Reply sent. Bring cash.": a sentence on another subject gets no share of the allowance.
+    // Only a sentence about the conversation may use the allowance. In "Reply sent. Bring cash.",
+    // the second sentence is news.
     return exchange.added(words) <= (says(words, ...TALK, "self") ? allowed : 0);
   });
 }
 
-/** The surer it is that the text means this chat, the more new words it may have. */
+/**
+ * How many new words a note may have, or undefined if the text does not look like one. The clearer
+ * it is that the text is about this chat, the more are allowed.
+ */
 function allowance(exchange: Exchange): number | undefined {
   const { words, answers } = exchange;
   const passedOn = says(words, "told", "sent");
   const closes = says(words, "closing", "oldNews");
-  // "Answered Lisa" needs more than its verb: one can answer anyone.
+  // The verb alone is not enough, since "Answered Lisa" is about someone else. Something must tie
+  // it to this chat.
   const isAnchored = exchange.isOnTopic || closes || says(words, "earlier", "them");
   const hasTopic = says(words, "answer", "message") || opensWithTopic(words);
   if (says(words, "answered") && (isAnchored || hasTopic)) return ON_THE_ANSWER;
@@ -64,7 +71,8 @@ function allowance(exchange: Exchange): number | undefined {
 function opensWithTopic(words: readonly ChatWord[]): boolean {
   const verb = words.findIndex((word) => !means(word, "self", "common"));
   const next = words[verb + 1];
-  // After most of these verbs, an article may as well lead to a person: "Answered the journalist".
+  // After most of these verbs, "the" may introduce a person and not a topic: "Answered the
+  // journalist".
   const mayBePerson = next?.isFiller && !means(words[verb], "explained");
   return means(words[verb], "answered") && means(next, "common") && !mayBePerson;
 }

@@ -18,7 +18,7 @@ export function speaksOfThirdParty(words: Words, exchange: Exchange): boolean {
   }
   if (!says(words, ...TALK)) return says(exchange.fresh(words), "thirdParty");
   if (says(words, "thirdParty")) return true;
-  // No list has every kind of person, so grammar has to show the rest.
+  // No list has every kind of person, so also look for a recipient by grammar.
   if (hasRecipient(words)) return true;
   if (!says(words, ...ACTS)) return false;
   // After an answer about the landlord, "Messaged him" means the landlord.
@@ -49,7 +49,10 @@ export function hasRecipient(words: Words): boolean {
   });
 }
 
-/** "Facilities replied", "Ответил дежурному": a stranger right beside a verb of saying. */
+/**
+ * Whether a new word stands right beside a verb of saying, and so may name a third party:
+ * "Facilities replied", "Ответил дежурному".
+ */
 function hasPartner(words: Words, exchange: Exchange): boolean {
   const isStranger = (word: ChatWord | undefined): boolean =>
     word !== undefined && isContent(word) && exchange.isNew(word);
@@ -63,7 +66,7 @@ function hasPartner(words: Words, exchange: Exchange): boolean {
   });
 }
 
-/** The next word after this one that says anything. */
+/** The next word after this one that is not a common word, a preposition or a pronoun. */
 function objectOf(words: Words, at: number): ChatWord | undefined {
   return words
     .slice(at + 1, at + 1 + OBJECT_REACH)

@@ -6,7 +6,7 @@ import { indexPhrases } from "../read/phrases.ts";
 import { is, sizeOf, type Word } from "../read/words.ts";
 
 export interface ChatWord extends Word {
-  /** The lists that have the longest phrase that this word is part of. */
+  /** The names of the `chat` lists that have the longest phrase which this word is part of. */
   readonly chat: readonly ChatCue[];
 }
 
@@ -14,14 +14,17 @@ export interface ChatSentence extends Sentence {
   readonly words: readonly ChatWord[];
 }
 
-/** No note is longer, in characters. A longer reply is an answer, and longer bare text is owed. */
+/**
+ * The length of the longest note, in characters. A longer reply is always an answer, and longer
+ * bare text is delivered unless it is a repeat.
+ */
 export const LONGEST_NOTE = 1500;
 
 /** The lists that name something done in a conversation. */
 export const ACTS: readonly ChatCue[] = ["answered", "told", "sent", "waiting"];
 /** The lists that speak of a conversation in any way. */
 export const TALK: readonly ChatCue[] = [...ACTS, "answer", "message", "closing", "oldNews"];
-/** The lists whose words state something about the world, as unlisted words do. */
+/** The lists whose words count as content, as words in no list do. */
 const CONTENT: readonly ChatCue[] = [
   "thirdParty",
   "customer",

@@ -1,8 +1,12 @@
-// A rewording of the answer looks much like a correction that is not marked as one.
+// Tells a rewording of the answer, which is scratchpad, from a correction, which is news. The two
+// look much alike when the correction has no "sorry" or "actually".
 import type { Exchange } from "./exchange.ts";
 import { ACTS, type ChatWord, contentOf, isFigure, isName, says, wordsOf } from "./reading.ts";
 
-/** Fewer repeated words only name a subject, as news does too: "The table is outside". */
+/**
+ * The fewest words that a restatement repeats. One shared word may only name the subject, as in the
+ * news "The table is outside".
+ */
 const REPEATED_WORDS = 2;
 
 /** Whether the text says the answer again, mostly in the answer's words. */
@@ -12,18 +16,21 @@ export function restates(exchange: Exchange): boolean {
   const repeated = contentOf(words) - added;
   const isRecap = says(words, "recap");
   if (repeated < (isRecap || added === 0 ? 1 : REPEATED_WORDS) || added > repeated) return false;
-  // "Reported the leak" is made of the answer's words, but tells of an act.
+  // "Reported the leak" may reuse the answer's words, but it reports a new action.
   if (says(exchange.fresh(), ...ACTS, "done")) return false;
   return isRecap || !(reverses(exchange) || replacesWord(exchange));
 }
 
-/** One of the two denies something, and the other does not. */
+/** Whether only one of the text and the latest answer has a negation. */
 function reverses({ words, answers }: Exchange): boolean {
   if (says(words, "negation")) return !says(wordsOf(answers.latest), "negation");
   return answers.latest.every((sentence) => says(sentence.words, "negation"));
 }
 
-/** The answer has the same two words, and goes on differently: "Ben owes 40" for "Ben owes 25". */
+/**
+ * Whether the text follows the answer for two words and then differs, as "Ben owes 40" does after
+ * "Ben owes 25".
+ */
 function replacesWord(exchange: Exchange): boolean {
   const said = exchange.answers.latest.flatMap(({ words }) => placesOf(words));
   const stems = new Set(wordsOf(exchange.answers.latest).map(({ stem }) => stem));
@@ -33,7 +40,8 @@ function replacesWord(exchange: Exchange): boolean {
   return exchange.anySentence((words) =>
     placesOf(words).some(({ lead, word }) => {
       if (runs.has(`${lead} ${word.stem}`)) return false;
-      // Ordinary words move about in a summary, but a figure or a name that moves has changed owner.
+      // A summary may move ordinary words about. A figure or a name in a new place may now belong
+      // to something else, as when two people's amounts are swapped.
       if (isFact(word)) return leadsOfFacts.has(lead);
       return (
         leads.has(lead) &&

@@ -1,7 +1,8 @@
-// The rules for a turn's bare text, in order. The first that applies decides.
+// The rules for a turn's bare text, in order. The first that applies decides, and the comment on
+// each gives an example.
 //
-// Scratchpad speaks of this chat and this user. Anything else may be news, so each rule that
-// withholds a text stands below the signs of news that are strong enough to overrule it.
+// Scratchpad speaks of this chat and this user. Anything else may be news. So each rule that
+// withholds a text comes after the signs of news that are strong enough to overrule it.
 import type { Exchange } from "./exchange.ts";
 import { isBareNote, speaksOfReply, speaksOfUser, withoutMessageNumbers } from "./notes.ts";
 import { speaksOfThirdParty } from "./parties.ts";
@@ -116,14 +117,20 @@ function inAnySentence(test: SentenceTest): Rule["applies"] {
   return (exchange) => exchange.anySentence((words) => test(words, exchange));
 }
 
-/** A list's items are left out, since an account of the turn often lists its steps. */
+/**
+ * Whether a sentence is mostly new words that are not about the conversation. List items are
+ * exempt, since a note often lists the turn's steps.
+ */
 function isOnOtherSubject({ words, line }: ChatSentence, exchange: Exchange): boolean {
   if (line.kind !== "prose" || says(words, ...TALK, "self", "user", "recap")) return false;
   const added = exchange.added(words);
   return added > 1 && added > contentOf(words) - added;
 }
 
-/** In "Told them that lounge access is not included", it is not the telling that is denied. */
+/**
+ * Whether the text denies having sent or told something. The negation must be near the verb, so
+ * "Told them that lounge access is not included" does not count.
+ */
 function deniesAct(words: readonly ChatWord[]): boolean {
   return words.some((word, at) => {
     const near = words.slice(Math.max(0, at - NEGATION_REACH), at + NEGATION_REACH + 1);
@@ -141,7 +148,10 @@ function hasNewFigure(exchange: Exchange): boolean {
   });
 }
 
-/** An account of the chat may give particulars: "The user asked why PR 418 failed." */
+/**
+ * Whether a sentence retells the chat. It may then have new details and still be a note: "The user
+ * asked why PR 418 failed."
+ */
 function recountsChat(words: readonly ChatWord[], exchange: Exchange): boolean {
   if (says(words, "aside")) return false;
   return says(words, "memo") || (says(words, "user") && says(words, ...ACTS) && exchange.isOnTopic);

@@ -13,8 +13,8 @@ import {
 } from "./reading.ts";
 
 /**
- * The words of content that a report with no figure has. A sign-off has fewer, even in a language
- * that has no lists: "Kész vagyok."
+ * The fewest words of content that a report with no figure needs. A sign-off has fewer, even in a
+ * language that has no lists: "Kész vagyok."
  */
 const IN_REPORT = 3;
 
@@ -31,7 +31,8 @@ export function hasSubstance(text: string, subject: string, readText = read): bo
 
 /** "Anything else?", "Let me know if you need more", "The background search has finished". */
 function isSignOff({ words, isQuestion }: ChatSentence): boolean {
-  // A figure in digits is a report wherever it stands, but "today" is often mere courtesy.
+  // Digits always count as reporting something. A figure in words does not, since "today" is often
+  // mere courtesy.
   if (words.some((word) => isFigure(word) && word.chat.length === 0)) return false;
   if (isQuestion) return true;
   return says(words, "done", "closing", "request", "working") && contentOf(words) <= IN_REPORT;

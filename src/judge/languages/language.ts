@@ -11,7 +11,10 @@ export interface Language {
   readonly rewrites?: readonly Rewrite[];
   /** The words by which two texts are compared. */
   readonly phrases: Lists<Cue>;
-  /** The words that tell a note from news. Only the longest counts: "let me know" is not "let me". */
+  /**
+   * The words that tell a note from news. Only the longest matching phrase counts, so "let me know"
+   * is not also "let me".
+   */
   readonly chat: Lists<ChatCue>;
 }
 

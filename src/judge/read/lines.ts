@@ -1,5 +1,5 @@
 /** One line of a text, with its block markup read and taken off. */
-export interface Line {
+export interface TextLine {
   readonly kind: "prose" | "heading" | "item" | "row" | "code" | "blank";
   readonly text: string;
   /** A heading's level, or the indentation of an item or a line of code. */
@@ -20,8 +20,8 @@ const CIRCLED = /(?:^|(?<=[；;。：:】])) ?([①-⑳])/gm;
 /** A line in bold is a heading, one level below the six that Markdown has. */
 const BOLD_DEPTH = 7;
 
-export function splitLines(text: string): Line[] {
-  const lines: Line[] = [];
+export function splitLines(text: string): TextLine[] {
+  const lines: TextLine[] = [];
   let isFenced = false;
   for (const raw of text.replace(CIRCLED, numberedItem).split(/\r\n?|\n|<br ?\/?>/)) {
     const unquoted = QUOTE.test(raw) ? raw.replace(QUOTE, "") : raw;
@@ -39,7 +39,7 @@ function numberedItem(_: string, circled: string): string {
   return `\n${circled.normalize("NFKC")}. `;
 }
 
-function readLine(text: string, depth: number): Line {
+function readLine(text: string, depth: number): TextLine {
   if (text.startsWith("|")) return { kind: "row", text, depth };
   const [hashes, level] = HEADING.exec(text) ?? [];
   if (hashes && level) {
@@ -68,7 +68,7 @@ const ABBREVIATION =
 const LONGEST_ABBREVIATION = 8;
 
 /** A line's sentences, in their original wording. A table's row counts as one. */
-export function splitSentences({ kind, text }: Line): string[] {
+export function splitSentences({ kind, text }: TextLine): string[] {
   if (kind === "row") return [text];
   const sentences: string[] = [];
   let start = 0;

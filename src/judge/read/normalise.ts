@@ -11,7 +11,8 @@ const ENTITIES = new Map([
 
 export type Rewrite = readonly [RegExp, string | ((match: string, ...groups: string[]) => string)];
 
-// Every repetition is bounded or stops at its own opener, so that no input makes these quadratic.
+// In these patterns every repetition is bounded, or stops at the next opener, so that no input
+// takes quadratic time.
 const TAGS: readonly Rewrite[] = [
   [/\\(?=[_*[\]()~`>#+=|{}.!-])/g, ""],
   [/!?\[([^[\]\n]*)\]\(([^\s()[\]]+)\)/g, (_, label, url) => link(label, url)],

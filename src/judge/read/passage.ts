@@ -1,4 +1,4 @@
-import { type Line, splitLines, splitSentences } from "./lines.ts";
+import { splitLines, splitSentences, type TextLine } from "./lines.ts";
 import { normalise } from "./normalise.ts";
 import { readWords, type Word } from "./words.ts";
 
@@ -10,7 +10,7 @@ export interface Sentence {
   readonly plain: string;
   readonly words: readonly Word[];
   readonly isQuestion: boolean;
-  readonly line: Line;
+  readonly line: TextLine;
   readonly opensLine: boolean;
   readonly index: number;
   /** What it stands under: a heading, a line that ends in a colon, an outer item, a table's head. */
@@ -31,7 +31,8 @@ interface Section {
   readonly rank: number;
 }
 
-// Markdown's headings have the ranks 1 to 7. A nested item's rank is ITEM plus its indentation.
+// The ranks of lines that are not headings, which have 1 to 7. A nested item's rank is ITEM plus
+// its indentation.
 const INTRODUCTION = 8;
 const BODY = 9;
 const ITEM = 10;
@@ -91,7 +92,7 @@ export function perPassage<Value>(build: (passage: Passage) => Value): (passage:
   };
 }
 
-function rankOf(line: Line, above?: Line, open?: Section, last?: Sentence): number {
+function rankOf(line: TextLine, above?: TextLine, open?: Section, last?: Sentence): number {
   if (line.kind === "heading") return line.depth;
   if (line.kind === "item") return ITEM + line.depth;
   if (line.kind === "row") return above?.kind === "row" ? ITEM : BODY;
@@ -100,7 +101,7 @@ function rankOf(line: Line, above?: Line, open?: Section, last?: Sentence): numb
   return line.kind === "code" || isIntroduced || continues ? BODY : INTRODUCTION;
 }
 
-function opensSection({ line, plain }: Sentence, above?: Line, below?: Line): boolean {
+function opensSection({ line, plain }: Sentence, above?: TextLine, below?: TextLine): boolean {
   if (line.kind === "row") return above?.kind !== "row" && below?.kind === "row";
   if (line.kind !== "prose") return line.kind !== "code";
   // A line with no full stop that starts a paragraph is a title: "Porto", above "Rent: 950".

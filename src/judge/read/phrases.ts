@@ -12,7 +12,7 @@ import {
 } from "./tokens.ts";
 import type { Word } from "./words.ts";
 
-interface Phrase<Name> {
+interface ListedPhrase<Name> {
   readonly name: Name;
   readonly words: readonly string[];
   /** Where the entry has its `*`. */
@@ -21,9 +21,9 @@ interface Phrase<Name> {
 }
 
 /** The entries that start alike. They are parsed on first use, to keep a cold start short. */
-interface Group<Name> {
+interface PhraseGroup<Name> {
   readonly entries: [entry: string, name: Name][];
-  phrases?: Phrase<Name>[];
+  phrases?: ListedPhrase<Name>[];
 }
 
 const KEY_LENGTH = 3;
@@ -32,23 +32,24 @@ const MAX_FILLERS = 3;
 const FIRST_WORD = /[^^ *'-]+/;
 
 /**
- * Returns a function that gives, for each word of a sentence, the names of the lists that have it
- * or a phrase that it is part of. A phrase of an idiom's list hides the shorter ones inside it.
+ * Returns a function that gives, for each word of a sentence, the names of the lists that match it,
+ * alone or as part of a phrase. If `isIdiom` is true of a list, its phrases hide any shorter match
+ * inside them.
  */
 export function indexPhrases<Name extends string>(
   languages: readonly Lists<Name>[],
   isIdiom: (name: Name) => boolean,
 ): (words: readonly Word[]) => (Name[] | undefined)[] {
-  let groups: Map<string, Group<Name>> | undefined;
-  const phrasesUnder = (key: string): Phrase<Name>[] => {
+  let groups: Map<string, PhraseGroup<Name>> | undefined;
+  const phrasesUnder = (key: string): ListedPhrase<Name>[] => {
     groups ??= groupEntries(languages);
     const group = groups.get(key);
     if (!group) return [];
     group.phrases ??= group.entries.map(parse).sort((a, b) => b.words.length - a.words.length);
     return group.phrases;
   };
-  const known = new Map<string, Phrase<Name>[]>();
-  const phrasesFrom = (word: string): Phrase<Name>[] => {
+  const known = new Map<string, ListedPhrase<Name>[]>();
+  const phrasesFrom = (word: string): ListedPhrase<Name>[] => {
     let phrases = known.get(word);
     if (phrases) return phrases;
     phrases = [keyOf(word), endingKeyOf(word)]
@@ -75,7 +76,11 @@ export function indexPhrases<Name extends string>(
 }
 
 /** The index after the phrase's last word, if the phrase starts at `start`. */
-function endOf(phrase: Phrase<string>, words: readonly Word[], start: number): number | undefined {
+function endOf(
+  phrase: ListedPhrase<string>,
+  words: readonly Word[],
+  start: number,
+): number | undefined {
   if (phrase.opensClause && !words[start]?.opensClause) return undefined;
   let at = start;
   for (let offset = 0; offset < phrase.words.length; at += 1) {
@@ -87,7 +92,7 @@ function endOf(phrase: Phrase<string>, words: readonly Word[], start: number): n
   return at;
 }
 
-function fits({ words, wildcard }: Phrase<string>, offset: number, word: string): boolean {
+function fits({ words, wildcard }: ListedPhrase<string>, offset: number, word: string): boolean {
   const wanted = words[offset] ?? "";
   if (wildcard === "start") return word.endsWith(wanted) && word !== wanted;
   const isStem = wildcard === "end" && offset === words.length - 1;
@@ -104,8 +109,8 @@ function endingKeyOf(word: string): string {
 
 function groupEntries<Name extends string>(
   languages: readonly Lists<Name>[],
-): Map<string, Group<Name>> {
-  const groups = new Map<string, Group<Name>>();
+): Map<string, PhraseGroup<Name>> {
+  const groups = new Map<string, PhraseGroup<Name>>();
   for (const [name, list] of languages.flatMap(Object.entries) as [Name, string][]) {
     for (const entry of list.split(/,\s+/)) {
       const first = fold(normalise(FIRST_WORD.exec(entry)?.[0] ?? ""));
@@ -118,13 +123,13 @@ function groupEntries<Name extends string>(
   return groups;
 }
 
-function parse<Name>([entry, name]: [string, Name]): Phrase<Name> {
+function parse<Name>([entry, name]: [string, Name]): ListedPhrase<Name> {
   const tokens = tokenise(respell(normalise(entry.replace(/[\^*]/g, ""))));
   const words = tokens.filter((token) => !isPunctuation(token)).map(fold);
   return { name, words, wildcard: wildcardOf(entry), opensClause: entry.startsWith("^") };
 }
 
-function wildcardOf(entry: string): Phrase<string>["wildcard"] {
+function wildcardOf(entry: string): ListedPhrase<string>["wildcard"] {
   if (entry.endsWith("*")) return "end";
   return entry.includes("*") ? "start" : undefined;
 }

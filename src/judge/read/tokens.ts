@@ -27,8 +27,8 @@ const SPELLINGS = new Map(
     .map((entry) => entry.split(/=(?!=)/) as [string, string]),
 );
 
-// Most tokens come up again and again, so short ones are remembered. A longer one could be a slice
-// that keeps its whole text in memory.
+// Most tokens come up again and again, so short ones are cached. Long ones are not, because V8 may
+// store such a string as a slice that keeps its whole text in memory.
 export const REMEMBERED_TOKENS = 8_000;
 export const LONGEST_REMEMBERED = 12;
 

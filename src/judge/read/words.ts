@@ -115,8 +115,11 @@ export function sizeOf(words: readonly Word[]): number {
   return size;
 }
 
-/** Hiragana spell endings and particles. Katakana and Thai take about four characters to a word. */
-export function characterSize(character: string): number {
+/**
+ * The fraction of a word that one character stands for. Hiragana count for nothing, since they
+ * spell endings and particles. Katakana and Thai take about four characters for a word.
+ */
+function characterSize(character: string): number {
   if (character >= "\u3400") return 0.5;
   return character >= "ぁ" && character <= "ゖ" ? 0 : 0.25;
 }

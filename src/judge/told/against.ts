@@ -4,7 +4,10 @@ import { has } from "../read/words.ts";
 import { isComparedWhole } from "./clauses.ts";
 import { sharedTerms, substanceOf } from "./substance.ts";
 
-/** With less than this part of its words in our lists, a reply could say anything. */
+/**
+ * If less than this share of a reply's words are in our lists, it may be in a language that we
+ * cannot read, so it counts as against.
+ */
 const KNOWN = 0.25;
 
 /**

@@ -18,7 +18,10 @@ export function isAlteredCopy(told: Sentence, written: Sentence): boolean {
   return [added, lost].every((words) => words.some((word) => !is(word, "common")));
 }
 
-/** Whether one has "unsafe" or "непригодна" after the word that the other has "safe" after. */
+/**
+ * Whether one sentence has a negated form of the other's word in the same place, as "is unsafe" for
+ * "is safe".
+ */
 function negatesWordOf(words: readonly Word[], others: readonly Word[]): boolean {
   return words.some(({ text }, at) => {
     const root = NEGATING_PREFIX.exec(text)?.[1];

@@ -54,7 +54,8 @@ function readClauses(sentence: Sentence): Clause[] {
     const term = termOf(word, words[at + 1]);
     if (term) clause.terms.push(term);
   }
-  // Japanese and Korean put a promise at the end of what it governs.
+  // Japanese and Korean mark a promise at the end of the sentence, so it applies to the earlier
+  // clauses too.
   const isIntentLast = clause.isIntent && KANA_OR_HANGUL.test(words.at(-1)?.text ?? "");
   return isIntentLast ? clauses.map((one) => ({ ...one, isIntent: true })) : clauses;
 }
@@ -73,7 +74,7 @@ function takeStance(clause: Clause, word: Word, previous: Word | undefined): voi
   else if (is(word, "less")) clause.trend = -1;
 }
 
-/** "I will check:" promises each line below it. */
+/** Whether a heading such as "I will check:" makes each line below it a promise. */
 function promises(heading: Sentence | undefined): boolean {
   if (!heading?.plain.endsWith(":") || heading.words.length > MAX_HEADING_WORDS) return false;
   return has(heading.words, "intent");

@@ -1,4 +1,4 @@
-// Sets each clause of a reply beside the clause of the findings that it is most like.
+// Pairs each clause of a reply with the clause of the findings that it is most like.
 import { type Clause, signOf } from "./clauses.ts";
 import type { Substance } from "./substance.ts";
 import { isRounding, type Term } from "./terms.ts";
@@ -20,8 +20,9 @@ export const ALIKE = 0.5;
 export const MAX_COMPARED = 16;
 
 /**
- * `terms` are those that the two texts share. A clause of the findings is set beside only its best
- * matches, because a reply may report it and then a sibling's result in the same words.
+ * Pairs the clauses that contain `terms`, which are those that the two texts share. A clause of the
+ * findings keeps only its best matches, because a reply may report it and then report a sibling's
+ * result in the same words.
  */
 export function counterpartsOf(
   { findings, reply }: Comparison,
@@ -67,7 +68,8 @@ export function opposes(a: Clause, b: Clause): boolean {
   // "It does not run without a key" denies "It runs without a key", though both have a negation.
   const isDeniedAgain = a.negations * b.negations > 0 && a.negations !== b.negations;
   if (a.trend * b.trend < 0 || (isDeniedAgain && a.verdict === b.verdict)) return true;
-  // "It failed" may well summarise "it ran out of memory", which has no listed word.
+  // A failure does not oppose a neutral clause. "It failed" may summarise "it ran out of memory",
+  // which has no listed word for a failure.
   if ((a.verdict < 0 && isNeutral(b)) || (b.verdict < 0 && isNeutral(a))) return false;
   return signOf(a) !== signOf(b);
 }
@@ -76,7 +78,7 @@ function isNeutral({ verdict, negations }: Clause): boolean {
   return verdict === 0 && negations === 0;
 }
 
-/** A number or name of the findings in whose place the reply has one of its own. */
+/** Finds a number or name of the findings that the reply has replaced with another. */
 export function replacedValue(told: Clause, written: Clause, texts: Comparison): Term | undefined {
   const { findings, reply, subject } = texts;
   return written.terms.find((lost, place) => {

@@ -7,7 +7,10 @@ import { reportsOtherwise } from "./otherwise.ts";
 import { type Substance, sharedTerms, statementsOf } from "./substance.ts";
 import { type Term, weigh } from "./terms.ts";
 
-/** The weight that a summary shares grows as the square root of the findings': 2 of 16, 6 of 100. */
+/**
+ * A summary must share a weight of SHARE × √(the findings' weight) − ALLOWANCE. That is 2 for
+ * findings that weigh 16, and about 6 for 100.
+ */
 const SHARE = 0.7;
 const ALLOWANCE = 0.8;
 const MIN_SHARE = 2;
@@ -35,11 +38,12 @@ export function findGist(
   const told = weigh(credits.keys());
   const substance = findings.weight - weigh(sharedTerms(findings, subject));
   const spoken = tellers.reduce((sum, { weight }) => sum + weight, 0);
-  // More is asked where shared words may be the subject's: it is unknown, or a promise stands by.
+  // Require more if the shared words could have come from the task: either the task is unknown, or
+  // the reply also makes a promise.
   const margin = Number(subject.weight === 0) + Number(tellers.some(({ hasIntent }) => hasIntent));
   const needed = Math.max(MIN_SHARE, SHARE * Math.sqrt(substance) - ALLOWANCE) + margin;
   const isFairPart = told >= spoken * OF_REPLIES || told + 1 >= substance * OF_FINDINGS;
-  // One shared figure is chance, unless the findings hold little else.
+  // A single shared term may be chance, unless the findings have only one or two.
   const isSeveral = credits.size >= (findings.terms.size > 2 ? 2 : 1);
   const isGist = isSeveral && told >= Math.min(needed, substance) && isFairPart;
   return isGist ? [...new Set(credits.values())].reverse() : undefined;

@@ -36,7 +36,7 @@ export function hasMark(reply: Passage, marks: ReadonlySet<string>): boolean {
   return sharedKeys(marks, marksIn(reply)).length > 0;
 }
 
-/** A name may open a reply's sentence, so there any word with a capital counts. */
+/** In a reply, any capitalised word may be a name, even at the start of a sentence. */
 const marksIn = perPassage((reply) =>
   keysOf(statementsOf(reply), ({ kind, word }) => kind !== "word" || word.isCapital),
 );

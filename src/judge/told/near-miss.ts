@@ -1,10 +1,11 @@
-// Long texts always have a few clauses that look opposed by chance. These checks ask for much more
-// likeness than those for short findings, so that what they find can be trusted.
+// Finds a changed figure or claim in a report of long findings. Long texts always have a few
+// clauses that look opposed by chance, so these checks need the clauses to be much more alike than
+// those in `otherwise.ts` do.
 import type { Clause } from "./clauses.ts";
 import { ALIKE, type Comparison, type Counterparts, opposes, replacedValue } from "./compare.ts";
 import { isRounding, type Term } from "./terms.ts";
 
-/** The reply has like words with another number. */
+/** Whether the reply's clause has similar words but another number. */
 export function changesFigure(clauses: Counterparts, texts: Comparison): boolean {
   const { told, written, shared, longer } = clauses;
   if (isClose(clauses) && differsIn("number", clauses)) return true;
@@ -12,12 +13,15 @@ export function changesFigure(clauses: Counterparts, texts: Comparison): boolean
   return isAlike && replacedValue(told, written, texts)?.kind === "number";
 }
 
-/** The reply has the same words with another name, or with the opposite stance. */
+/** Whether the reply's clause has the same words but another name, or the opposite stance. */
 export function changesClaim(clauses: Counterparts): boolean {
   return isClose(clauses) && (differsIn("name", clauses) || opposes(clauses.told, clauses.written));
 }
 
-/** Where two clauses differ in at most one term, a changed value shows even if it was swapped. */
+/**
+ * Whether two clauses differ in at most one term. A changed value then counts even if the new one
+ * occurs elsewhere in the findings, as after a swap.
+ */
 function isClose({ shared, longer }: Counterparts): boolean {
   return shared >= Math.max(2, longer - 1);
 }

@@ -14,9 +14,15 @@ import {
 import { type Substance, sharedTerms } from "./substance.ts";
 import { type Term, weigh } from "./terms.ts";
 
-/** A reply with this part of the findings' terms may be a like report, rather than a summary. */
+/**
+ * A reply that has this share of the findings' terms may be a similar report of something else, so
+ * its figures are compared too.
+ */
 const LIKE = 0.3;
-/** How much shared weight outweighs one conflict. A loose one may be only a turn of phrase. */
+/**
+ * How much shared weight it takes to outweigh each kind of conflict. A loose conflict counts least,
+ * since it may be only a turn of phrase.
+ */
 const PLAIN_CONFLICT = 20;
 const MOOD_CONFLICT = 6;
 const LOOSE_CONFLICT = 4;
@@ -36,7 +42,8 @@ function weighConflict({ told, written, shared, longer }: Counterparts, texts: C
   const isRival = replacedValue(told, written, texts) !== undefined;
   if (isRival && shared + 1 >= longer * ALIKE) return PLAIN_CONFLICT;
   if (isAlteredCopy(told.sentence, written.sentence)) return PLAIN_CONFLICT;
-  // A close copy of bad news that leaves the bad news out says the opposite, in words that we lack.
+  // A reply that closely copies bad news, but shows none, probably says the opposite in words that
+  // are in no list.
   const isHeadline = written === texts.findings.clauses[0];
   const hidesBadNews = isHeadline && signOf(written) < 0 && !texts.reply.hasBadNews;
   if (hidesBadNews && shared > Math.max(2, longer * ALIKE)) return PLAIN_CONFLICT;
@@ -46,7 +53,7 @@ function weighConflict({ told, written, shared, longer }: Counterparts, texts: C
   return isHeadline || isRival ? LOOSE_CONFLICT : 0;
 }
 
-/** Both have figures of their own, and they agree on none. */
+/** Whether both texts have figures that are not from the task, and they share none. */
 function hasOtherFigures(
   { findings, reply, subject }: Comparison,
   shared: readonly Term[],
@@ -59,7 +66,7 @@ function hasOtherFigures(
   );
 }
 
-/** One opens with bad news, and the other has only good. */
+/** Whether one text opens with bad news while the other has only good news. */
 export function hasOtherMood({ findings, reply }: Comparison): boolean {
   return (isAllGood(reply) && opensBadly(findings)) || (isAllGood(findings) && opensBadly(reply));
 }

@@ -9,7 +9,10 @@ import { hasOtherMood } from "./otherwise.ts";
 import { type Substance, sharedKeys, sharedTerms, statementsOf } from "./substance.ts";
 
 export interface Report {
-  /** The pairs that the replies share with the findings, over the square root of the findings'. */
+  /**
+   * The weight of the pairs that the replies share with the findings, divided by the square root of
+   * the weight of all the findings' pairs.
+   */
   readonly score: number;
   /** The same without the pairs of the task, which the parent could write without any result. */
   readonly ownScore: number;
@@ -19,12 +22,15 @@ export interface Report {
   readonly isDoubtful: boolean;
 }
 
-/** One pair in a reply is chance. */
+/** A reply must share at least two pairs, since one can be chance. */
 const MIN_PAIRS = 2;
-/** How many more pairs outweigh a changed claim or figure, which a long report can have by chance. */
+/**
+ * How many more shared pairs it takes to outweigh one changed claim or figure. A long report can
+ * seem to have a few by chance.
+ */
 const PAIRS_A_CLAIM = 6;
 const PAIRS_A_FIGURE = 30;
-/** A reply with this part of its terms in the findings' own sentences is an excerpt. */
+/** A reply is an excerpt if this share of its clauses are in sentences copied from the findings. */
 const EXCERPT = 0.6;
 
 export function findReport(
@@ -64,7 +70,10 @@ export function findReport(
   };
 }
 
-/** A copy that does not cover the findings has left something out, changed it or cast doubt on it. */
+/**
+ * Whether a reply is mostly copied from the findings. Since it does not cover them, it has left
+ * something out, changed it or cast doubt on it, and is no plain summary.
+ */
 function isExcerpt({ clauses }: Substance, findings: Substance): boolean {
   const copied = clauses.filter(({ sentence }) => findings.sentences.has(sentence.plain));
   return copied.length >= clauses.length * EXCERPT;

@@ -65,7 +65,10 @@ function index(clauses: readonly Clause[], hasIntent: boolean): Substance {
   };
 }
 
-/** Three Chinese or Korean characters are half a pair of words. Three Thai letters are nothing. */
+/**
+ * A pair of Chinese or Korean terms is three characters, and counts as half a pair of words. Three
+ * Thai letters are too little to count.
+ */
 function pairWeight({ kind, key }: Term): number {
   if (kind !== "characters") return 1;
   return key >= "\u3400" ? 0.5 : 0;

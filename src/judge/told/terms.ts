@@ -7,7 +7,10 @@ export interface Term {
   readonly word: Word;
 }
 
-/** A summary keeps figures and names, and a promise cannot know them yet. */
+/**
+ * Figures and names weigh more, because a summary keeps them, and a promise that was written
+ * earlier could not have them.
+ */
 const WEIGHTS = { number: 2, name: 1.5, word: 1, characters: 0.5 };
 /** Hiragana spell endings and particles. */
 const GRAMMAR = /[ぁ-ゖ]/;
@@ -37,7 +40,7 @@ export function weigh(terms: Iterable<Term>): number {
 export function isRounding(told: Term, written: Term): boolean {
   const exact = Number(written.key);
   const error = Math.abs(Number(told.key) - exact);
-  // A small count is given as it is.
+  // A whole number below 100 is never rounded, and no rounding is off by a tenth or more.
   if (!(error < exact / 10) || (exact < 100 && Number.isInteger(exact))) return false;
   const decimals = told.key.split(".")[1]?.length;
   const zeros = /0{0,12}$/.exec(told.key)?.[0].length ?? 0;

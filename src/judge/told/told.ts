@@ -9,7 +9,7 @@ import { hasMark, ownMarks } from "./marks.ts";
 import { findReport } from "./report.ts";
 import { type Substance, sharedKeys, statementsOf, substanceOf } from "./substance.ts";
 
-export interface Reply extends Omit<OrderedText, "text"> {
+export interface ReadReply extends Omit<OrderedText, "text"> {
   readonly passage: Passage;
 }
 
@@ -18,20 +18,23 @@ interface Case {
   readonly passage: Passage;
   readonly findings: Substance;
   readonly subject: Substance;
-  readonly replies: readonly Reply[];
+  readonly replies: readonly ReadReply[];
   /** `countOwners` of the round's results, where it handles several. */
   readonly owners: ReadonlyMap<string, number> | undefined;
 }
 
-interface Finding {
+interface RuleOutcome {
   readonly verdict: Telling["verdict"];
   readonly rule: RuleName;
-  readonly tellers: readonly Reply[];
+  readonly tellers: readonly ReadReply[];
 }
 
 /** Findings of more characters than this may be summarised. */
 const LONG = 600;
-/** Findings with more pairs than this share single terms with any reply about the same work. */
+/**
+ * Findings with more pairs than this are too long for the gist rule: any reply about the same work
+ * would share single terms with them.
+ */
 const TOO_LONG_FOR_GIST = 150;
 /** The scores from which a report counts. docs/judgement.md says how they were chosen. */
 const SCORES = { believed: 0.21, summarised: 0.7, summarisedWithoutSubject: 1.3, own: 0.3 };
@@ -43,7 +46,7 @@ const RULES = [reportedAfterEnd, reportedInAnyOrder, gistGiven, ownFigureOrName]
 export function told(
   passage: Passage,
   subject: Passage,
-  replies: readonly Reply[],
+  replies: readonly ReadReply[],
   owners?: ReadonlyMap<string, number>,
 ): Omit<Telling, "missing"> {
   const copy = covers(passage, passagesOf(replies));
@@ -52,7 +55,7 @@ export function told(
   const counted = nearlyCover(findings, replies)
     ? replies
     : replies.filter(({ order }) => order !== "before");
-  const { verdict, rule, tellers } = firstFinding({
+  const { verdict, rule, tellers } = firstOutcome({
     passage,
     findings,
     subject: substanceOf(subject),
@@ -66,15 +69,15 @@ export function told(
   };
 }
 
-function firstFinding(given: Case): Finding {
+function firstOutcome(given: Case): RuleOutcome {
   for (const rule of RULES) {
-    const finding = rule(given);
-    if (finding) return finding;
+    const outcome = rule(given);
+    if (outcome) return outcome;
   }
   return { verdict: "unrelated", rule: "not-told", tellers: [] };
 }
 
-function reportedAfterEnd({ passage, findings, subject, replies }: Case): Finding | undefined {
+function reportedAfterEnd({ passage, findings, subject, replies }: Case): RuleOutcome | undefined {
   if (passage.text.length <= LONG) return undefined;
   const after = replies.filter((reply) => reply.order === "after" || reply.followsCompletion);
   const { score, ownScore, evidence, isDoubtful } = findReport(
@@ -92,8 +95,16 @@ function reportedAfterEnd({ passage, findings, subject, replies }: Case): Findin
     : { verdict: "related", rule: "reported-after-end", tellers };
 }
 
-/** A reply of unknown order may be a plan, written before the run ended in the task's own words. */
-function reportedInAnyOrder({ passage, findings, subject, replies }: Case): Finding | undefined {
+/**
+ * For replies whose order is unknown. Such a reply may be a plan from before the run ended, so only
+ * the pairs that are not in the task count.
+ */
+function reportedInAnyOrder({
+  passage,
+  findings,
+  subject,
+  replies,
+}: Case): RuleOutcome | undefined {
   if (passage.text.length <= LONG || replies.every(({ order }) => order === "after"))
     return undefined;
   const { ownScore, evidence } = findReport(findings, subject, passagesOf(replies));
@@ -101,29 +112,32 @@ function reportedInAnyOrder({ passage, findings, subject, replies }: Case): Find
   return { verdict: "related", rule: "reported-in-any-order", tellers: pick(replies, evidence) };
 }
 
-function gistGiven({ findings, subject, replies }: Case): Finding | undefined {
+function gistGiven({ findings, subject, replies }: Case): RuleOutcome | undefined {
   if (findings.pairsWeight > TOO_LONG_FOR_GIST) return undefined;
   const evidence = findGist(findings, subject, passagesOf(replies));
   return evidence && { verdict: "related", rule: "gist-given", tellers: pick(replies, evidence) };
 }
 
-function ownFigureOrName({ findings, subject, replies, owners }: Case): Finding | undefined {
+function ownFigureOrName({ findings, subject, replies, owners }: Case): RuleOutcome | undefined {
   const marks = owners && ownMarks(findings, subject, owners);
   const teller =
     marks && replies.findLast((one) => one.followsCompletion && hasMark(one.passage, marks));
   return teller && { verdict: "related", rule: "own-figure-or-name", tellers: [teller] };
 }
 
-function pick(replies: readonly Reply[], indexes: readonly number[]): Reply[] {
+function pick(replies: readonly ReadReply[], indexes: readonly number[]): ReadReply[] {
   return indexes.flatMap((index) => replies[index] ?? []);
 }
 
-function passagesOf(replies: readonly Reply[]): Passage[] {
+function passagesOf(replies: readonly ReadReply[]): Passage[] {
   return replies.map(({ passage }) => passage);
 }
 
-/** A child may send most of its findings itself, just before it ends. */
-function nearlyCover({ pairs }: Substance, replies: readonly Reply[]): boolean {
+/**
+ * Whether replies from before the end hold much of the findings, as when a child sends them itself
+ * just before it ends.
+ */
+function nearlyCover({ pairs }: Substance, replies: readonly ReadReply[]): boolean {
   const early = replies.filter(({ order }) => order === "before");
   const shared = early.flatMap(({ passage }) => sharedKeys(pairs, statementsOf(passage).pairs));
   return shared.length > 0 && new Set(shared).size >= pairs.size * NEARLY;
