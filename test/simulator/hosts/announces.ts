@@ -118,8 +118,9 @@ function noteTurn({ host }: Agent, child: Child, round: Round, words: Words): vo
     for (const { mayBeWithheld } of facts) mayBeWithheld.push("declined");
   }
   child.turns += 1;
+  child.wasCombined ||= words.isCombined;
   if (child.turns === 1) return;
   if (evidence === "delivered") excuse(facts, "a pending row was no evidence", round.id);
   if (child.report.status) excuse(facts, "a failure was announced in two rounds", round.id);
-  if (words.isCombined) excuse(facts, "a combined answer repeated a member", round.id);
+  if (child.wasCombined) excuse(facts, "a combined answer repeated a member", round.id);
 }

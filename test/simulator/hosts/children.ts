@@ -26,6 +26,8 @@ export interface Child {
   report: Omit<Input<"completion-announce">, "session" | "run">;
   /** In how many turns the parent has been told. */
   turns: number;
+  /** One of those turns put it in one text with other results. */
+  wasCombined?: boolean;
   isIgnored: boolean;
   group?: Group;
   /** For the turns that tell it. */
