@@ -122,5 +122,8 @@ function noteTurn({ host }: Agent, child: Child, round: Round, words: Words): vo
   if (child.turns === 1) return;
   if (evidence === "delivered") excuse(facts, "a pending row was no evidence", round.id);
   if (child.report.status) excuse(facts, "a failure was announced in two rounds", round.id);
-  if (child.wasCombined) excuse(facts, "a combined answer repeated a member", round.id);
+  // Turns may speak in another order than they began, so a combined answer bears on all of them.
+  for (let turn = 2; child.wasCombined && turn <= child.turns; turn++) {
+    excuse(facts, "a combined answer repeated a member", `turn ${turn}`);
+  }
 }
