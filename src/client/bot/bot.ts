@@ -57,14 +57,15 @@ export function createBot(options: BotOptions): Bot {
 
   function follow(
     session: string,
-    { announces = [], sent = [], retryAfterSeconds }: FollowUp,
+    { announces = [], notices: told = [], sent = [], retryAfterSeconds }: FollowUp,
   ): void {
     for (const announce of announces) {
       const isOurs = announce.origin?.channelType === settings.channel;
       if (announce.action === "announce" && isOurs) conversationOf(session).announce(announce);
     }
     // A draft that cannot be edited is followed by a new message, so its notice would mislead.
-    const added = sent.flatMap(({ notice, operation }) => (notice && !operation ? notice : []));
+    const ofEdits = sent.filter(({ operation }) => operation).map(({ notice }) => notice);
+    const added = told.filter((notice) => !ofEdits.includes(notice));
     if (added.length > 0) {
       const kept = [...takeNotices(session), ...added].slice(-NOTICES_KEPT);
       notices.set(session, "notices", kept, kept.join().length);
@@ -91,7 +92,9 @@ export function createBot(options: BotOptions): Bot {
     const drain = client.drainOutbox({ session, send }).finally(() => drains.delete(drain));
     drains.add(drain);
     const { announces, sent, retryAfterSeconds } = await drain;
-    for (const message of sent) follow(message.session, { sent: [message] });
+    for (const message of sent) {
+      if (message.notice) follow(message.session, { notices: [message.notice], sent: [message] });
+    }
     for (const announce of announces) follow(announce.session, { announces: [announce] });
     if (retryAfterSeconds !== undefined) later(retryAfterSeconds, () => recover(session));
   }

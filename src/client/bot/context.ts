@@ -2,7 +2,9 @@ import type { Client, RoundResult, Send } from "../index.ts";
 import type { Settings } from "./settings.ts";
 
 /** What a call leaves for the bot to do. */
-export type FollowUp = Partial<Pick<RoundResult, "announces" | "sent" | "retryAfterSeconds">>;
+export type FollowUp = Partial<
+  Pick<RoundResult, "announces" | "notices" | "sent" | "retryAfterSeconds">
+>;
 
 /** What the parts of one bot share. */
 export interface Context {

@@ -14,8 +14,8 @@ export async function runModel(
 ): Promise<string> {
   const { signal } = turn;
   signal.throwIfAborted();
-  const stream = new Stream(settings, drafts);
   const sender = new Sender(settings, round);
+  const stream = new Stream(settings, sender, drafts);
 
   // Models call tools in parallel, and may not wait for them. The round ends only after the last.
   let actions: Promise<unknown> = Promise.resolve();

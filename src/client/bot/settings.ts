@@ -24,8 +24,8 @@ export type Settings = BotOptions &
   Required<Pick<BotOptions, keyof typeof DEFAULTS | "maxLength">> & {
     policy: PolicyInput;
     cleaning: DraftOptions;
-    /** False without `edit`, and where the policy may withhold a text that a draft would have shown. */
-    showsDrafts: boolean;
+    /** Whether text may be shown before its turn ends. False where the policy could then withhold it. */
+    showsEarly: boolean;
   };
 
 /** Adds the defaults, and throws a `TypeError` that names the first option that cannot work. */
@@ -63,7 +63,7 @@ export function readSettings(options: BotOptions): Settings {
       messageTags: rules.replyRule !== "never",
       startsInReasoning: given.startsInReasoning,
     },
-    showsDrafts: !!given.edit && rules.bareText === "deliver" && rules.tokenWithText === "deliver",
+    showsEarly: rules.bareText === "deliver" && rules.tokenWithText === "deliver",
   };
 }
 

@@ -2,13 +2,17 @@ import { parseTurn } from "../../text/blocks.ts";
 import { visibleDraft } from "../../text/draft.ts";
 import { split } from "../../text/split.ts";
 import type { Drafts } from "./drafts.ts";
+import type { Sender } from "./sender.ts";
 import type { Settings } from "./settings.ts";
 
 /** Collects a model's text, and shows it in drafts while it comes. */
 export class Stream {
   readonly #settings: Settings;
-  /** Undefined where the text may yet be withheld, so that the service must see it whole first. */
-  #drafts: Drafts | undefined;
+  readonly #sender: Sender;
+  /** Undefined where the turn shows no drafts. */
+  readonly #drafts: Drafts | undefined;
+  /** False where the text may yet be withheld, so that the service must see it whole first. */
+  #showsEarly: boolean;
   #text = "";
   #startsInReasoning: boolean;
   /** The turn's latest tool message. */
@@ -18,7 +22,9 @@ export class Stream {
   #timer: ReturnType<typeof setTimeout> | undefined;
   #updating: Promise<void> = Promise.resolve();
 
-  constructor(settings: Settings, drafts: Drafts | undefined) {
+  constructor(settings: Settings, sender: Sender, drafts: Drafts | undefined) {
+    this.#sender = sender;
+    this.#showsEarly = settings.showsEarly;
     this.#settings = settings;
     this.#drafts = drafts;
     this.#startsInReasoning = settings.startsInReasoning ?? false;
@@ -38,15 +44,14 @@ export class Stream {
 
   /**
    * Finishes the text so far, because the turn is about to send a message that must come after it.
-   * Drafts go on only after a `progress` message. After any other, the model may write a note
+   * Text goes on being shown only after a `progress` message. After any other, the model may write a note
    * about it ("Sent the user the date."), which the service must be able to withhold.
    */
   async breakFor(message: string, role: string | null | undefined): Promise<void> {
     // A framework can call a tool while the text before that call is still in its stream's queue.
     await new Promise((resolve) => setTimeout(resolve));
     await this.freeze();
-    const drafts = this.#drafts;
-    if (!drafts) return;
+    if (!this.#showsEarly) return;
     const { bare, blocks, hidden } = parseTurn(this.#text, this.#settings.cleaning);
     // A text that ends inside a hidden section stays whole, or the rest of that section would show.
     // So does one with a block, which only `end-of-turn` can route.
@@ -55,8 +60,9 @@ export class Stream {
       this.#text = "";
       this.#startsInReasoning = false;
     }
-    await drafts.finish(isCut ? split(bare, this.#settings.maxLength) : []);
-    if (role !== "progress") this.#drafts = undefined;
+    if (this.#drafts) await this.#drafts.finish(isCut ? split(bare, this.#settings.maxLength) : []);
+    else if (isCut) await this.#sender.send(bare);
+    this.#showsEarly = role === "progress";
     this.#lastSent = message;
     this.#isFrozen = false;
     this.#timer = undefined;
@@ -65,9 +71,8 @@ export class Stream {
   /** Puts the finished text in its drafts, if it has any. Returns what is left for `end-of-turn`. */
   async finish(): Promise<string> {
     const [text, drafts] = [this.#text, this.#drafts];
-    // A subagent may send after its turn, and must find no text to finish a second time.
-    this.#text = "";
-    this.#drafts = undefined;
+    // A subagent may send after its turn, and `breakFor` must not show this text a second time.
+    this.#showsEarly = false;
     await this.freeze();
     if (!drafts || drafts.isEmpty) return text;
     const { bare, blocks, hidden } = parseTurn(text, this.#settings.cleaning);
@@ -84,7 +89,7 @@ export class Stream {
 
   #updateIn(milliseconds: number): void {
     const drafts = this.#drafts;
-    if (!drafts || this.#isFrozen) return;
+    if (!drafts || !this.#showsEarly || this.#isFrozen) return;
     this.#timer = setTimeout(() => {
       this.#updating = this.#update(drafts).catch(this.#settings.onError);
     }, milliseconds);

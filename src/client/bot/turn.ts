@@ -70,7 +70,8 @@ export class Turn {
     const { settings, send, takeNotices } = this.#context;
     const { session, origin, announce } = this.cause;
     // A turn for a result may only repeat what the user has, so its text is judged before it is shown.
-    const drafts = settings.showsDrafts && !announce ? new Drafts(round, origin, send) : undefined;
+    const hasDrafts = settings.edit && settings.showsEarly && !announce;
+    const drafts = hasDrafts ? new Drafts(round, origin, send) : undefined;
     const messages = await this.#takeOver(round, drafts);
     const [silence] = settings.cleaning.silentTokens;
     if (!announce && messages.length === 0) return round.end(silence);

@@ -50,16 +50,22 @@ test("a final edit that is left to the outbox still lands in its draft", async (
   await until(() => expect(texts()).toEqual([ANSWER]));
 });
 
-test("text before a tool's message is finished above it, and a note after it is never drafted", async () => {
-  const { start, messages } = chatOn(service);
-  await start(async function* ({ send }) {
-    yield "Let me check the logs.";
-    await send(ANSWER);
-    yield "Sent the user the backup status. ";
-    await sleep(100);
-  }).say(1);
-  expect(messages.map((versions) => versions.at(-1))).toEqual(["Let me check the logs.", ANSWER]);
-});
+test.each([
+  ["with drafts", {}],
+  ["with no edit", { edit: undefined }],
+])(
+  "%s, text before a tool's message goes above it, and a note after it is withheld",
+  async (_name, options) => {
+    const { start, messages } = chatOn(service);
+    await start(async function* ({ send }) {
+      yield "Let me check the logs.";
+      await send(ANSWER);
+      yield "Sent the user the backup status. ";
+      await sleep(100);
+    }, options).say(1);
+    expect(messages.map((versions) => versions.at(-1))).toEqual(["Let me check the logs.", ANSWER]);
+  },
+);
 
 test("drafts go on after a progress message", async () => {
   const { start, messages, texts } = chatOn(service);
@@ -149,4 +155,16 @@ test("post may return the message's id by itself", async () => {
   const post = async (message) => (await platform.post(message)).platformMessageId;
   await start(inTwo(messages, ANSWER.slice(0, 30), ANSWER.slice(30)), { post }).say(1);
   expect([texts(), errors]).toEqual([[ANSWER], []]);
+});
+
+test("text before a tool's message stays private where the policy says so", async () => {
+  const { start, texts } = chatOn(service);
+  await start(
+    async function* ({ send }) {
+      yield "The user wants the backup status.";
+      await send(ANSWER);
+    },
+    { policy: { bareText: "private" } },
+  ).say(1);
+  expect(texts()).toEqual([ANSWER]);
 });

@@ -272,3 +272,10 @@ test("an inbox may be synchronous", async () => {
   await bot.idle();
   expect([texts(), errors, kept.size]).toEqual([["You asked: Question 1"], [], 0]);
 });
+
+test("the model is told of a block that had nowhere to go", async () => {
+  const { start, prompts } = chatOn(service);
+  const bot = start(() => `<message to="ops">${ANSWER}</message>`);
+  for (const id of [1, 2]) await bot.say(id);
+  expect(prompts[1]).toMatch(/ops.*Question 2$/s);
+});
