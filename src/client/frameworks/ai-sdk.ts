@@ -1,5 +1,6 @@
 import { jsonSchema, type TextStreamPart, type ToolSet, tool } from "ai";
 import type { BotTurn } from "../index.ts";
+import { Steps } from "./steps.ts";
 import { type ToolOptions, turnToolSpecs } from "./tools.ts";
 
 export type { ToolOptions };
@@ -29,15 +30,15 @@ export function turnTools(turn: BotTurn, options: ToolOptions = {}): ToolSet {
 export async function* textOf<Tools extends ToolSet>(result: {
   fullStream: AsyncIterable<TextStreamPart<Tools>>;
 }): AsyncGenerator<string> {
-  let gap = "";
-  let hasText = false;
+  const steps = new Steps();
   for await (const part of result.fullStream) {
     if (part.type === "error") throw part.error;
     if (part.type === "abort") throw new DOMException("The model call was aborted.", "AbortError");
-    if (part.type === "start-step" && hasText) gap = "\n\n";
-    if (part.type !== "text-delta") continue;
-    yield gap + part.text;
-    gap = "";
-    hasText = true;
+    if (part.type === "finish-step" && part.finishReason === "error") {
+      throw new Error("The model ended its answer with an error.");
+    }
+    if (part.type === "start-step") steps.start();
+    if (part.type === "text-delta") yield steps.add(part.text);
+    if (part.type === "tool-call" || part.type === "finish-step") yield steps.release();
   }
 }

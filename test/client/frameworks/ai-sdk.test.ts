@@ -19,11 +19,12 @@ const call = (toolName, input) => [
 ];
 
 /** Answers one message with a model that plays `steps`, one a call. */
-async function play(steps, options = {}) {
+async function play(steps, { finishReason, ...options } = {}) {
   const model = new MockLanguageModelV3({
     async doStream() {
       const parts = steps.shift().flat();
-      const unified = parts.some(({ type }) => type === "tool-call") ? "tool-calls" : "stop";
+      const hasCall = parts.some(({ type }) => type === "tool-call");
+      const unified = finishReason ?? (hasCall ? "tool-calls" : "stop");
       const finish = { type: "finish", finishReason: { unified }, usage };
       return { stream: convertArrayToReadableStream([...parts, finish]) };
     },
@@ -70,3 +71,34 @@ test("a stream that breaks off is a failure, and not a short answer", async () =
   const { texts, errors } = await play([[text("The backup"), [{ type: "error", error }]]]);
   expect([texts(), errors]).toEqual([["Sorry."], [error]]);
 });
+
+test("a step that finishes with an error is a failure too", async () => {
+  const { texts } = await play([[text("The backup")]], { finishReason: "error" });
+  expect(texts()).toEqual(["Sorry."]);
+});
+
+test.each([
+  [
+    ["Secret two. ", "</thi", "nk>It is ", "four."],
+    ["<think>Secret two. </think>It is ", "four."],
+  ],
+  [
+    ["<think>Secret two.</think>", "It is four."],
+    ["<think>Secret two.</think>", "It is four."],
+  ],
+  [["It is ", "four."], ["It is four."]],
+])(
+  "after reasoning with no opening tag, the next step %j is passed on as %j",
+  async (step, [first, ...rest]) => {
+    const opening = "Secret one.</think>Let me look.";
+    const parts = [[opening], step].flatMap((chunks) => [
+      { type: "start-step" },
+      ...chunks.map((text) => ({ type: "text-delta", text })),
+      { type: "finish-step" },
+    ]);
+    const chunks = [];
+    for await (const chunk of textOf({ fullStream: convertArrayToReadableStream(parts) }))
+      chunks.push(chunk);
+    expect(chunks.filter(Boolean)).toEqual([opening, `\n\n${first}`, ...rest]);
+  },
+);
