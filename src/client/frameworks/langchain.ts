@@ -49,8 +49,11 @@ export function replyonceMiddleware(): AgentMiddleware {
     afterAgent: {
       canJumpTo: ["model"],
       hook: async ({ messages }, runtime) => {
+        const invocation = invocationOf(runtime);
+        // An agent that a tool runs inherits this config. Its text is for the tool, not for the user.
+        if (invocation.runningTools.size > 0) return undefined;
         const last = messages.at(-1);
-        const nudge = await invocationOf(runtime).end(AIMessage.isInstance(last) ? last.text : "");
+        const nudge = await invocation.end(AIMessage.isInstance(last) ? last.text : "");
         if (nudge === undefined) return undefined;
         return { messages: [new HumanMessage(nudge)], jumpTo: "model" };
       },
@@ -71,6 +74,8 @@ export function inRound(client: Client, options: InRoundOptions): RoundConfig {
   let root: string | undefined;
   const closeAfter = (_outcome: unknown, run: string): Promise<void> | undefined =>
     run === root ? invocation.close() : undefined;
+  const { runningTools } = invocation;
+  const toolEnded = (_outcome: unknown, run: string): void => void runningTools.delete(run);
   const watcher = {
     awaitHandlers: true,
     handleChainStart: (_chain: unknown, _inputs: unknown, run: string): void => {
@@ -78,6 +83,10 @@ export function inRound(client: Client, options: InRoundOptions): RoundConfig {
     },
     handleChainEnd: closeAfter,
     handleChainError: closeAfter,
+    handleToolStart: (_tool: unknown, _input: unknown, run: string): void =>
+      void runningTools.add(run),
+    handleToolEnd: toolEnded,
+    handleToolError: toolEnded,
   };
   return {
     configurable: { thread_id: String(options.session), replyonce: invocation },
@@ -113,6 +122,8 @@ function roundOf(config: Configured): Promise<OpenRound> {
 
 /** The round of one invocation. It opens on first use, because a resumed agent skips `beforeAgent`. */
 class Invocation {
+  /** LangChain's ids for the tool calls that have not returned. */
+  readonly runningTools = new Set<string>();
   readonly #client: Client;
   readonly #options: InRoundOptions;
   readonly #abort = new AbortController();

@@ -102,3 +102,20 @@ test("under createBot, an agent spawns with turnTools", async () => {
   expect(texts()).toEqual(["On it.", ANSWER]);
   expect(prompts[1]).toContain(ANSWER);
 });
+
+test("an agent that a tool runs does not end the round, though it has the middleware too", async () => {
+  const inner = hostFor(fakeModel().respond(say("Notes: 42 tables, done at 03:10."))).agent;
+  const research = tool(
+    async () => (await inner.invoke({ messages: ["Check it"] })).messages.at(-1).text,
+    {
+      name: "research",
+      schema: { type: "object", properties: {} },
+    },
+  );
+  const model = fakeModel()
+    .respondWithTools([{ name: "research", args: {} }])
+    .respond(say(ANSWER));
+  const { invoke, received } = hostFor(model, [research]);
+  await invoke({ inbound: 1 });
+  expect(received).toEqual([ANSWER]);
+});
