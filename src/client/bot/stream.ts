@@ -44,8 +44,8 @@ export class Stream {
 
   /**
    * Finishes the text so far, because the turn is about to send a message that must come after it.
-   * Text goes on being shown only after a `progress` message. After any other, the model may write a note
-   * about it ("Sent the user the date."), which the service must be able to withhold.
+   * Later text is shown early only after a `progress` message. After any other, the model may write
+   * a note about it ("Sent the user the date."), which the service must be able to withhold.
    */
   async breakFor(message: string, role: string | null | undefined): Promise<void> {
     // A framework can call a tool while the text before that call is still in its stream's queue.
@@ -54,8 +54,10 @@ export class Stream {
     if (!this.#showsEarly) return;
     const { bare, blocks, hidden } = parseTurn(this.#text, this.#settings.cleaning);
     // A text that ends inside a hidden section stays whole, or the rest of that section would show.
-    // So does one with a block, which only `end-of-turn` can route.
-    const isCut = hidden.length === 0 && blocks.length === 0 && this.#visible() !== "";
+    // So does one with a block, which only `end-of-turn` can route. Reasoning with no opening tag
+    // is listed in `hidden` too, but it has ended by the time that anything is visible.
+    const endedSections = this.#startsInReasoning ? 1 : 0;
+    const isCut = hidden.length <= endedSections && blocks.length === 0 && this.#visible() !== "";
     if (isCut) {
       this.#text = "";
       this.#startsInReasoning = false;
@@ -72,6 +74,7 @@ export class Stream {
   async finish(): Promise<string> {
     const [text, drafts] = [this.#text, this.#drafts];
     // A subagent may send after its turn, and `breakFor` must not show this text a second time.
+    this.#text = "";
     this.#showsEarly = false;
     await this.freeze();
     if (!drafts || drafts.isEmpty) return text;

@@ -36,7 +36,8 @@ export class Steps {
   release(): string {
     if (!this.#isHolding) return "";
     this.#isHolding = false;
-    return this.#afterGap(lacksOpener(this.#step) ? OPENER + this.#step : this.#step);
+    const needsOpener = this.#step.includes(CLOSER) && !this.#step.includes(OPENER);
+    return this.#afterGap(needsOpener ? OPENER + this.#step : this.#step);
   }
 
   #afterGap(text: string): string {

@@ -168,3 +168,27 @@ test("text before a tool's message stays private where the policy says so", asyn
   ).say(1);
   expect(texts()).toEqual([ANSWER]);
 });
+
+test.each([
+  ["has ended", "Let me check.", "", ["Let me check.", ANSWER]],
+  [
+    "has begun again",
+    "Let me check.<think>Secret two. ",
+    "Secret three.</think>",
+    [ANSWER, "Let me check."],
+  ],
+])(
+  "where reasoning with no opening tag %s at a tool's message, none of it shows",
+  async (_name, before, after, expected) => {
+    const { start, texts } = chatOn(service);
+    await start(
+      async function* ({ send }) {
+        yield `Secret one.</think>${before}`;
+        await send(ANSWER, { role: "progress" });
+        yield after;
+      },
+      { startsInReasoning: true, editIntervalMs: 60_000 },
+    ).say(1);
+    expect(texts()).toEqual(expected);
+  },
+);

@@ -79,6 +79,10 @@ test("a step that finishes with an error is a failure too", async () => {
 
 test.each([
   [
+    ["Secret two ", "</think>", "It is four."],
+    ["<think>Secret two </think>", "It is four."],
+  ],
+  [
     ["Secret two. ", "</thi", "nk>It is ", "four."],
     ["<think>Secret two. </think>It is ", "four."],
   ],
