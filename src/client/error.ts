@@ -1,6 +1,11 @@
 import type { Problem, ProblemCode } from "../../schema/problem.ts";
 
-/** The service's own codes, and three for when it said nothing that can be read. */
+/**
+ * The service's own codes, and three for when it said nothing that can be read.
+ *
+ * @example
+ * const isOutage = (code: ErrorCode) => code === "timeout" || code === "unreachable";
+ */
 export type ErrorCode = ProblemCode | "timeout" | "unreachable" | "bad-response";
 
 interface Details {

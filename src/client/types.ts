@@ -3,6 +3,8 @@ import type { PolicyInput } from "../../schema/policy.ts";
 import type { ErrorCode } from "./error.ts";
 
 /**
+ * The options of `createClient`.
+ *
  * @example
  * const options: ClientOptions = { url, key, policy: { maxLength: 4096 } };
  */
@@ -27,7 +29,7 @@ export interface ClientOptions {
 }
 
 /**
- * Holds no message text and no key, so it is safe to log.
+ * A report of an outage or a refused call. It holds no message text and no key, so it is safe to log.
  *
  * @example
  * const onWarning = ({ code, message }: Warning) => logger.warn({ code }, message);
@@ -38,7 +40,7 @@ export interface Warning {
 }
 
 /**
- * An answer to act on.
+ * A hook's answer, from the service or, where that failed, from the client.
  *
  * @example
  * const { action, degraded }: Decision<"messages"> = await client.messages(call);
@@ -65,4 +67,10 @@ export interface OpenHooks {
   outbox(input?: Input<"outbox">): Promise<Decision<"outbox">>;
 }
 
+/**
+ * An id may be a number, which counts as its digits. Pass one over 2^53 as a string.
+ *
+ * @example
+ * const ids: Id[] = [7001, "1234567890123456789"];
+ */
 export type Id = string | number;

@@ -46,7 +46,7 @@ export class Conversation {
     return new Promise((resolve) => job.onOutcome.push(resolve));
   }
 
-  /** An announce for a parent run comes from another host, and is for no user. */
+  /** Queues a turn for subagents' results. One with a `parent` is another host's, and is ignored. */
   announce({ id, origin, prompt, runs, parent }: Answer<"completion-announce">): void {
     if (!origin || prompt === undefined || parent !== undefined) return;
     if ([this.#current?.job, ...this.#queue].some((job) => job?.id === id)) return;
@@ -81,7 +81,7 @@ export class Conversation {
     for (const other of others.rounds) {
       this.#context.follow(session, await client.cancel({ session, round: other }));
     }
-    // A cancelled round that has taken in the dropped messages makes a redelivery of them `handled`.
+    // Records the dropped messages in a cancelled round, so that a redelivery of them is `handled`.
     for (const { origin, messages } of dropped.map(({ cause }) => cause)) {
       if (messages.length === 0) continue;
       const unused = { session, round: crypto.randomUUID() };

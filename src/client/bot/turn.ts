@@ -69,7 +69,7 @@ export class Turn {
   async #answer(round: OpenRound): Promise<RoundResult> {
     const { settings, send, takeNotices } = this.#context;
     const { session, origin, announce } = this.cause;
-    // A turn for a result may only repeat what the user has, so its text is judged before it is shown.
+    // A turn for a result gets no drafts, because its text might repeat what the user already has.
     const hasDrafts = settings.edit && settings.showsEarly && !announce;
     const drafts = hasDrafts ? new Drafts(round, origin, send) : undefined;
     const messages = await this.#takeOver(round, drafts);

@@ -2,28 +2,59 @@ import type { MessageInput } from "../../../schema/message.ts";
 import type { ClientOptions, Outgoing, SendResult, ToolResult } from "../index.ts";
 import type { Id } from "../types.ts";
 
-/** A conversation on the platform. Each thread of a chat is one of its own. */
+/**
+ * A conversation on the platform. Each thread of a chat is one of its own.
+ *
+ * @example
+ * await bot.stop({ chat: 7001, thread: 12 });
+ */
 export interface Chat {
   chat: Id;
   thread?: Id | undefined;
 }
 
-/** A user's message. With an inbox it is stored as JSON. */
+/**
+ * A user's message. With an inbox it is stored as JSON.
+ *
+ * @example
+ * await bot.handle({ id: 5, chat: 7001, text: "Where is my parcel?" });
+ */
 export interface Incoming extends Chat {
   /** The platform's id for it, which is the same when the platform delivers it again. */
   id: Id;
   text: string;
 }
 
-/** A message to post. Pass `id` on where the platform takes an idempotency key. */
+/**
+ * A message to post. Pass `id` on where the platform takes an idempotency key.
+ *
+ * @example
+ * const post = ({ chat, thread, text }: Post) => platform.post(chat, text, { thread });
+ */
 export type Post = Outgoing & { chat: string; thread: string | undefined };
 
-/** A new text for the message that `post` returned this `platformMessageId` for. */
+/**
+ * A new text for the message that `post` returned this `platformMessageId` for.
+ *
+ * @example
+ * const edit = ({ chat, platformMessageId, text }: Edit) => platform.edit(chat, platformMessageId, text);
+ */
 export type Edit = Post & { platformMessageId: string };
 
-/** The model's text: whole, or as it streams. Nothing means that it has nothing to say. */
+/**
+ * The model's text: whole, or as it streams. Nothing means that it has nothing to say.
+ *
+ * @example
+ * const respond = (turn: BotTurn): Reply => model.stream(turn.prompt, turn.signal);
+ */
 export type Reply = string | AsyncIterable<string> | null | undefined;
 
+/**
+ * The client's options, and how the bot runs its model and reaches its platform.
+ *
+ * @example
+ * const options: BotOptions = { url, key, channel: "telegram", maxLength: 4096, respond, post };
+ */
 export interface BotOptions extends Omit<ClientOptions, "mode"> {
   /** The platform's name, such as "telegram". */
   channel: string;
@@ -52,7 +83,7 @@ export interface BotOptions extends Omit<ClientOptions, "mode"> {
   leaseSeconds?: number;
   /** How often to call `recover`, from the start. `false` leaves that to you. Default: 15. */
   recoverSeconds?: number | false;
-  /** The least time between two drafts. Default: 1,000. */
+  /** The least time between two drafts of a streamed reply. Default: 1,000. */
   editIntervalMs?: number;
   /** The model's text starts as reasoning with no `<think>`, so no draft is shown before `</think>`. */
   startsInReasoning?: boolean;
@@ -62,7 +93,12 @@ export interface BotOptions extends Omit<ClientOptions, "mode"> {
   onError?(error: unknown): void;
 }
 
-/** One run of the model. Its methods are bound, so they can be destructured. */
+/**
+ * One run of the model. Its methods are bound, so they can be destructured.
+ *
+ * @example
+ * const respond = ({ prompt, signal }: BotTurn) => model.run(prompt, signal);
+ */
 export interface BotTurn {
   /** Names the conversation, for the model's history. */
   readonly session: string;
@@ -91,18 +127,40 @@ export interface BotTurn {
   spawn(subagent: Subagent, work: Work): Promise<string>;
 }
 
+/**
+ * What the service is told of a subagent.
+ *
+ * @example
+ * const subagent: Subagent = { label: "flights", task: "Find a flight to Lisbon.", deadlineSeconds: 60 };
+ */
 export interface Subagent {
   /** A short name, which the user sees where the subagent fails. */
   label: string;
+  /** What it was asked to do. A reply that only repeats this does not count as its result. */
   task?: string;
   /** Default: the bot's. */
   deadlineSeconds?: number;
 }
 
-/** Returns a subagent's findings. An object is passed on as JSON. `signal` is aborted at its deadline, and by `stop`. */
+/**
+ * Returns a subagent's findings. An object is passed on as JSON. `signal` is aborted at its
+ * deadline, and by `stop`.
+ *
+ * @example
+ * const work: Work = (signal) => model.run("Find a flight to Lisbon.", signal);
+ */
 export type Work = (signal: AbortSignal) => Promise<string | object | null | undefined>;
 
-/** Storage for the messages that one process has taken and not yet answered. */
+/**
+ * Storage for the messages that one process has taken and not yet answered.
+ *
+ * @example
+ * const inbox: Inbox = {
+ *   put: (key, message) => table.insert(key, message),
+ *   delete: (key) => table.remove(key),
+ *   list: () => table.oldestFirst(),
+ * };
+ */
 export interface Inbox {
   /** A promise that `put` or `delete` returns is waited for. */
   put(key: string, message: Incoming): unknown;
@@ -111,6 +169,12 @@ export interface Inbox {
   list(): Incoming[] | Promise<Incoming[]>;
 }
 
+/**
+ * What `createBot` returns. Its methods are bound, so they can be passed around.
+ *
+ * @example
+ * platform.onMessage(({ id, chat, text }) => bot.handle({ id, chat, text }));
+ */
 export interface Bot {
   /**
    * Takes a user's message. It resolves when the platform may forget the message: once it is in

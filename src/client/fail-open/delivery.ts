@@ -39,7 +39,7 @@ export function receipts(
     ask: (deadline) => post(call, deadline),
     decide: () => ({ state: rowState, withheld: [], announces: [], replayed: false }),
     catchUp: (_, deadline) => post(call, deadline),
-    // A platform's id that the service will not take must not leave the row for the outbox.
+    // If the service refuses the platform's id, report without it, or the outbox would send again.
     afterRefusal: call.platformMessageId
       ? (_, deadline) => post({ session, id, state, afterSeconds }, deadline)
       : undefined,

@@ -12,12 +12,25 @@ import { sendTool, type ToolOptions, type ToolSpec, turnToolSpecs } from "./tool
 
 export type { ToolOptions };
 
+/**
+ * The options of `openRound`, and a way to get the round's result.
+ *
+ * @example
+ * inRound(client, { session, origin, send, onResult: ({ notices }) => keep(notices) });
+ */
 export interface InRoundOptions extends OpenRoundOptions {
   /** Gets the round's result, with its `announces` and `notices`, whether or not the agent failed. */
   onResult?(result: RoundResult): unknown;
 }
 
-/** The second argument of an agent's `invoke` or `stream`. */
+/**
+ * The second argument of an agent's `invoke` or `stream`. Add to its lists rather than replace
+ * them: its callback ends the round where the agent fails.
+ *
+ * @example
+ * const config = inRound(client, options);
+ * await agent.invoke(input, { ...config, callbacks: [...config.callbacks, tracer] });
+ */
 export interface RoundConfig {
   configurable: Record<string, unknown>;
   callbacks: CallbackHandlerMethods[];

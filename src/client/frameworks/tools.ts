@@ -1,6 +1,12 @@
 // The send and spawn tools as a model sees them, whichever framework calls them.
 import type { BotTurn, ToolResult } from "../index.ts";
 
+/**
+ * The options of `turnTools`.
+ *
+ * @example
+ * turnTools(turn, { subagent: (task, signal) => model.run(task, signal) });
+ */
 export interface ToolOptions {
   /** Does one task in the background, and returns its findings. With it, the model can spawn. */
   subagent?(task: string, signal: AbortSignal): Promise<string | null | undefined>;

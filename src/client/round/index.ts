@@ -33,7 +33,7 @@ export async function runRound(
       // A model that throws has said nothing, but its round still ends and sends what it owes.
       const result = await interrupt();
       if (actions.signal.aborted) return result;
-      // The caller will not see these announces, so the outbox's offer of them must get through.
+      // The caller gets the error instead of these announces, so a later drain must hand them out.
       const unseen = result.announces.map(({ run }) => run);
       parts.announces.giveBack(actions.session, unseen);
       throw error;

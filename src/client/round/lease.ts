@@ -45,8 +45,8 @@ export class Lease {
       decision = await hooks.roundStart({ ...this.#start, waitSeconds: limits.waitSeconds });
     }
     if (!decision.degraded) this.#heldUntil = Date.now() + this.#milliseconds;
-    // A refused round stays without the lock. If it started late, the service would take its host
-    // to know of an answer that a twin gave meanwhile, and would let a second answer through.
+    // A refused round must not renew, because a renewal could start it late. If a twin had answered
+    // by then, the service would assume that this host knew, and would let a second answer through.
     const { session, round } = this.#start;
     if (!this.#context.journal.round(session, round).wasRefused) this.#keepRenewing();
     return decision;

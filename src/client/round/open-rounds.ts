@@ -4,7 +4,7 @@ import { sameRoute } from "../../../schema/routes.ts";
 import type { Id } from "../types.ts";
 import type { Round } from "./round.ts";
 
-/** No user: the result is still announced, and the service never sends it anywhere by itself. */
+/** The origin of a run whose chat is unknown. Its result is announced, but never sent as a fallback. */
 export const NO_CHAT: Route = { channelType: "agent", platformId: "unknown" };
 
 /** The rounds that this client has opened and not yet closed, by session. */

@@ -25,7 +25,7 @@ export class Round {
   readonly #parts: Parts;
   readonly #options: OpenRoundOptions;
   readonly #abort = new AbortController();
-  /** A displaced round still owes its messages, so only this one stops them. */
+  /** Stops the sending. `#abort` stops only the model, since a displaced round still sends. */
   readonly #cancellation = new AbortController();
   readonly #dispatch: Dispatch;
   readonly #tools: ToolMessages;
@@ -85,7 +85,7 @@ export class Round {
     if (start.cancelled) this.stop("cancelled");
     if (this.#stopped === "cancelled") this.skip = "cancelled";
     else if (start.inboundState === "handled") this.skip = "handled";
-    // A round with nothing to do has no need of the lock that it was refused.
+    // A skipped round does not count as degraded, even where it was refused the lock.
     else this.#degraded = start.degraded ?? false;
     this.phase = "running";
     if (this.skip) await this.end("");
@@ -109,7 +109,7 @@ export class Round {
     return nudge;
   }
 
-  /** It waits for no tool and no `end`, because either of those may be what calls it. */
+  /** This does not wait for a tool or for `end`: either may be its caller, and would deadlock. */
   async cancel(keepRuns: boolean): Promise<void> {
     this.stop("cancelled");
     this.#release();
@@ -181,7 +181,7 @@ export class Round {
     const { session } = this;
     this.lease.noteActivity();
     this.#spawned.push(run.run);
-    // The model may go on for a moment after the cancel.
+    // A model can spawn just after its round was cancelled, and that run is cancelled too.
     if (this.#cancelsRuns) await this.#cancel({ session, runs: [run.run] });
     const origin = run.origin ?? this.origin ?? (run.replaces ? undefined : NO_CHAT);
     return this.#parts.hooks.spawn({ ...run, session, origin });

@@ -21,6 +21,8 @@ export interface OpenRoundOptions
 }
 
 /**
+ * The options of `openRound`, and how to run the model.
+ *
  * @example
  * await client.runRound({ session, origin, send, runModel: (turn) => ask(turn.nudge ?? text) });
  */
@@ -53,6 +55,8 @@ export interface RoundActions {
 }
 
 /**
+ * A message that the host has sent by itself, with what became of it.
+ *
  * @example
  * await round.record({ text: streamed, role: "final", platformMessageId: posted.id });
  */
@@ -110,6 +114,8 @@ export interface ToolResult {
 }
 
 /**
+ * What a round sent and withheld, and what it leaves for the host to do.
+ *
  * @example
  * for (const { runs, origin, prompt } of result.announces) {
  *   await client.runRound({ session, origin, announces: runs, send, runModel: () => ask(prompt) });

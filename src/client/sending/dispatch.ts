@@ -69,7 +69,7 @@ export class Dispatch {
     const state = isOverruled ? (answer.state as Sent["state"]) : receipt.state;
     if (state === "retry") this.#leaveToOutbox(message, receipt.afterSeconds ?? 0);
     else lines.leave(message);
-    // Nobody is missing a message that they asked to stop.
+    // The user asked to stop this message, so it does not belong on the attention list.
     if (receipt === CANCELLED) await dismissRow(context, session, id);
 
     const { platformMessageId, error } = receipt;
@@ -102,14 +102,14 @@ export class Dispatch {
       if (hasOutbox && (tries >= TRIES_IN_PLACE || Date.now() + afterSeconds * 1000 >= until)) {
         return { ...receipt, afterSeconds: Math.max(afterSeconds, SHORTEST_RETRY_SECONDS) };
       }
-      // With no outbox to leave it to, the message gets here all the tries that it would get there.
+      // With no outbox, the message is tried here as many times as the outbox would have tried it.
       if (tries >= limits.retries) return { state: "failed", error: receipt.error };
       await pause(afterSeconds, this.#cancelled);
     }
     return CANCELLED;
   }
 
-  /** Platforms number messages by chat, so in another chat that id would name a stranger's. */
+  /** Adds the platform's id of the edited message, but only in its own chat: ids repeat across chats. */
   #withEditTarget(message: Outgoing): Outgoing {
     if (message.edits === undefined || message.editsPlatformMessageId) return message;
     const target = this.#parts.courier.recall(message.session, message.edits);

@@ -15,7 +15,7 @@ export async function drainOutbox(
   const pages: Dispatch[] = [];
   const startedAt = performance.now();
   for (let more = true; more && pages.length < MAX_PAGES; ) {
-    // What an earlier page offered is not old enough for a later one, which would spend its offers.
+    // A later page must skip the rows that this drain was just offered, or each would lose an offer.
     const elapsed = pages.length === 0 ? 0 : (performance.now() - startedAt) / 1000;
     const olderThanSeconds = Math.max(query.olderThanSeconds ?? DEFAULT_AGE_SECONDS, elapsed);
     const page = await parts.hooks.outbox({ ...query, olderThanSeconds });

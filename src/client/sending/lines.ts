@@ -8,7 +8,7 @@ interface Line {
   ids: string[];
   /** When the outbox will offer the last of them. */
   until: number;
-  /** Who added the last of them. */
+  /** The `Dispatch` that added the last of them. */
   sender: symbol;
 }
 
@@ -17,8 +17,8 @@ export class Lines {
   readonly #lines = new Recent<Line>();
 
   /**
-   * How long a message must wait behind earlier ones, or undefined where it may go. Another process
-   * may have sent those, so once their time has passed they hold back only their own sender.
+   * How long a message must wait behind earlier ones, or undefined where it may go. Once their wait
+   * is over, another process may have sent them, so they hold back only the `Dispatch` that left them.
    */
   secondsBehind(message: Outgoing, sender: symbol): number | undefined {
     const line = this.#lineOf(message);
@@ -37,7 +37,7 @@ export class Lines {
     });
   }
 
-  /** A message is about to be tried, so whatever stood before it no longer counts. */
+  /** Forgets the messages ahead of one that is about to be tried. */
   advanceTo(message: Outgoing): void {
     const line = this.#lineOf(message);
     const index = line?.ids.indexOf(message.id) ?? -1;

@@ -36,7 +36,8 @@ export type SendResult = Partial<Omit<Input<"receipts">, "session" | "id">>;
 export type Send = (message: Outgoing) => Promise<SendResult | undefined> | Promise<void>;
 
 /**
- * What became of one message. On `failed`, the rest is what the service asks the host to mend.
+ * What became of one message. After `failed` it may have a `notice` for the model, the texts that
+ * were `withheld` because of it, and `announces` for the results that it was to tell.
  *
  * @example
  * const lost = result.sent.filter(({ state }: Sent) => state === "failed");
@@ -65,6 +66,8 @@ export interface Receipt {
 export type DrainOptions = Input<"outbox"> & { send: Send };
 
 /**
+ * What a drain sent, and what it leaves for the host to do.
+ *
  * @example
  * const { retryAfterSeconds } = await client.drainOutbox({ send });
  * if (retryAfterSeconds !== undefined) setTimeout(recover, retryAfterSeconds * 1000);
