@@ -1,10 +1,20 @@
 // The bot with no service and a fake clock, so that a test decides when each draft is due.
+import { createHash } from "node:crypto";
 import fc from "fast-check";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { createBot } from "../../../src/client/index.ts";
 
-beforeEach(() => vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout", "Date"] }));
-afterEach(() => vi.useRealTimers());
+beforeEach(() => {
+  vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout", "Date"] });
+  // WebCrypto hashes on another thread, and on a busy machine the fake clock would run ahead of it.
+  vi.spyOn(crypto.subtle, "digest").mockImplementation(
+    async (_algorithm, data) => Uint8Array.from(createHash("sha256").update(data).digest()).buffer,
+  );
+});
+afterEach(() => {
+  vi.useRealTimers();
+  vi.restoreAllMocks();
+});
 
 /** Streams each chunk and lets `pauseMs` pass. Returns every call to the platform, and the chat. */
 async function play(chunks, pauseMs, options = {}) {
