@@ -2,7 +2,12 @@ import { limits, SIGNING_PREFIX } from "../../schema/constants.ts";
 import type { PushedEvent } from "../../schema/events.ts";
 import { ReplyonceError } from "./error.ts";
 
-/** A request as its receiver got it, and the secret to check it with. */
+/**
+ * A request as its receiver got it, and the secret to check it with.
+ *
+ * @example
+ * const received: ReceivedEvent = { secret, headers: request.headers, body: await request.text() };
+ */
 export interface ReceivedEvent {
   /** The tenant's `secret` in `REPLYONCE_WEBHOOKS`. */
   secret: string;

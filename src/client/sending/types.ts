@@ -50,6 +50,7 @@ export type Sent = Outgoing &
     error?: string;
   };
 
+/** What the client tells the service of one try at sending. */
 export interface Receipt {
   state: "delivered" | "failed" | "unknown" | "retry";
   afterSeconds?: number;
