@@ -50,5 +50,8 @@ export class Steps {
 
 /** `hidden` holds what a tag with no partner hides. A tag inside code hides nothing. */
 function lacksOpener(text: string): boolean {
-  return text.includes(CLOSER) && parseText(text, { silentTokens: [] }).hidden.length > 0;
+  return (
+    text.includes(CLOSER) &&
+    parseText(text, { silentTokens: [], messageTags: false }).hidden.length > 0
+  );
 }
