@@ -29,6 +29,16 @@ test("`failureText` takes a label as plain text", () => {
   expect(textsOf(end("r", "", { announces, policy }))).toEqual(["$& {status}: timeout"]);
 });
 
+test("one run's fallback is no summary of its sibling's like result", () => {
+  const { spawn, complete, end } = play();
+  const sibling = `${FINDINGS} The rejects are in the shared folder.`;
+  for (const run of ["first", "c"]) spawn(run);
+  complete("first", FINDINGS);
+  end(1, "NO_REPLY", { announces: ["first"] });
+  expect(complete("c", sibling).reason).toBe("not-delivered");
+  expect(textsOf(end(2, "NO_REPLY", { announces }))).toEqual([sibling]);
+});
+
 test("late findings are kept once, and can be released", () => {
   const { spawn, complete, end, call, state } = play();
   spawn("c");

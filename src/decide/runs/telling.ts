@@ -87,6 +87,24 @@ export function tellingOf(
   replies: Reply[],
   among?: readonly Findings[],
 ): TellingGrounds {
+  const telling = askJudge(draft, result, replies, among);
+  if (telling.verdict === "covered" || !telling.replies.some(isFallback)) return telling;
+  // A fallback is the findings of some run, word for word. It may hold this result, but it was never
+  // written as a summary of it, however alike two siblings' reports are.
+  const fromParent = replies.filter((reply) => !isFallback(reply));
+  return askJudge(draft, result, fromParent, among);
+}
+
+function isFallback({ source }: Reply): boolean {
+  return source === "fallback";
+}
+
+function askJudge(
+  draft: Draft,
+  result: Result,
+  replies: Reply[],
+  among?: readonly Findings[],
+): TellingGrounds {
   const { completion } = result;
   if (replies.length === 0 || completion.findings === "") {
     return { verdict: "unrelated", rule: "no-reply", replies: [], missing: () => [] };
