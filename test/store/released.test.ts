@@ -67,4 +67,14 @@ describe.each(names)("a database written by %s", async (name) => {
       text: FINDINGS,
     });
   });
+
+  test.runIf(read.fanOut)("keeps its groups, deadlines, edits and parts", async () => {
+    const fanOut = sessionOn(service, { session: "fan-out" });
+    expect(await fanOut.read("timeline")).toMatchObject(read.fanOut);
+    expect((await fanOut.start("again", { inbound: 7 })).inboundState).toBe("handled");
+    const { announces } = await fanOut.end("again", "");
+    expect(announces).toMatchObject([{ run: "slow", reason: "overdue" }]);
+    const { deliveries } = await fanOut.end("tell", "NO_REPLY", { announces: ["b"] });
+    expect(deliveries).toMatchObject([{ text: FINDINGS }, { text: OTHER_FINDINGS }]);
+  });
 });

@@ -31,6 +31,22 @@ const calls = [
   ["end-of-turn", { round: "r2", destinations, text: block("ops", `Grüße 😀\0 ${ANSWER}`) }],
 ];
 
+// What format 2 added. These calls have a session of their own, which format 1's fixture lacks.
+const fanOutCalls = [
+  ["round-start", { round: "r", origin: CHAT, inbound: 7 }],
+  ["spawn", { run: "a", group: "g" }],
+  ["spawn", { run: "failed", group: "g" }],
+  ["spawn", { run: "b", replaces: "failed" }],
+  ["spawn", { run: "helper", parent: "a" }],
+  ["spawn", { run: "slow", deadlineSeconds: 1 }],
+  ["cancel", { runs: ["helper"] }],
+  ["messages", { id: "draft", to: CHAT, text: "Looking", payload: { buttons: ["Stop"] } }],
+  ["messages", { id: "edit", to: CHAT, text: "Looking now.", operation: "edit", edits: "draft" }],
+  ["end-of-turn", { round: "r", text: ANSWER, policy: { maxLength: 30 } }],
+  ["completion-announce", { run: "a", findings: FINDINGS }],
+  ["completion-announce", { run: "b", findings: OTHER_FINDINGS }],
+];
+
 const data = scratchFolder();
 const service = await startService({ data });
 const answered = [];
@@ -43,7 +59,9 @@ await service.hook(
   { session: "shop", round: 1, origin: CHAT, text: "Theirs." },
   keys.other,
 );
-const read = {};
+for (const [hook, fields] of fanOutCalls)
+  await service.hook(hook, { session: "fan-out", ...fields });
+const read = { fanOut: await service.read("timeline", { session: "fan-out" }) };
 for (const route of ["messages", "timeline"]) {
   read[route] = await service.read(route, { session: "shop" });
 }
