@@ -1,4 +1,4 @@
-import type { RouteInput } from "../client/index.ts";
+import { ReplyonceError, type RouteInput } from "../client/index.ts";
 import { routeName } from "./story.ts";
 import { clientOf, remoteCommand, type TargetOptions } from "./target.ts";
 import { printJson, printLines } from "./terminal.ts";
@@ -15,6 +15,14 @@ function routeOf({ channelType, platformId, threadId }: ReleaseOptions): RouteIn
   throw new Error("A route needs both --channel-type and --platform-id.");
 }
 
+/** The service names its field `to`, which the command's user knows as two options. */
+function nameOptions(error: unknown): never {
+  if (error instanceof ReplyonceError && error.errors.some(({ pointer }) => pointer === "/to")) {
+    throw new Error("This text has no chat. Name one with --channel-type and --platform-id.");
+  }
+  throw error;
+}
+
 export const release = remoteCommand("release")
   .description("Turn a withheld text into a delivery, which the host's outbox then sends")
   .argument("<session>", "the session's name")
@@ -24,7 +32,7 @@ export const release = remoteCommand("release")
   .option("--thread-id <id>", "the thread in that chat")
   .action(async (session: string, id: string, options: ReleaseOptions) => {
     const to = routeOf(options);
-    const answer = await clientOf(options).release({ session, id, to });
+    const answer = await clientOf(options).release({ session, id, to }).catch(nameOptions);
     if (options.json) return printJson(answer);
 
     const { delivery, replayed } = answer;

@@ -108,8 +108,11 @@ function withheld(kept: EntryOf<"withheld">, story: StoryOptions): string[] {
 function ending(end: EntryOf<"ending">, story: StoryOptions): string[] {
   const { round, action, answered, advice } = end;
   if (action === "nudge") return [`Round ${round} goes on`, explain("nudge").why];
-  const outcome = answered ? "answered" : "with no answer to its chat";
-  const isInterrupted = story.lookup.rounds.get(round)?.interrupted;
+  const present = story.lookup.rounds.get(round);
+  const isInterrupted = present?.interrupted;
+  // The ending keeps what the host was told then, and a later receipt or edit can undo that.
+  const since = present?.answered === false ? ", but that answer no longer counts as arrived" : "";
+  const outcome = answered ? `answered${since}` : "with no answer to its chat";
   return [
     `Round ${round} ${isInterrupted ? "was interrupted" : `ended, ${outcome}`}`,
     ...advice.flatMap(({ to, text }) => [

@@ -72,7 +72,7 @@ export const timeline = remoteCommand("timeline")
     };
     const shown = entries.length < total ? `the last ${entries.length} of ` : "";
     printLines([
-      `Session ${session}: ${shown}${total} entries. Times are UTC.`,
+      `Session ${session}: ${shown}${total} ${total === 1 ? "entry" : "entries"}. Times are UTC.`,
       "",
       ...entries.flatMap((entry) => tell(entry, story)),
       "",

@@ -11,7 +11,8 @@ export function readResponse(response: Response, text: string, expected: string)
   const details = { status, retryAfterSeconds: retryAfter(response.headers.get("retry-after")) };
   if (body && isProblem(body)) {
     const fields = (body.errors ?? []).map(({ pointer, detail }) => `${pointer}: ${detail}`);
-    const message = [body.detail, ...fields].join("\n");
+    // Where one field is at fault, the problem's own detail is already that field's line.
+    const message = [...new Set([body.detail, ...fields])].join("\n");
     const { errors, inboundState } = body;
     throw new ReplyonceError(body.code, message, { ...details, errors, inboundState });
   }

@@ -31,7 +31,10 @@ const withheld: Record<Withheld["reason"], LabelAndWhy> = {
     "The round had already replied, so this was taken for the agent's note to itself.",
   ],
   "no-origin": ["No chat to reply to", "The round did not come from a user's chat."],
-  private: ["Private", "The policy keeps bare text private, as for a scheduled run."],
+  private: [
+    "Private",
+    "The policy keeps such text private, as for a scheduled run or a heartbeat.",
+  ],
   "unknown-destination": [
     "Unknown destination",
     "The agent addressed this to a name that the host does not know, and no chat is ever guessed.",

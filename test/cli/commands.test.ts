@@ -2,6 +2,7 @@ import { cpSync, mkdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, describe, expect, test } from "vitest";
 import { readSettings } from "../../schema/settings.ts";
+import { createClient } from "../../src/client/index.ts";
 import { packagePath } from "../../src/local/paths.ts";
 import { CLI, launch, replyonce } from "../support/command.ts";
 import { keys, scratchFolder, startService } from "../support/service.ts";
@@ -103,6 +104,15 @@ test("sessions pages, and stats counts", async () => {
   expect((await json("stats", ...as)).counts).toEqual({ bare: 2 });
 });
 
+test("a refusal names its field once", async () => {
+  const session = "unrouted";
+  const { withheld } = await service.hook("end-of-turn", { session, round: 1, text: "It is 12." });
+  const client = createClient({ url: service.url, key: keys.bearer });
+  const error = await client.release({ session, id: withheld[0].id }).catch((thrown) => thrown);
+  expect(error.message).toBe("/to: is required: this text had no route");
+  await service.hook("dismiss", { session, id: withheld[0].id });
+});
+
 test("a missing reply is found by its chat or by attention, and can be dismissed", async () => {
   const to = { channelType: "telegram", platformId: "-1009" };
   const sent = [{ id: "m7", to, text: "It is 12.", state: "failed" }];
@@ -155,9 +165,20 @@ describe("timeline", () => {
     expect(stdout).toContain(`--channel-type <type> --platform-id <id> trouble ${withheld[0].id}`);
     expect(stdout).toContain("1 failed, 1 withheld.");
 
+    expect((await run("release", "trouble", withheld[0].id)).stderr).toBe(
+      "replyonce: This text has no chat. Name one with --channel-type and --platform-id.\n",
+    );
     const route = ["--channel-type", "Matrix", "--platform-id", "!a:b.example"];
     const { delivery } = await json("release", "trouble", withheld[0].id, ...route);
     expect(delivery.to).toEqual({ channelType: "matrix", platformId: "!a:b.example" });
+  });
+
+  test("does not call a round answered once its answer has failed", async () => {
+    const hook = (name, body) => service.hook(name, { session: "bounced", ...body });
+    const { deliveries } = await hook("end-of-turn", { round: 1, origin, text: "It is 12." });
+    expect((await run("timeline", "bounced")).stdout).toContain("Round 1 ended, answered\n");
+    await hook("receipts", { id: deliveries[0].id, state: "failed" });
+    expect((await run("timeline", "bounced")).stdout).toContain("no longer counts as arrived\n");
   });
 
   test("tells of a group, a retry, a parent, a cancel and a re-run", async () => {
