@@ -38,13 +38,35 @@ test("the README's commands and its request do what it says", { timeout: 120_000
   });
 });
 
-test("every link between the manual's pages leads to a file", () => {
-  const docs = readdirSync("docs").filter((name) => name.endsWith(".md"));
-  const targets = ["README.md", ...docs.map((name) => `docs/${name}`)].flatMap((page) =>
-    [...readFileSync(page, "utf8").matchAll(/\]\((?!https?:|#)([^)#]+)/g)].map(([, link]) =>
-      join(dirname(page), link),
-    ),
+const docs = readdirSync("docs")
+  .filter((name) => name.endsWith(".md"))
+  .map((name) => `docs/${name}`);
+const proseOf = (page) => readFileSync(page, "utf8").replace(/^ *```.*?^ *```/gms, "");
+
+/** A page's anchors, as GitHub makes them from its headings. */
+const anchorsOf = (page) =>
+  [...proseOf(page).matchAll(/^#+ (.*)/gm)].map(([, heading]) =>
+    heading
+      .toLowerCase()
+      .replace(/[^\w -]/g, "")
+      .replaceAll(" ", "-"),
   );
-  expect(targets.length).toBeGreaterThan(docs.length);
-  expect(targets.filter((target) => !existsSync(target))).toEqual([]);
+
+const linksOf = (page) =>
+  [...proseOf(page).matchAll(/\]\((?!https?:)([^)#]*)#?([^)]*)\)/g)].map(([, file, anchor]) => ({
+    page,
+    target: file ? join(dirname(page), file) : page,
+    anchor,
+  }));
+
+test("every link between the manual's pages leads to a file, and to a heading in it", () => {
+  const links = ["README.md", ...docs].flatMap(linksOf);
+  const isBroken = ({ target, anchor }) =>
+    !existsSync(target) || (anchor !== "" && !anchorsOf(target).includes(anchor));
+  expect(links.filter(({ anchor }) => anchor !== "").length).toBeGreaterThan(docs.length);
+  expect(links.filter(isBroken)).toEqual([]);
+});
+
+test("the README links every page of the manual", () => {
+  expect(linksOf("README.md").map(({ target }) => target)).toEqual(expect.arrayContaining(docs));
 });
