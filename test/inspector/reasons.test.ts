@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
 import { announceReasons } from "../../schema/announce.ts";
 import { receiptStates, withheldReasons } from "../../schema/message.ts";
-import { explain, explainWithheld, headlines } from "../../src/inspector/reasons.ts";
+import { headlines } from "../../src/inspector/headlines.ts";
+import { explain, explainWithheld } from "../../src/inspector/reasons.ts";
 
 test.each([...withheldReasons, ...announceReasons, ...receiptStates.map((s) => `receipt-${s}`)])(
   "%s is explained in a sentence",
