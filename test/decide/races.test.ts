@@ -97,3 +97,16 @@ test("an answer to a nudge that only repeats one result does not tell the other"
   const { deliveries } = end("r1", FINDINGS, { attempt: 2, policy });
   expect(deliveries.at(-1)).toMatchObject({ source: "fallback", text: HOTEL });
 });
+
+test("a failed row stays listed where a re-run withheld its own copy because of it", () => {
+  const { state, start, send, end, receipt, wait } = play();
+  start("r1", { inbound: "5" });
+  send("m1", FINDINGS);
+  start("r2", { inbound: "5", takeover: true });
+  expect(send("m2", FINDINGS).reason).toBe("duplicate");
+  wait(1);
+  receipt("m1", "failed");
+  send("m3", HOTEL);
+  end("r2", "NO_REPLY");
+  expect(state.records.messages.get("m1").attentionAt).not.toBeNull();
+});

@@ -1,7 +1,7 @@
-import type { Round } from "../../../schema/state.ts";
+import type { MessageRecord, Round } from "../../../schema/state.ts";
 import type { ParsedTurn } from "../../text/blocks.ts";
 import { failedRowsOfRound } from "../delivery/evidence.ts";
-import { clearAttention, clearMadeGood } from "../delivery/failures.ts";
+import { clearAttention, clearMadeGood, isMadeGood } from "../delivery/failures.ts";
 import type { Draft } from "../draft.ts";
 import { completeOverdue } from "../runs/deadlines.ts";
 import { handOutDue } from "../runs/due.ts";
@@ -51,10 +51,13 @@ function clearReruns(draft: Draft, round: Round): void {
     draft.change("rounds", round, { attentionAt: null });
   }
   if (!isHandled(draft, round)) return;
-  const hasReplied = standingReplies(draft, round).length > 0;
+  const replies = standingReplies(draft, round);
+  // A row that failed during the re-run may be the very reason that it withheld its own copy.
+  const isReplaced = (row: MessageRecord): boolean =>
+    Number(row.attentionAt) <= round.at || isMadeGood(draft, row, replies);
   for (const rerun of draft.recallAll("rounds", round.reruns)) {
     if (rerun.attentionAt !== null) draft.change("rounds", rerun, { attentionAt: null });
-    if (hasReplied && round.origin)
-      clearAttention(draft, failedRowsOfRound(draft, rerun, round.origin));
+    if (replies.length === 0 || !round.origin) continue;
+    clearAttention(draft, failedRowsOfRound(draft, rerun, round.origin).filter(isReplaced));
   }
 }
