@@ -25,7 +25,9 @@ async function fetchInTime(request: Request): Promise<Response> {
     const response = await fetch(request, { signal: deadline.signal });
     const body = await response.text();
     checkStatus(response);
-    return new Response(body, response);
+    if (!response.ok) return new Response(body, response);
+    // libSQL's client only calls `json` on a success, so the body need not be streamed a second time.
+    return Object.assign(response, { json: async (): Promise<unknown> => JSON.parse(body) });
   } finally {
     clearTimeout(timer);
   }
