@@ -26,7 +26,7 @@ export function variablesOf(env: Record<string, string | undefined>): Variables 
 const scopes = ["full", "read"] as const;
 export type KeyScope = (typeof scopes)[number];
 
-export interface Settings {
+export interface ServiceSettings {
   keys: Record<string, { key: string; scope: KeyScope }[]>;
   policy: Policy;
 }
@@ -97,7 +97,7 @@ function parse<T>(variable: string, value: string | undefined, schema: z.ZodType
   throw new SettingError(variable, lines.join("; "));
 }
 
-export function readSettings(variables: Variables): Settings {
+export function readSettings(variables: Variables): ServiceSettings {
   const choices = parse("REPLYONCE_POLICY", variables.REPLYONCE_POLICY, policyChoices);
   return {
     keys: parse("REPLYONCE_KEYS", variables.REPLYONCE_KEYS, keys),

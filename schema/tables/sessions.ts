@@ -28,7 +28,7 @@ export interface Deadlines {
   nextAt: number;
 }
 
-export type Chat = Omit<Route, "threadId">;
+export type ChatAddress = Omit<Route, "threadId">;
 
 export const sessions = sqliteTable(
   "sessions",
@@ -62,7 +62,7 @@ export const sessions = sqliteTable(
     /** When its first deadline passes or its first hold ends, if it has either. */
     dueAt: integer(),
     /** The latest chats that it has used. The table `chats` has them all. */
-    chats: emptyList<Chat>(),
+    chats: emptyList<ChatAddress>(),
   },
   (t) => [
     index("sessions_by_activity").on(t.tenant, t.activeAt, t.key),

@@ -2,7 +2,7 @@ import { timingSafeEqual } from "node:crypto";
 import type { Key, Signature, TenantKey } from "../../schema/caller.ts";
 import { SIGNING_PREFIX } from "../../schema/constants.ts";
 import { Refused } from "../../schema/problem.ts";
-import type { Settings } from "../../schema/settings.ts";
+import type { ServiceSettings } from "../../schema/settings.ts";
 import { openSessionKey } from "./session-keys.ts";
 import type { SignedRequest } from "./signatures.ts";
 
@@ -24,7 +24,7 @@ export class Keys {
   readonly #signers: TenantKey[];
   readonly #fullKeys: TenantKey[];
 
-  constructor(byTenant: Settings["keys"]) {
+  constructor(byTenant: ServiceSettings["keys"]) {
     const keys = Object.entries(byTenant).flatMap(([tenant, own]) =>
       own.map(({ key, scope }): TenantKey => ({ tenant, scope, secret: key })),
     );
