@@ -1,6 +1,6 @@
 import type { Client, Decision, Input } from "../../client/index.ts";
 import { Recent } from "../../client/recent.ts";
-import type { Progress, Spawned, SubagentEnded } from "./api.ts";
+import type { AgentContext, Progress, Spawned, SubagentEnded } from "./api.ts";
 import type { Announced } from "./completion.ts";
 import type { CallQueue } from "./queue.ts";
 import { routeOf } from "./routes.ts";
@@ -65,13 +65,15 @@ export class Children {
     if (parent) await this.#spawn(event, parent.session, { parent: parent.run });
   }
 
-  /**
-   * Notes when a run ended. OpenClaw awaits this hook before it announces, so `report` will find
-   * the time.
-   */
+  /** Notes when a subagent's own turn ended. OpenClaw announces the run only after this. */
+  turnEnded({ sessionKey = "", runId }: AgentContext): void {
+    if (!runId || !this.#children.get(BY_SESSION_KEY, sessionKey)) return;
+    this.#endTimes.set(BY_RUN, runId, new Date().toISOString());
+  }
+
+  /** Reports the end of a subagent's own subagent, which has no announce turn that is seen here. */
   async progressed({ phase, runId, childSessionKey, outcome }: Progress): Promise<void> {
     if (phase !== "ended") return;
-    this.#endTimes.set(BY_RUN, runId, new Date().toISOString());
     const child = this.#children.get(BY_SESSION_KEY, childSessionKey);
     if (!child?.isNested) return;
     // OpenClaw hands this result to the parent subagent by itself, so the answer is not needed.

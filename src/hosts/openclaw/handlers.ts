@@ -82,6 +82,7 @@ export function createHandlers(settings: PluginSettings, api: PluginApi): Handle
     },
 
     async agent_end({ success }, context) {
+      children.turnEnded(context);
       const turn = turns.find(context);
       if (!turn) return;
       expected.fromFallback(turn);

@@ -149,9 +149,9 @@ test("only a run with a time limit has a deadline", async () => {
 });
 
 test("a run ends when OpenClaw says so, however late its announce is", async () => {
-  const { hooks, runs, turn, bodies } = await fanOut(0);
+  const { finished, runs, turn, bodies } = await fanOut(0);
   const ids = idsOf(runs[0]);
-  await hooks.subagent_progress({ ...ids, phase: "ended", outcome: "ok" });
+  await finished(runs[0]);
   await (await turn(1)).answer("Good morning.");
   await turn(1, announcePrompt(RESULTS[0]), `announce:v1:${ids.childSessionKey}:${ids.runId}`);
   const [{ endedAt }] = bodies("completion-announce");

@@ -107,7 +107,10 @@ export function startGateway(pluginConfig) {
   async function finished(run) {
     if (finishedRuns.has(run)) return;
     finishedRuns.add(run);
-    await hooks.subagent_progress({ ...idsOf(run), phase: "ended", outcome: "ok" });
+    await hooks.agent_end(
+      { success: true },
+      { runId: run, sessionKey: idsOf(run).childSessionKey },
+    );
   }
   const ended = (runId) =>
     hooks.subagent_ended({ runId, targetSessionKey: idsOf(runId).childSessionKey });
