@@ -30,13 +30,6 @@ export interface Spawned {
   requester?: { channel?: string; accountId?: string; to?: string; threadId?: string | number };
 }
 
-export interface Progress {
-  phase: "started" | "ended";
-  runId: string;
-  childSessionKey: string;
-  outcome?: "ok" | "error" | "timeout" | "killed" | "unknown";
-}
-
 export interface SubagentEnded {
   runId?: string;
   targetSessionKey: string;
@@ -75,7 +68,6 @@ export interface Handlers {
   before_tool_call(event: ToolCall, context: AgentContext): void;
   after_tool_call(event: ToolCall, context: AgentContext): void;
   subagent_spawned(event: Spawned, context: { requesterSessionKey?: string }): Promise<void>;
-  subagent_progress(event: Progress): Promise<void>;
   subagent_ended(event: SubagentEnded): Promise<void>;
   before_agent_finalize(
     event: { lastAssistantMessage?: string },

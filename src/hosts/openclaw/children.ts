@@ -1,6 +1,6 @@
 import type { Client, Decision, Input } from "../../client/index.ts";
 import { Recent } from "../../client/recent.ts";
-import type { AgentContext, Progress, Spawned, SubagentEnded } from "./api.ts";
+import type { AgentContext, Spawned, SubagentEnded } from "./api.ts";
 import type { Announced } from "./completion.ts";
 import type { CallQueue } from "./queue.ts";
 import { routeOf } from "./routes.ts";
@@ -65,20 +65,19 @@ export class Children {
     if (parent) await this.#spawn(event, parent.session, { parent: parent.run });
   }
 
-  /** Notes when a subagent's own turn ended. OpenClaw announces the run only after this. */
-  turnEnded({ sessionKey = "", runId }: AgentContext): void {
-    if (!runId || !this.#children.get(BY_SESSION_KEY, sessionKey)) return;
+  /**
+   * Notes when a subagent's own turn ended, which is before OpenClaw announces it. The hook meant
+   * for this, `subagent_progress`, did not report the end of any run on a real gateway.
+   */
+  async turnEnded({ sessionKey = "", runId }: AgentContext, success = true): Promise<void> {
+    const child = this.#children.get(BY_SESSION_KEY, sessionKey);
+    if (!child || !runId) return;
     this.#endTimes.set(BY_RUN, runId, new Date().toISOString());
-  }
-
-  /** Reports the end of a subagent's own subagent, which has no announce turn that is seen here. */
-  async progressed({ phase, runId, childSessionKey, outcome }: Progress): Promise<void> {
-    if (phase !== "ended") return;
-    const child = this.#children.get(BY_SESSION_KEY, childSessionKey);
-    if (!child?.isNested) return;
+    if (!child.isNested) return;
     // OpenClaw hands this result to the parent subagent by itself, so the answer is not needed.
     const { session } = child;
-    const call = { session, ...this.report({ runId, childSessionKey }), status: outcome };
+    const key = this.report({ runId, childSessionKey: sessionKey });
+    const call = { session, ...key, status: success ? "ok" : "error" } as const;
     await this.#queue.run(session, () => this.#client.completionAnnounce(call));
   }
 

@@ -74,17 +74,14 @@ export function createHandlers(settings: PluginSettings, api: PluginApi): Handle
       await children.spawned(turn, child, parentWillAnswer(settings, child));
     },
 
-    subagent_progress: (event) => children.progressed(event),
-
     async before_agent_finalize({ lastAssistantMessage = "" }, context) {
       const turn = turns.find(context);
       if (turn) await turns.finish(turn, lastAssistantMessage);
     },
 
     async agent_end({ success }, context) {
-      children.turnEnded(context);
       const turn = turns.find(context);
-      if (!turn) return;
+      if (!turn) return children.turnEnded(context, success);
       expected.fromFallback(turn);
       // End the round here too, since `before_agent_finalize` does not fire for a turn that failed
       // or ended in a tool call.

@@ -164,7 +164,7 @@ test("a child's own child has it as its parent, and a yield keeps its place", as
   const { childSessionKey } = idsOf(runs[2]);
   const helper = { ...idsOf("helper"), agentId: "main" };
   await hooks.subagent_spawned(helper, { requesterSessionKey: childSessionKey });
-  await hooks.subagent_progress({ ...helper, phase: "ended", outcome: "ok" });
+  await hooks.agent_end({ success: true }, { runId: "helper", sessionKey: helper.childSessionKey });
   expect(bodies("spawn").at(-1)).toMatchObject({ session, run: "helper", parent: runs[2] });
 
   const woken = await turn(1, announcePrompt(RESULTS[2]), `announce:v1:${childSessionKey}:next`);
