@@ -10,13 +10,13 @@ export interface WithoutTokens {
 }
 
 /** Anything but the space, quotes, emphasis, brackets and stops that models put around a token. */
-export const SUBSTANCE = /[^\s"'*_~\\<>.,!。।\p{Ps}\p{Pe}\p{Pi}\p{Pf}\p{Cf}]|~~~/u;
+export const SUBSTANCE = /[^\s"'*_~\\<>.,!…。।\p{Ps}\p{Pe}\p{Pi}\p{Pf}\p{Cf}]|~~~/u;
 /** What may wrap a lone token only: a fence and its language, backticks, and a JSON key. */
 export const WRAPPING =
   /^(?:`{3,}|~{3,}) ?\w+(?=[ \r]*\n\s*[^\s`~])|`|~{3,}|(?<=\{)\s*"action"\s*:/gi;
 
 const CLOSING_MARKS = `["'*_~\\\\>\\p{Pe}\\p{Pf}]{0,4}`;
-const DASH = "(?: *-{1,2} | +-(?=\\p{L})| *[–—]+) *";
+const DASH = "(?: *-{1,2}(?: |$)| +-(?=\\p{L})| *[–—]+) *";
 const DASH_NEXT = new RegExp(`${CLOSING_MARKS}${DASH}`, "uy");
 /** What shows that a new sentence follows a token. It matches what lies between the two. */
 const NEW_SENTENCE = new RegExp(

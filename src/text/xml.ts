@@ -26,6 +26,8 @@ const PLAIN_ATTRIBUTES = /(?:[\s/][^<>]*)?>/y;
 const HEAD_SO_FAR = /< ?(?:\/ ?)?(?:[\p{L}_][\p{L}\p{N}_:.-]*|[|｜][\w▁:/|｜ ]{0,60})?$/u;
 /** A form's `onlyIf` may ask about the tag after it, as that of `<messages>` does. */
 const NO_NEXT_TAG_YET = />\s*(?:<[^<>]*)?$/y;
+/** Code outside backticks, such as `List<Thought>`. Models write their own tags in one letter case. */
+const TYPE_ARGUMENT = /(?<=\w)<[A-Z][a-z]/y;
 
 const BUILT_IN = new Map(XML_FORMS.flatMap((form) => form.spellings.map((s) => [s, form])));
 const BLOCK: XmlForm = { kind: "block", spellings: ["message"], isEveryday: true };
@@ -93,6 +95,7 @@ function readElements(text: string, formOf: FormLookup): Element[] {
     if (!isMarkup && role !== "lone") ordinary.set(spelling, unclosed + (slash ? -1 : 1));
     const tag = form && isMarkup ? toTag(form, spelling, place, rest) : undefined;
     const isEveryday = form?.isEveryday === true && !tag?.to;
+    if (tag && isEveryday && holdsAt(TYPE_ARGUMENT, text, start)) tag.needsPartner = true;
     elements.push({ role, start, end: place.end, spelling, tag, isEveryday });
   }
   return elements;

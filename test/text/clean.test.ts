@@ -135,6 +135,8 @@ describe("silent tokens", () => {
     "NO_REPLY",
     "\r\n No_Reply. ",
     "“NO_REPLY”",
+    "NO_REPLY…",
+    "NO_REPLY -",
     "'ANNOUNCE_SKIP'",
     "__NO_REPLY__",
     "[NO_REPLY]",

@@ -55,6 +55,7 @@ describe("ordinary text", () => {
     "It is wrapped in <think>...</think> tags.",
     "An empty <think></think> pair turns it off.",
     "Look for <think>/</think> in the log.",
+    "Declare it as List<Thought> notes = new List<Thought>();",
     "Put <internal> before a note, then </internal> after it.",
     'The "<think>" tag (or <thinking>) is closed by **</think>**.',
     "<think> tags hold the reasoning.",
