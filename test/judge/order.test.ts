@@ -111,6 +111,7 @@ describe("among several results", () => {
       [TOLD, TOLD],
     ],
     ["Zeezicht on vapaana.", [TOLD, UNTOLD]],
+    ["Varaanko majatalon hintaan 84?", [TOLD, UNTOLD]],
     ["Huoneita on 3.", [UNTOLD, UNTOLD]],
     ["Kaikki alkaa päivänä 12 kuten eilen sovittiin yhdessä.", [UNTOLD, UNTOLD]],
     ["I'll check whether Zeezicht is free.", [UNTOLD, UNTOLD]],

@@ -28,24 +28,13 @@ export function counterpartsOf(
   { findings, reply }: Comparison,
   terms: readonly Term[],
 ): Counterparts[] {
-  const best = new Map<Clause, Counterparts[]>();
-  for (const told of new Set(terms.flatMap(({ key }) => reply.terms.get(key)?.clauses ?? []))) {
+  const clauses = new Set(terms.flatMap(({ key }) => reply.terms.get(key)?.clauses ?? []));
+  return [...clauses].flatMap((told) => {
+    if (findings.sentences.has(told.sentence.plain)) return [];
     const [written, shared] = nearest(told, findings);
-    if (!written) continue;
-    const rivals = best.get(written) ?? [];
-    const most = rivals[0]?.shared ?? 0;
-    const clauses = {
-      told,
-      written,
-      shared,
-      longer: Math.max(told.terms.length, written.terms.length),
-    };
-    if (shared > most) best.set(written, [clauses]);
-    else if (shared === most) rivals.push(clauses);
-  }
-  return [...best.values()]
-    .flat()
-    .filter(({ told }) => !findings.sentences.has(told.sentence.plain));
+    if (!written || nearest(written, reply)[1] > shared) return [];
+    return { told, written, shared, longer: Math.max(told.terms.length, written.terms.length) };
+  });
 }
 
 /** The clause that shares the most terms with this one, and how many. A tie goes to one that agrees. */

@@ -36,9 +36,16 @@ export function hasMark(reply: Passage, marks: ReadonlySet<string>): boolean {
   return sharedKeys(marks, marksIn(reply)).length > 0;
 }
 
-/** In a reply, any capitalised word may be a name, even at the start of a sentence. */
-const marksIn = perPassage((reply) =>
-  keysOf(statementsOf(reply), ({ kind, word }) => kind !== "word" || word.isCapital),
+/**
+ * In a reply, any capitalised word may be a name, even at the start of a sentence. A figure counts
+ * in a question or an offer too: "Shall I book Porto at 72, or Faro at 65?"
+ */
+const marksIn = perPassage(
+  (reply) =>
+    new Set([
+      ...keysOf(statementsOf(reply), ({ kind, word }) => kind !== "word" || word.isCapital),
+      ...keysOf(substanceOf(reply), ({ kind }) => kind === "number"),
+    ]),
 );
 
 /** Names are compared whole, because many share a stem. */
