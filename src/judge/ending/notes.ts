@@ -57,7 +57,9 @@ function allowance(exchange: Exchange): number | undefined {
   const closes = says(words, "closing", "oldNews");
   // The verb alone is not enough, since "Answered Lisa" is about someone else. Something must tie
   // it to this chat.
-  const isAnchored = exchange.isOnTopic || closes || says(words, "earlier", "them");
+  const isAnchored = exchange.isOnTopic || closes || says(words, "earlier");
+  // "I answered their question about VAT", after an answer on another subject, is about someone else.
+  if (says(words, "them") && !exchange.isOnTopic && !closes && says(words, "answered")) return 0;
   const hasTopic = says(words, "answer", "message") || opensWithTopic(words);
   if (says(words, "answered") && (isAnchored || hasTopic)) return ON_THE_ANSWER;
   if (passedOn && says(words, "answer") && isAnchored) return ON_THE_ANSWER;

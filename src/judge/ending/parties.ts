@@ -1,4 +1,5 @@
 // Who a sentence speaks of. "Told the user" is a note, and "Told the landlord" is news.
+import { is } from "../read/words.ts";
 import type { Exchange } from "./exchange.ts";
 import { ACTS, type ChatWord, contentOf, isName, means, says, TALK } from "./reading.ts";
 
@@ -10,11 +11,14 @@ const OBJECT_REACH = 4;
 /** Whether a sentence speaks of someone who is neither the agent nor its user. */
 export function speaksOfThirdParty(words: Words, exchange: Exchange): boolean {
   if (meansUserByCustomer(words, exchange)) return false;
-  // "The user asked about the hotel" has the hotel only as a topic, not as the verb's object.
+  // "The user asked about the hotel" has the hotel only as a topic. It counts as a verb's object, or
+  // where it leads a clause: "The bank says…", "Told the user, and emailed the bank."
   if (says(words, "user", "memo")) {
-    return words.some(
-      (word, at) => means(word, ...ACTS) && means(objectOf(words, at), "thirdParty"),
-    );
+    return words.some((word, at) => {
+      if (means(word, ...ACTS) && means(objectOf(words, at), "thirdParty")) return true;
+      const lead = word.opensClause || is(word, "and") ? objectOf(words, at - 1) : undefined;
+      return lead !== undefined && means(lead, "thirdParty") && exchange.isNew(lead);
+    });
   }
   if (!says(words, ...TALK)) return says(exchange.fresh(words), "thirdParty");
   if (says(words, "thirdParty")) return true;

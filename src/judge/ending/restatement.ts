@@ -17,7 +17,7 @@ export function restates(exchange: Exchange): boolean {
   const isRecap = says(words, "recap");
   if (repeated < (isRecap || added === 0 ? 1 : REPEATED_WORDS) || added > repeated) return false;
   // "Reported the leak" may reuse the answer's words, but it reports a new action.
-  if (says(exchange.fresh(), ...ACTS, "done")) return false;
+  if (says(exchange.fresh(), ...ACTS, "done", "message")) return false;
   return isRecap || !(reverses(exchange) || replacesWord(exchange));
 }
 

@@ -7,6 +7,7 @@ import {
   isFigure,
   isName,
   LONGEST_NOTE,
+  means,
   says,
   sentencesOf,
   wordsOf,
@@ -35,7 +36,10 @@ function isSignOff({ words, isQuestion }: ChatSentence): boolean {
   // mere courtesy.
   if (words.some((word) => isFigure(word) && word.chat.length === 0)) return false;
   if (isQuestion) return true;
-  return says(words, "done", "closing", "request", "working") && contentOf(words) <= IN_REPORT;
+  // An offer of more help runs to the end of its sentence, however many words that takes.
+  const offer = words.findIndex((word) => means(word, "request", "signOff"));
+  if (offer >= 0) return contentOf(words.slice(0, offer)) <= IN_REPORT;
+  return says(words, "done", "closing", "working") && contentOf(words) <= IN_REPORT;
 }
 
 /** Whether a text says only that a result is old news: "I already reported that. Nothing new." */
@@ -56,5 +60,8 @@ function pointsBack({ words }: ChatSentence): boolean {
   // "I already reported it to the lab" is news, though it points back too.
   if (says(words, "negation") || hasRecipient(words)) return false;
   const hasName = words.some(isName) && !says(words, "capitalisedNouns");
-  return says(words, "told", "answered") && says(words, "earlier", "answer") && !hasName;
+  // "I already told the admin" names something other than the result, so it may name a person.
+  const isOfResult = contentOf(words) < 1 || says(words, "answer", "message", "user", "you");
+  const isTold = says(words, "told", "answered") || (says(words, "sent") && says(words, "answer"));
+  return isTold && says(words, "earlier", "answer") && isOfResult && !hasName;
 }

@@ -23,6 +23,7 @@ export type ChatCue =
   | "promise" // The speaker will do something: "I'll".
   | "working" // Work is under way: "one moment", "so far".
   | "request" // The next move is the reader's: "tell me".
+  | "signOff" // Opens a sign-off that asks for nothing: "feel free", "glad to help".
   | "done" // Work is over: "finished".
   | "closing" // There is no more to say: "nothing further".
   | "memo" // What an agent says only to itself: "note to self", "ending my turn".

@@ -67,6 +67,7 @@ export const dutch: Language = {
       even op, tussenstand, voortgang, mijn plan, ik zet, ik stuur, ik schrijf, ik bel, ik maak,
       ik boek, ik haal, ik lees, ik regel, ik vraag, ik probeer, ik bestel, ik test, ik draai`,
     request: "laat me weten, laat het me weten, laat maar weten, zeg maar, als je wilt",
+    signOff: "aarzel niet, als je nog, fijne dag",
     done: "klaar, gedaan, afgerond, voltooid, geregeld, gelukt, afgehandeld",
     closing: `niets meer, verder niets, geen verdere, geen actie, taak voltooid, taak afgerond,
       niet nodig, hoef niets, niks meer, verder niks`,

@@ -28,6 +28,13 @@ describe("owed to the user", () => {
     [FILE, "Report sent, revenue is down sharply."],
     [FILE, "Sent the report. Revenue is down sharply."],
     [FILE, "The results look good."],
+    [TABLE, "I answered their question about allergies."],
+    [TABLE, "The bank says no reply is needed."],
+    [TABLE, "Sent the user the details and emailed the manager."],
+    [TABLE, "Luca's confirmed the table."],
+    [TABLE, "Je leur ai répondu."],
+    [TABLE, "Respondieron que sí."],
+    [TABLE, "我已经回复了他们。"],
     [FILE, "The user drops out at checkout."],
     [FILE, "Most users abandon the form at the address step."],
     [FILE, "Attached is the audit: nobody has reviewed the admin roles."],
@@ -171,6 +178,8 @@ describe("after a substantial answer", () => {
 
   test.each([
     [TABLE, "Replied. Message ID: 4412."],
+    [TABLE, "Sent message no. 45."],
+    [TABLE, "Nachricht Nr. 45 gesendet."],
     [TABLE, "Answered with the booking details."],
     [PATCH, "Opened the retry PR, with its 212 tests passing."],
   ])("$1 is scratchpad", (reply, bare) => expect(judge([reply], bare)).toEqual([0]));

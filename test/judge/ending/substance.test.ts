@@ -14,6 +14,12 @@ describe("hasSubstance", () => {
     "The search has finished.",
     "The background research task is complete. Let me know if you need anything else.",
     "One moment, I'm still checking.",
+    "Feel free to reach out if you have further questions.",
+    "Let me know if you would like a deeper comparison of other models.",
+    "Glad I could help, enjoy your evening!",
+    "Sag Bescheid, wenn du noch etwas brauchst.",
+    "Avísame si necesitas cualquier otra cosa.",
+    "N'hésitez pas si vous avez d'autres questions.",
     "Erledigt. Kann ich sonst noch etwas für dich tun?",
     "Listo, ya terminé. ¿Necesitas algo más?",
     "Готово. Что-нибудь ещё?",
@@ -24,6 +30,7 @@ describe("hasSubstance", () => {
 
   test.each([
     "About 9 euros a month.",
+    "The pump is quiet, cheap and easy to clean, so let me know if you want it.",
     "Done: 45 watts.",
     "Done. The webhook handler leaks database connections.",
     "Die Pumpe ist sparsam und läuft leise.",
@@ -43,6 +50,8 @@ describe("saysNothingIsNew", () => {
   test.each([
     "That matches what I already reported. Nothing new.",
     "Already reported above.",
+    "That result was already delivered above.",
+    "Résultat déjà transmis.",
     "Nothing new here.",
     "I already told you the result, so no further action is needed.",
     "The subagent's findings are the same as what I sent earlier.",
@@ -61,6 +70,8 @@ describe("saysNothingIsNew", () => {
     "Nothing new. The warranty has lapsed.",
     "I already reported that. It costs 12 euros now.",
     "I already told the landlord.",
+    "I already told the admin.",
+    "我已经通知了管理员。",
     "I already sent the complaint to Marek.",
     "The parcel was already delivered.",
     "I have not reported that above.",
