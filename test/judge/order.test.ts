@@ -124,6 +124,38 @@ describe("among several results", () => {
   });
 });
 
+describe("among like results", () => {
+  const toldOf = (text, ...findings) => {
+    const among = findings.map((one) => ({ findings: one, subject: "Check it" }));
+    const reply = { text, order: "after", followsCompletion: true };
+    return among.map((one) => createJudge().told(one, [reply], among).verdict !== "unrelated");
+  };
+  const NORTH = "The north cluster is healthy, with all nodes ready.";
+  const ASIA = "The asia cluster is healthy, with all nodes ready.";
+  const WEST = "The west cluster is degraded: two nodes are out of memory.";
+
+  test.each([
+    [NORTH, [true, false, false]],
+    ["The north and asia clusters are healthy, with all nodes ready.", [true, true, false]],
+    ["Both clusters are healthy, and their nodes are ready.", [true, true]],
+  ])("%s", (text, told) => {
+    expect(toldOf(text, ...[NORTH, ASIA, WEST].slice(0, told.length))).toEqual(told);
+  });
+
+  test("a sibling's verdict in the same reply does not count against a result", () => {
+    const api = "The api tests pass: 212 green, no failures.";
+    const cli = "The cli tests fail: the login command crashes on an empty password.";
+    const text =
+      "All 212 api tests pass. The cli tests fail since logging in with an empty password crashes the command.";
+    expect(toldOf(text, api, cli)).toEqual([true, true]);
+  });
+
+  test("a name that opens the findings shows in a translation", () => {
+    const findings = ["Brightwell can come on Tuesday.", "Okafor is booked until spring."];
+    expect(toldOf("Am Dienstag kann Brightwell kommen.", ...findings)).toEqual([true, false]);
+  });
+});
+
 test.each([
   ["The shop is down.", true],
   ["It has gone again.", true],

@@ -32,7 +32,7 @@ function negatesWordOf(words: readonly Word[], others: readonly Word[]): boolean
 
 /** The words that each has in place of the other's. */
 function differences(a: readonly Word[], b: readonly Word[]): [Word[], Word[]] {
-  const differs = (at: number): boolean => a.at(at)?.text !== b.at(at)?.text;
+  const differs = (at: number): boolean => a.at(at)?.stem !== b.at(at)?.stem;
   if (a.length === b.length)
     return [a.filter((_, at) => differs(at)), b.filter((_, at) => differs(at))];
   const shorter = Math.min(a.length, b.length);

@@ -5,7 +5,7 @@ import type { Passage } from "../read/passage.ts";
 import type { RuleName } from "../rule-names.ts";
 import { isComparedWhole } from "./clauses.ts";
 import { findGist } from "./gist.ts";
-import { hasMark, ownMarks } from "./marks.ts";
+import { hasOwnMark, isAboutSibling, type Owners, ownTerms } from "./marks.ts";
 import { findReport } from "./report.ts";
 import { type Substance, sharedKeys, statementsOf, substanceOf } from "./substance.ts";
 
@@ -19,8 +19,8 @@ interface Case {
   readonly findings: Substance;
   readonly subject: Substance;
   readonly replies: readonly ReadReply[];
-  /** `countOwners` of the round's results, where it handles several. */
-  readonly owners: ReadonlyMap<string, number> | undefined;
+  /** Given where the round handles several results. */
+  readonly owners: Owners | undefined;
 }
 
 interface RuleOutcome {
@@ -47,7 +47,7 @@ export function told(
   passage: Passage,
   subject: Passage,
   replies: readonly ReadReply[],
-  owners?: ReadonlyMap<string, number>,
+  owners?: Owners,
 ): Omit<Telling, "missing"> {
   const copy = covers(passage, passagesOf(replies));
   if (copy) return { verdict: "covered", ...copy };
@@ -112,16 +112,21 @@ function reportedInAnyOrder({
   return { verdict: "related", rule: "reported-in-any-order", tellers: pick(replies, evidence) };
 }
 
-function gistGiven({ findings, subject, replies }: Case): RuleOutcome | undefined {
+function gistGiven({ findings, subject, replies, owners }: Case): RuleOutcome | undefined {
   if (findings.pairsWeight > TOO_LONG_FOR_GIST) return undefined;
   const evidence = findGist(findings, subject, passagesOf(replies));
-  return evidence && { verdict: "related", rule: "gist-given", tellers: pick(replies, evidence) };
+  if (!evidence) return undefined;
+  const tellers = pick(replies, evidence);
+  const own = owners && ownTerms(findings, owners);
+  if (own && tellers.every(({ passage }) => isAboutSibling(passage, own, owners))) return undefined;
+  return { verdict: "related", rule: "gist-given", tellers };
 }
 
 function ownFigureOrName({ findings, subject, replies, owners }: Case): RuleOutcome | undefined {
-  const marks = owners && ownMarks(findings, subject, owners);
+  const own = owners && ownTerms(findings, owners);
   const teller =
-    marks && replies.findLast((one) => one.followsCompletion && hasMark(one.passage, marks));
+    own &&
+    replies.findLast((one) => one.followsCompletion && hasOwnMark(one.passage, own, subject));
   return teller && { verdict: "related", rule: "own-figure-or-name", tellers: [teller] };
 }
 
