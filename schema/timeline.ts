@@ -69,6 +69,7 @@ export const entry = z.discriminatedUnion("type", [
     status: z.enum(statuses),
     state: z.enum(completionStates),
     findings: z.string(),
+    endedAt: z.iso.datetime().optional().describe("When the run ended, if its host said so"),
     origin: answeredRoute.optional().describe("The chat that the result is owed to"),
     overdue: z.literal(true).optional().describe("The service made it, at the run's deadline"),
     releaseId: z.string().optional().describe("Pass it to `release` to send the findings"),

@@ -132,6 +132,7 @@ function completionEntry(record: Records["completions"], { origins }: Present): 
     state,
     findings,
     origin: (record.description ? record.description.origin : origins.get(run)) ?? undefined,
+    endedAt: record.endedAt === null ? undefined : timeView(record.endedAt),
     overdue: flag(record.isOverdue),
     releaseId: mayBeReleased ? findingsId(record.entry) : undefined,
     releasedAs: record.releasedAs ?? undefined,
