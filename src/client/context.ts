@@ -9,7 +9,7 @@ import type { Transport } from "./transport.ts";
 import type { OpenHooks } from "./types.ts";
 
 /** What the hooks of one client share. */
-export interface Context {
+export interface ClientContext {
   transport: Transport;
   connection: Connection;
   journal: Journal;
@@ -18,7 +18,7 @@ export interface Context {
 
 /** What the rounds and drains of one client share. They are built on its hooks. */
 export interface Parts {
-  context: Context;
+  context: ClientContext;
   hooks: OpenHooks;
   mode: "enforce" | "observe";
   rateLimitWaitSeconds: number;

@@ -12,7 +12,7 @@ import type { Id } from "./types.ts";
 
 type MaybeId = Id | null | undefined;
 
-interface Round extends KnownRound {
+interface JournalRound extends KnownRound {
   /** A `round-start` that the service may not have. */
   missedStart?: Input<"round-start">;
   /** The service turned that start down, and will not be sent it again. */
@@ -23,14 +23,14 @@ interface Round extends KnownRound {
 
 /** What this process has seen of recent rounds and runs. Local decisions rest on it. */
 export class Journal {
-  readonly #rounds = new Recent<Round>(8_000_000);
+  readonly #rounds = new Recent<JournalRound>(8_000_000);
   readonly #states = new Recent<Row["state"]>();
   readonly #runs = new Recent<Input<"spawn">>();
   readonly #cancelledRounds = new Recent<true>();
   readonly #cancelledRuns = new Recent<true>();
   readonly #unansweredPolls = new Recent<Id[]>();
 
-  round(session: Id, round: MaybeId): Round {
+  round(session: Id, round: MaybeId): JournalRound {
     const known =
       round === null || round === undefined ? undefined : this.#rounds.get(session, round);
     const messages = (known?.messages ?? []).map((message) => ({
@@ -111,7 +111,7 @@ export class Journal {
     return this.#unansweredPolls.get(session ?? "", "")?.shift();
   }
 
-  #update(session: Id, id: Id, changes: Partial<Round>, more: KnownMessage[] = []): void {
+  #update(session: Id, id: Id, changes: Partial<JournalRound>, more: KnownMessage[] = []): void {
     const known = this.round(session, id);
     const added = more.filter((one) => !known.messages.some((message) => message.id === one.id));
     const messages = [...known.messages, ...added].slice(-limits.evidenceReplies);

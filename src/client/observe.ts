@@ -1,5 +1,5 @@
 import type { Answer, Input } from "../../schema/hooks/index.ts";
-import type { Context } from "./context.ts";
+import type { ClientContext } from "./context.ts";
 import { decideTurn } from "./degraded/end-of-turn.ts";
 import { exactJudge } from "./degraded/judge.ts";
 import { dismissRow } from "./fail-open/delivery.ts";
@@ -7,7 +7,7 @@ import { afterNudge } from "./fail-open/turns.ts";
 import type { Decision, OpenHook, OpenHooks } from "./types.ts";
 
 /** Makes the same calls, then answers so that nothing is suppressed, held, nudged or added. */
-export function observingHooks(hooks: OpenHooks, context: Context): OpenHooks {
+export function observingHooks(hooks: OpenHooks, context: ClientContext): OpenHooks {
   return {
     roundStart: async (call) => {
       const decision = await hooks.roundStart({ ...call, waitSeconds: 0 });
@@ -49,7 +49,7 @@ export function observingHooks(hooks: OpenHooks, context: Context): OpenHooks {
 
 async function endOfTurn(
   hooks: OpenHooks,
-  context: Context,
+  context: ClientContext,
   call: Input<"end-of-turn">,
 ): Promise<Decision<"end-of-turn">> {
   const { journal, aliases } = context;

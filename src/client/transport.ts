@@ -21,7 +21,7 @@ const EXPECTED_FIELD: Record<Hook, string> = {
   dismiss: "dismissed",
 };
 
-interface Call {
+interface HttpCall {
   method: "GET" | "POST" | "DELETE";
   path: string;
   body?: string;
@@ -63,7 +63,7 @@ export class Transport {
     return this.request({ method: "POST", ...call }, deadline ?? this.deadline(input));
   }
 
-  async request<T>(call: Call, deadline: number = this.deadline()): Promise<T> {
+  async request<T>(call: HttpCall, deadline: number = this.deadline()): Promise<T> {
     for (let retry = 0; ; retry++) {
       try {
         return (await this.#try(call, deadline)) as T;
@@ -78,7 +78,7 @@ export class Transport {
     }
   }
 
-  async #try({ method, path, body, expected }: Call, deadline: number): Promise<object> {
+  async #try({ method, path, body, expected }: HttpCall, deadline: number): Promise<object> {
     const signal = AbortSignal.timeout(Math.max(0, Math.ceil(deadline - Date.now())));
     let response: Response;
     let text: string;

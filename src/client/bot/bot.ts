@@ -1,6 +1,6 @@
 import { createClient } from "../client.ts";
 import { Recent } from "../recent.ts";
-import type { Context, FollowUp } from "./context.ts";
+import type { BotContext, FollowUp } from "./context.ts";
 import { Conversation } from "./conversation.ts";
 import { Intake, placeOf } from "./intake.ts";
 import { platformSend } from "./platform.ts";
@@ -29,7 +29,7 @@ export function createBot(options: BotOptions): Bot {
   const send = platformSend(settings);
   const drains = new Set<Promise<unknown>>();
   const drained = (): Promise<unknown> => Promise.allSettled(drains);
-  const context: Context = { settings, client, send, track, follow, drained, takeNotices };
+  const context: BotContext = { settings, client, send, track, follow, drained, takeNotices };
   const conversations = new Map<string, Conversation>();
   const notices = new Recent<string[]>();
   const working = new Set<Promise<unknown>>();

@@ -7,7 +7,7 @@ export type FollowUp = Partial<
 >;
 
 /** What the parts of one bot share. */
-export interface Context {
+export interface BotContext {
   settings: Settings;
   client: Client;
   send: Send;

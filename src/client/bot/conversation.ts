@@ -1,10 +1,10 @@
 import { limits } from "../../../schema/constants.ts";
 import type { Route } from "../../../schema/message.ts";
 import type { Answer } from "../index.ts";
-import type { Context } from "./context.ts";
+import type { BotContext } from "./context.ts";
 import { readPast, unfinishedIn } from "./past.ts";
 import { Subagents } from "./subagents.ts";
-import { type Cause, type Outcome, Turn } from "./turn.ts";
+import { type Cause, RunningTurn, type TurnOutcome } from "./turn.ts";
 import type { Incoming } from "./types.ts";
 
 /** A turn that has yet to run, or is running. */
@@ -12,20 +12,20 @@ interface Job {
   cause: Cause;
   /** The announce's id. */
   id?: string;
-  onOutcome: ((outcome: Outcome) => void)[];
+  onOutcome: ((outcome: TurnOutcome) => void)[];
 }
 
 /** One session's turns, one at a time. Messages that wait are answered in one turn. */
 export class Conversation {
-  readonly #context: Context;
+  readonly #context: BotContext;
   readonly #session: string;
   readonly #subagents: Subagents;
   #queue: Job[] = [];
-  #current: { job: Job; turn: Turn } | undefined;
+  #current: { job: Job; turn: RunningTurn } | undefined;
   #isWorking = false;
   #stopping: Promise<unknown> | undefined;
 
-  constructor(context: Context, session: string) {
+  constructor(context: BotContext, session: string) {
     this.#context = context;
     this.#session = session;
     this.#subagents = new Subagents(context);
@@ -36,7 +36,7 @@ export class Conversation {
   }
 
   /** Resolves when the turn that answers the message is over. */
-  answer(origin: Route, message: Incoming): Promise<Outcome> {
+  answer(origin: Route, message: Incoming): Promise<TurnOutcome> {
     const job =
       this.#waitingMessages(1) ?? this.#add({ session: this.#session, origin, messages: [] });
     job.cause.messages.push(message);
@@ -111,9 +111,9 @@ export class Conversation {
       while (this.#stopping);
       const job = this.#queue.shift();
       if (!job) break;
-      const turn = new Turn(this.#context, this.#subagents, job.cause);
+      const turn = new RunningTurn(this.#context, this.#subagents, job.cause);
       this.#current = { job, turn };
-      const outcome = await turn.run().catch((error): Outcome => {
+      const outcome = await turn.run().catch((error): TurnOutcome => {
         this.#context.settings.onError(error);
         return "failed";
       });
@@ -133,6 +133,6 @@ export class Conversation {
   }
 }
 
-function finish({ onOutcome }: Job, outcome: Outcome): void {
+function finish({ onOutcome }: Job, outcome: TurnOutcome): void {
   for (const tell of onOutcome) tell(outcome);
 }

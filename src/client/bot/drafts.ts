@@ -12,7 +12,7 @@ export interface Posted {
   text: string;
 }
 
-interface Draft {
+interface PostedDraft {
   /** The id of its row in the service. */
   id: string;
   platformMessageId: string;
@@ -30,7 +30,7 @@ export class Drafts {
   readonly #round: OpenRound;
   readonly #to: Route;
   readonly #send: Send;
-  #drafts: Draft[] = [];
+  #drafts: PostedDraft[] = [];
 
   constructor(round: OpenRound, to: Route, send: Send) {
     this.#round = round;
@@ -69,7 +69,7 @@ export class Drafts {
   }
 
   /** False where the user may not have the text, as when they have deleted the draft. */
-  async #rewrite(draft: Draft, text: string, role?: "final" | "progress"): Promise<boolean> {
+  async #rewrite(draft: PostedDraft, text: string, role?: "final" | "progress"): Promise<boolean> {
     const { state } =
       text === draft.shown
         ? await this.#round.record({ text, role, operation: "edit", edits: draft.id })
@@ -88,7 +88,7 @@ export class Drafts {
     return isKept ? result : { state: "failed" };
   }
 
-  async #edit(draft: Draft, text: string): Promise<SendResult> {
+  async #edit(draft: PostedDraft, text: string): Promise<SendResult> {
     const edit = { edits: draft.id, editsPlatformMessageId: draft.platformMessageId };
     const result = await this.#call({ text, operation: "edit", ...edit });
     if (result.state === "delivered") draft.shown = text;

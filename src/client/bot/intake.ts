@@ -1,8 +1,8 @@
 import type { Route } from "../../../schema/message.ts";
 import { Recent } from "../recent.ts";
 import type { Id } from "../types.ts";
-import type { Context } from "./context.ts";
-import type { Outcome } from "./turn.ts";
+import type { BotContext } from "./context.ts";
+import type { TurnOutcome } from "./turn.ts";
 import type { Chat, Incoming } from "./types.ts";
 
 export interface Place {
@@ -27,12 +27,15 @@ function exactId(name: string, id: Id | undefined): string {
 
 /** Takes each message in once, and keeps it in the inbox until its turn is over. */
 export class Intake {
-  readonly #context: Context;
-  readonly #answer: (place: Place, message: Incoming) => Promise<Outcome>;
+  readonly #context: BotContext;
+  readonly #answer: (place: Place, message: Incoming) => Promise<TurnOutcome>;
   /** What `take` returned, by message. The service cannot spot a repeat of a queued message, or any in an outage. */
   readonly #taken = new Recent<Promise<void> | undefined>();
 
-  constructor(context: Context, answer: (place: Place, message: Incoming) => Promise<Outcome>) {
+  constructor(
+    context: BotContext,
+    answer: (place: Place, message: Incoming) => Promise<TurnOutcome>,
+  ) {
     this.#context = context;
     this.#answer = answer;
   }

@@ -2,16 +2,16 @@ import { limits } from "../../../schema/constants.ts";
 import { shorten } from "../../text/shorten.ts";
 import type { Input, OpenRound } from "../index.ts";
 import { toJson } from "../transport.ts";
-import type { Context } from "./context.ts";
+import type { BotContext } from "./context.ts";
 import { checkSeconds } from "./settings.ts";
 import type { Subagent, Work } from "./types.ts";
 
 /** This process reports a timeout itself. The service's later deadline is for when it has died. */
 const GRACE_SECONDS = 2;
 
-type Outcome = Pick<Input<"completion-announce">, "status" | "findings" | "completion">;
+type SubagentEnd = Pick<Input<"completion-announce">, "status" | "findings" | "completion">;
 
-interface Run {
+interface RunningSubagent {
   id: string;
   round: OpenRound;
   abort: AbortController;
@@ -20,10 +20,10 @@ interface Run {
 
 /** Runs one chat's subagents in this process, and reports how each ends. */
 export class Subagents {
-  readonly #context: Context;
-  readonly #running = new Set<Run>();
+  readonly #context: BotContext;
+  readonly #running = new Set<RunningSubagent>();
 
-  constructor(context: Context) {
+  constructor(context: BotContext) {
     this.#context = context;
   }
 
@@ -61,7 +61,12 @@ export class Subagents {
     return this.#running.size === 0;
   }
 
-  async #run(run: Run, spawned: Promise<unknown>, seconds: number, work: Work): Promise<void> {
+  async #run(
+    run: RunningSubagent,
+    spawned: Promise<unknown>,
+    seconds: number,
+    work: Work,
+  ): Promise<void> {
     const { signal } = run.abort;
     const aborted = new Promise<void>((resolve) =>
       signal.addEventListener("abort", () => resolve()),
@@ -81,7 +86,7 @@ export class Subagents {
   }
 
   /** Undefined where the work gave up because it was aborted. */
-  async #work(work: Work, signal: AbortSignal): Promise<Outcome | undefined> {
+  async #work(work: Work, signal: AbortSignal): Promise<SubagentEnd | undefined> {
     try {
       signal.throwIfAborted();
       const found: unknown = (await work(signal)) ?? "";
@@ -93,7 +98,7 @@ export class Subagents {
     }
   }
 
-  async #report(run: Run, outcome: Outcome): Promise<void> {
+  async #report(run: RunningSubagent, outcome: SubagentEnd): Promise<void> {
     if (run.isStopped) return;
     const { session } = run.round;
     const announce = await this.#context.client.completionAnnounce({

@@ -1,6 +1,6 @@
 import type { Route } from "../../../schema/message.ts";
 import type { OpenRound, RoundResult } from "../index.ts";
-import type { Context } from "./context.ts";
+import type { BotContext } from "./context.ts";
 import { Drafts } from "./drafts.ts";
 import { runModel } from "./model.ts";
 import { dropRows, type Leftovers, leftoversOf, readPast } from "./past.ts";
@@ -17,13 +17,13 @@ export interface Cause {
 }
 
 /** After `failed`, the same message may be answered if it comes again. */
-export type Outcome = "handled" | "failed" | "superseded";
+export type TurnOutcome = "handled" | "failed" | "superseded";
 
 /** One round, from its lock to its last receipt, with the model's runs in between. */
-export class Turn {
+export class RunningTurn {
   readonly id: string = crypto.randomUUID();
   readonly cause: Cause;
-  readonly #context: Context;
+  readonly #context: BotContext;
   readonly #subagents: Subagents;
   readonly #abort = new AbortController();
   #endedBy: "stop" | "supersede" | undefined;
@@ -31,7 +31,7 @@ export class Turn {
   /** The runs of an earlier try at the same messages. */
   #staleRuns: string[] = [];
 
-  constructor(context: Context, subagents: Subagents, cause: Cause) {
+  constructor(context: BotContext, subagents: Subagents, cause: Cause) {
     this.#context = context;
     this.#subagents = subagents;
     this.cause = cause;
@@ -43,7 +43,7 @@ export class Turn {
     this.#abort.abort();
   }
 
-  async run(): Promise<Outcome> {
+  async run(): Promise<TurnOutcome> {
     const { client, settings, send, follow } = this.#context;
     const { session, origin, messages, announce } = this.cause;
     const round = await client.openRound({
@@ -138,7 +138,7 @@ export class Turn {
     this.#context.follow(session, await this.#context.client.cancel({ session, runs }));
   }
 
-  async #giveUp(round: OpenRound, error: unknown): Promise<Outcome> {
+  async #giveUp(round: OpenRound, error: unknown): Promise<TurnOutcome> {
     const { settings, follow } = this.#context;
     const { session, announce } = this.cause;
     const isAborted = this.#endedBy !== undefined || round.signal.aborted;

@@ -7,7 +7,7 @@ import { localId } from "./id.ts";
 import { announcePrompt } from "./prompts.ts";
 import { exactRoute } from "./routes.ts";
 
-type Call = Input<"completion-announce">;
+type CompletionInput = Input<"completion-announce">;
 type Announce = Answer<"completion-announce">;
 
 /** What the client knows of a run, apart from its completion. */
@@ -20,7 +20,7 @@ export interface KnownRun {
  * `completion-announce` without the service. The client cannot know what the user has been told
  * since the spawn, so it always announces, with a prompt of its own that allows silence.
  */
-export async function decideAnnounce(call: Call, known: KnownRun): Promise<Announce> {
+export async function decideAnnounce(call: CompletionInput, known: KnownRun): Promise<Announce> {
   const completion = call.completion?.toString();
   const parent = (known.spawned ?? call).parent?.toString();
   const run = { ...call, ...known.spawned, ...(parent && { requesterIsSubagent: true }) };
@@ -52,13 +52,16 @@ export async function decideAnnounce(call: Call, known: KnownRun): Promise<Annou
   return { ...common, action: "announce", reason, branch, prompt };
 }
 
-function reasonFor(run: Call, status: string, findings: string): Announce["reason"] {
+function reasonFor(run: CompletionInput, status: string, findings: string): Announce["reason"] {
   if (run.requesterIsSubagent) return "internal";
   if (status !== "ok") return "failed";
   return findings === "" ? "no-findings" : "not-delivered";
 }
 
-function branchFor(run: Call, reason: Announce["reason"]): NonNullable<Announce["branch"]> {
+function branchFor(
+  run: CompletionInput,
+  reason: Announce["reason"],
+): NonNullable<Announce["branch"]> {
   if (reason === "internal") return "internal";
   const parentDecides = run.finalAnswerWillBeFromParent || run.expectsCompletionMessage === false;
   return parentDecides || reason === "no-findings" ? "guarded" : "completion";

@@ -11,11 +11,11 @@ import { exactJudge } from "./judge.ts";
 import { exactRoute, toRoutes } from "./routes.ts";
 import { type KnownRound, SCRATCH_ROUND, scratchDraft } from "./scratch.ts";
 
-type Call = Input<"end-of-turn">;
+type EndInput = Input<"end-of-turn">;
 type Ended = Answer<"end-of-turn">;
 
 /** `end-of-turn` without the service. */
-export function decideTurn(call: Call, known: KnownRound, judge = exactJudge): Promise<Ended> {
+export function decideTurn(call: EndInput, known: KnownRound, judge = exactJudge): Promise<Ended> {
   const chosen = toPolicy(call.policy);
   // A nudge sets a text aside, and only the service can keep it safe while the model runs again.
   const bareText = chosen.bareText === "nudge" ? "deliver" : chosen.bareText;
@@ -37,7 +37,7 @@ function run(body: Body<"end-of-turn">, known: KnownRound, policy: Policy, judge
 }
 
 /** It lists no runs, since their findings are at the service, which checks them once it is back. */
-function toBody(call: Call): Body<"end-of-turn"> {
+function toBody(call: EndInput): Body<"end-of-turn"> {
   const sent = (call.sent ?? []).filter(({ to }) => to).slice(-limits.listLength);
   return {
     session: "",
@@ -52,7 +52,7 @@ function toBody(call: Call): Body<"end-of-turn"> {
 }
 
 /** Gives each text an id that any process would give it, and drops the scratch session's numbers. */
-async function withLocalIds({ session, round }: Call, answer: Ended): Promise<Ended> {
+async function withLocalIds({ session, round }: EndInput, answer: Ended): Promise<Ended> {
   const ids = new Map<string, string>();
   const texts = [...answer.deliveries.filter(hasRow), ...answer.withheld];
   for (const [position, { id, to, text }] of texts.entries()) {

@@ -1,4 +1,4 @@
-export interface Completion {
+export interface CompletionReport {
   announceType: string;
   label: string;
   status: string;
@@ -13,7 +13,7 @@ const REQUESTS = {
 
 export function announcePrompt(
   branch: keyof typeof REQUESTS,
-  completion: Completion,
+  completion: CompletionReport,
   silentToken: string,
 ): string {
   return [

@@ -1,10 +1,10 @@
 import type { Answer, Input } from "../../../schema/hooks/index.ts";
-import type { Context } from "../context.ts";
+import type { ClientContext } from "../context.ts";
 import { decideMessage } from "../degraded/messages.ts";
 import type { Decision, Id } from "../types.ts";
 
 export async function messages(
-  { transport, connection, journal }: Context,
+  { transport, connection, journal }: ClientContext,
   input: Input<"messages">,
 ): Promise<Decision<"messages">> {
   const { session, round } = input;
@@ -25,7 +25,7 @@ export async function messages(
 }
 
 export function receipts(
-  { transport, connection, journal, aliases }: Context,
+  { transport, connection, journal, aliases }: ClientContext,
   call: Input<"receipts">,
 ): Promise<Decision<"receipts">> {
   const { session, id, state, afterSeconds } = call;
@@ -48,7 +48,7 @@ export function receipts(
 
 /** Takes a row that was left unsent on purpose off the attention list. */
 export async function dismissRow(
-  { transport, connection, aliases }: Context,
+  { transport, connection, aliases }: ClientContext,
   session: Id,
   id: Id,
 ): Promise<void> {
@@ -65,7 +65,7 @@ export async function dismissRow(
 
 /** A call that got no answer is repeated under the same `poll` id, and so spends no second offer. */
 export async function outbox(
-  { transport, connection, journal, aliases }: Context,
+  { transport, connection, journal, aliases }: ClientContext,
   input: Input<"outbox">,
 ): Promise<Decision<"outbox">> {
   const poll = input.poll ?? journal.takeUnansweredPoll(input.session) ?? crypto.randomUUID();

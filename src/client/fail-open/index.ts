@@ -1,12 +1,12 @@
 // The hooks as calls that never fail. Each says how it is asked, how it is decided without the
 // service, and how the service is told afterwards.
-import type { Context } from "../context.ts";
+import type { ClientContext } from "../context.ts";
 import type { OpenHooks } from "../types.ts";
 import { messages, outbox, receipts } from "./delivery.ts";
 import { cancel, completionAnnounce, spawn } from "./runs.ts";
 import { endOfTurn, roundStart } from "./turns.ts";
 
-export function failOpenHooks(context: Context): OpenHooks {
+export function failOpenHooks(context: ClientContext): OpenHooks {
   return {
     roundStart: (call) => roundStart(context, call),
     messages: (call) => messages(context, call),

@@ -1,10 +1,10 @@
 import type { Input } from "../../../schema/hooks/index.ts";
-import type { Context } from "../context.ts";
+import type { ClientContext } from "../context.ts";
 import { decideAnnounce } from "../degraded/completion-announce.ts";
 import type { Decision } from "../types.ts";
 
 export function spawn(
-  { transport, connection, journal }: Context,
+  { transport, connection, journal }: ClientContext,
   call: Input<"spawn">,
 ): Promise<Decision<"spawn">> {
   journal.spawned(call);
@@ -18,7 +18,7 @@ export function spawn(
 }
 
 export function completionAnnounce(
-  { transport, connection, journal, aliases }: Context,
+  { transport, connection, journal, aliases }: ClientContext,
   call: Input<"completion-announce">,
 ): Promise<Decision<"completion-announce">> {
   const hook = "completion-announce";
@@ -36,7 +36,7 @@ export function completionAnnounce(
 }
 
 export function cancel(
-  { transport, connection, journal }: Context,
+  { transport, connection, journal }: ClientContext,
   call: Input<"cancel">,
 ): Promise<Decision<"cancel">> {
   journal.cancelled(call);

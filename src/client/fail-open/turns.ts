@@ -1,12 +1,12 @@
 import type { Answer, Input } from "../../../schema/hooks/index.ts";
-import type { Context } from "../context.ts";
+import type { ClientContext } from "../context.ts";
 import { decideTurn } from "../degraded/end-of-turn.ts";
 import { expectReplyonceError, isRefusal, type ReplyonceError } from "../error.ts";
 import type { Transport } from "../transport.ts";
 import type { Decision } from "../types.ts";
 
 export async function roundStart(
-  { transport, connection, journal }: Context,
+  { transport, connection, journal }: ClientContext,
   call: Input<"round-start">,
 ): Promise<Decision<"round-start">> {
   let failure: ReplyonceError | undefined;
@@ -46,7 +46,7 @@ async function startOrWait(
 }
 
 export async function endOfTurn(
-  { transport, connection, journal, aliases }: Context,
+  { transport, connection, journal, aliases }: ClientContext,
   input: Input<"end-of-turn">,
 ): Promise<Decision<"end-of-turn">> {
   const { session, round } = input;

@@ -1,9 +1,9 @@
 import type { Parts } from "../context.ts";
-import { Round } from "./round.ts";
+import { ClientRound } from "./round.ts";
 import type { OpenRound, OpenRoundOptions, RoundOptions, RoundResult } from "./types.ts";
 
 export async function openRound(parts: Parts, options: OpenRoundOptions): Promise<OpenRound> {
-  const round = new Round(parts, options);
+  const round = new ClientRound(parts, options);
   await round.open();
   return {
     ...round.actions,

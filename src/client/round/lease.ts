@@ -1,6 +1,6 @@
 import { limits } from "../../../schema/constants.ts";
 import type { Input } from "../../../schema/hooks/index.ts";
-import type { Context } from "../context.ts";
+import type { ClientContext } from "../context.ts";
 import { isRefusal } from "../error.ts";
 import type { Decision, OpenHooks } from "../types.ts";
 
@@ -18,7 +18,7 @@ export type Stop = "cancelled" | "displaced";
 
 /** A round's hold on its session's lock. It is short, and renewed for as long as the host lives. */
 export class Lease {
-  readonly #context: Context;
+  readonly #context: ClientContext;
   readonly #start: Start;
   readonly #milliseconds: number;
   readonly #onStop: (reason: Stop) => void;
@@ -26,7 +26,7 @@ export class Lease {
   #activeAt = 0;
   #timer: ReturnType<typeof setInterval> | undefined;
 
-  constructor(context: Context, start: Start, onStop: (reason: Stop) => void) {
+  constructor(context: ClientContext, start: Start, onStop: (reason: Stop) => void) {
     const leaseSeconds = start.leaseSeconds ?? DEFAULT_LEASE_SECONDS;
     this.#context = context;
     this.#start = { ...start, leaseSeconds };

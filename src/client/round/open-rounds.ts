@@ -2,20 +2,20 @@ import type { Input } from "../../../schema/hooks/index.ts";
 import type { Route } from "../../../schema/message.ts";
 import { sameRoute } from "../../../schema/routes.ts";
 import type { Id } from "../types.ts";
-import type { Round } from "./round.ts";
+import type { ClientRound } from "./round.ts";
 
 /** The origin of a run whose chat is unknown. Its result is announced, but never sent as a fallback. */
 export const NO_CHAT: Route = { channelType: "agent", platformId: "unknown" };
 
 /** The rounds that this client has opened and not yet closed, by session. */
 export class OpenRounds {
-  readonly #bySession = new Map<string, Set<Round>>();
+  readonly #bySession = new Map<string, Set<ClientRound>>();
 
-  add(round: Round): void {
+  add(round: ClientRound): void {
     this.#bySession.set(round.session, new Set(this.#in(round.session)).add(round));
   }
 
-  delete(round: Round): void {
+  delete(round: ClientRound): void {
     const rounds = this.#bySession.get(round.session);
     rounds?.delete(round);
     if (rounds?.size === 0) this.#bySession.delete(round.session);
@@ -26,7 +26,7 @@ export class OpenRounds {
     for (const one of this.#in(session)) if (one.id === round?.toString()) one.stop("cancelled");
   }
 
-  displaceBy(successor: Round): void {
+  displaceBy(successor: ClientRound): void {
     for (const one of this.#in(successor.session)) {
       if (one !== successor && one.phase === "running" && one.lease.isHeld) one.stop("displaced");
     }
@@ -47,7 +47,7 @@ export class OpenRounds {
     return { ...spawn, origin: isShared ? origin : NO_CHAT };
   }
 
-  #in(session: Id): Round[] {
+  #in(session: Id): ClientRound[] {
     return [...(this.#bySession.get(String(session)) ?? [])];
   }
 }

@@ -12,7 +12,7 @@ import { ToolMessages } from "./tools.ts";
 import type { OpenRound, OpenRoundOptions, RoundActions, RoundResult } from "./types.ts";
 
 /** One turn, from the lock to the last receipt. */
-export class Round {
+export class ClientRound {
   readonly session: string;
   readonly id: string;
   readonly origin: Route | undefined;
