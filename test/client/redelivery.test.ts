@@ -54,7 +54,8 @@ test("a redelivery that waited runs where the turn was interrupted", async () =>
   const { open, round, proxy, texts } = await newHost();
   const first = await open({ inbound: 5 });
   const again = round(async () => ANSWER, { inbound: 5 });
-  await expect.poll(() => proxy.calls.length, { timeout: 10_000 }).toBe(3);
+  const isWaiting = ({ body }) => JSON.parse(body).waitSeconds > 0;
+  await expect.poll(() => proxy.calls.some(isWaiting)).toBe(true);
   await first.interrupt();
   await again;
   expect(texts()).toEqual([ANSWER]);
