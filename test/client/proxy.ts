@@ -1,6 +1,6 @@
 import { once } from "node:events";
-import { createServer } from "node:http";
 import { buffer } from "node:stream/consumers";
+import { forgivingServer } from "../support/server.ts";
 
 export const faults = {
   reset: ({ response }) => response.destroy(),
@@ -20,7 +20,7 @@ export const faults = {
 export async function startProxy(target) {
   const calls = [];
   let rule = null;
-  const server = createServer(async (request, response) => {
+  const server = forgivingServer(async (request, response) => {
     const { url: path, method } = request;
     const body = await buffer(request);
     calls.push({ path, at: Date.now(), headers: request.headers, body: body.toString() });

@@ -2,10 +2,11 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
 import { onTestFinished } from "vitest";
+import { forgivingServer } from "../support/server.ts";
 
 /** Serves `handle(body, request, response)` on loopback until the test ends. Returns its URL. */
 export async function serveJson(handle) {
-  const server = createServer(async (request, response) => {
+  const server = forgivingServer(async (request, response) => {
     await handle(JSON.parse((await text(request)) || "{}"), request, response);
   });
   await once(server.listen(0, "127.0.0.1"), "listening");

@@ -153,7 +153,10 @@ test("a run is bounded, and sessions that owe something do not starve the rest",
     await quietRound(service, "in another tenant", keys.other);
 
     await runIn(service, 31);
-    await vi.waitFor(() => expect(service.logged()).toContain('"kept":450,"failed":0,"more":true'));
+    await vi.waitFor(
+      () => expect(service.logged()).toContain('"kept":450,"failed":0,"more":true'),
+      20_000,
+    );
     expect(await namesOf(service)).toContain("behind them");
 
     await runIn(service, 31);

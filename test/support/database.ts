@@ -1,10 +1,10 @@
 import { once } from "node:events";
 import { rmSync } from "node:fs";
-import { createServer } from "node:http";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { onTestFinished } from "vitest";
 import { serveDatabase } from "../../src/local/database.ts";
+import { forgivingServer } from "./server.ts";
 import { scratchFolder } from "./service.ts";
 
 /**
@@ -16,7 +16,7 @@ export async function databaseForTest() {
   const { variables, close } = await serveDatabase(join(folder, "test.db"));
   const database = { trips: 0, around: (_body, forward) => forward(), variables };
 
-  const proxy = createServer(async (request, response) => {
+  const proxy = forgivingServer(async (request, response) => {
     const body = await text(request);
     const headers = { authorization: request.headers.authorization };
     const forward = async () =>

@@ -1,13 +1,13 @@
 import { once } from "node:events";
-import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
 import { onTestFinished } from "vitest";
+import { forgivingServer } from "./server.ts";
 
 export const secret = `whsec_${Buffer.from("made-up-secret-for-pushed-events").toString("base64")}`;
 
 /** A receiver of pushed events. A test replaces `answer` to make it fail or hang. */
 export async function receiverForTest() {
-  const server = createServer(async (request, response) => {
+  const server = forgivingServer(async (request, response) => {
     const body = await text(request);
     const { url, headers } = request;
     receiver.requests.push({ url, headers, body, event: JSON.parse(body || "null") });
