@@ -87,6 +87,16 @@ describe('under `fallback: "ask"`', () => {
     expect(textsOf(end("r", "NO_REPLY", second))).toEqual([FINDINGS]);
   });
 
+  test("nor is a reply that told another member of the group", () => {
+    const { spawn, complete, send, end } = play();
+    for (const run of ["c", "d"]) spawn(run, { group: "g" });
+    complete("c", FINDINGS);
+    complete("d", OTHER_FINDINGS);
+    send("m", OTHER_FINDINGS, { round: "r" });
+    expect(end("r", "NO_REPLY", first).action).toBe("nudge");
+    expect(textsOf(end("r", "NO_REPLY", second))).toEqual([FINDINGS]);
+  });
+
   test("a result of another chat goes there at once", () => {
     const { spawn, complete, end } = play();
     spawn("c", { origin: OPS });

@@ -70,19 +70,21 @@ export function afterAsking(turn: TurnEnd, parsed: ParsedTurn, results: Verified
     if (result.told || !isAsked(result)) return result;
     const replies = answers.filter((reply) => isOfSubstance(draft, reply, result));
     if (replies.length > 0) return { ...result, told: { rule: "answered-when-asked", replies } };
-    return isSilent ? { ...result, declined: mayHaveTold(turn, result) } : result;
+    return isSilent ? { ...result, declined: mayHaveTold(turn, result, spent) } : result;
   });
 }
 
 /**
  * Decides whether to believe a parent that stays silent when asked again. It needs a real reply,
- * sent after the run ended, that answered no other message or result.
+ * sent after the run ended, that answered no other message or result. `spent` has the `seq` of each
+ * reply that tells another result of this round.
  */
-function mayHaveTold(turn: TurnEnd, result: Result): Grounds | undefined {
+function mayHaveTold(turn: TurnEnd, result: Result, spent: Set<number>): Grounds | undefined {
   const { draft } = turn;
   const replies = repliesSinceStart(turn, result).filter(
     (reply) =>
       orderOf(reply, result.completion) === "after" &&
+      !spent.has(reply.seq) &&
       !answersAnother(draft, reply, result) &&
       isOfSubstance(draft, reply, result),
   );
