@@ -40,6 +40,10 @@ const hasADeadline: Member = async (agent, origin, group) => {
   const earliestDeadline = world.clock.now + deadlineSeconds * 1000;
   await spawn(agent, timeout, { deadlineSeconds });
   return async () => {
+    // Every member's spawn has been answered by now. One that came after this deadline found its group ended.
+    if (world.clock.now >= earliestDeadline) {
+      group?.exceptions.set("late spawn", "a member was spawned after another's deadline");
+    }
     if (world.random.chance(0.4)) return;
     const child = newChild(agent, origin, { group, run: timeout.run });
     await world.pause(0, 8_000);
