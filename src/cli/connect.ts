@@ -45,8 +45,10 @@ function hookUrl(options: ConnectOptions, earlier?: Handler): URL {
   const [earlierService, earlierQuery] = earlier ? String(earlier.url).split(ROUTE) : [];
   const isChosen = options.url !== undefined || Boolean(process.env.REPLYONCE_URL?.trim());
   const url = new URL(urlOf(isChosen ? options : { ...options, url: earlierService }));
-  url.pathname = url.pathname.replace(/(\/v1)?\/*$/, ROUTE);
-  url.search = earlierQuery ?? "";
+  // The address may be the service's, or the hooks' own, as this command prints it.
+  const isHookUrl = url.pathname.endsWith(ROUTE);
+  if (!isHookUrl) url.pathname = url.pathname.replace(/(\/v1)?\/*$/, ROUTE);
+  if (!isHookUrl || url.search === "") url.search = earlierQuery ?? "";
   if (options.mode) url.searchParams.delete("observe");
   for (const name of QUERY) {
     const value = options[name]?.trim();

@@ -2,15 +2,17 @@
 import {
   chmodSync,
   existsSync,
+  lstatSync,
   mkdirSync,
   readFileSync,
+  readlinkSync,
   realpathSync,
   renameSync,
   rmSync,
   statSync,
   writeFileSync,
 } from "node:fs";
-import { dirname } from "node:path";
+import { dirname, resolve } from "node:path";
 import type { Hooks } from "../hosts/claude-code/settings.ts";
 
 export interface SettingsFile {
@@ -55,13 +57,26 @@ function checkShape(settings: unknown): void {
   }
 }
 
+/**
+ * Follows symbolic links, even to a file that does not exist yet, so that a link into a folder of
+ * dotfiles stays a link.
+ */
+function targetOf(path: string): string {
+  try {
+    return realpathSync(path);
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== "ENOENT") throw error;
+    if (!lstatSync(path, { throwIfNoEntry: false })) return path;
+    return targetOf(resolve(realpathSync(dirname(path)), readlinkSync(path)));
+  }
+}
+
 /** Writes a copy and renames it, so that a full disk cannot leave half a file. */
 export function writeSettings({ path, text, settings }: SettingsFile): void {
   const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ";
   const json = `${JSON.stringify(settings, null, indent)}\n`;
   const exists = existsSync(path);
-  // Write to a symbolic link's target, so that a link into a folder of dotfiles stays a link.
-  const target = exists ? realpathSync(path) : path;
+  const target = targetOf(path);
   const copy = `${target}.${process.pid}.tmp`;
   mkdirSync(dirname(target), { recursive: true });
   try {

@@ -106,3 +106,18 @@ test("--print shows what would be written, and writes nothing", async () => {
   await connect();
   expect(JSON.parse(stdout)).toEqual(settings());
 });
+
+test("the address that it prints can be given back as --url", async () => {
+  const { connect, text } = setUp();
+  await connect("--url", `https://once.example/bots${ROUTE}?sendTool=send`);
+  expect(urlsIn(text())).toEqual([`https://once.example/bots${ROUTE}?sendTool=send`]);
+});
+
+test("a link to a file that does not exist yet stays a link", async () => {
+  const { home, run, settings } = setUp();
+  const link = join(home, "link.json");
+  symlinkSync("settings.json", link);
+  await run("--settings", link);
+  expect(lstatSync(link).isSymbolicLink()).toBe(true);
+  expect(settings()).toHaveProperty("hooks.Stop");
+});
