@@ -14,9 +14,9 @@ import { callSession } from "../src/session/stub.ts";
 import { connect, type Database } from "../src/store/database.ts";
 import {
   readAwaitedRuns,
+  readLatestRound,
   readLatestRoundAt,
   readLatestRun,
-  readOpenRound,
   readOwedRuns,
   readPendingSends,
   readRun,
@@ -64,7 +64,7 @@ function sessionFor(caller: Caller, id: string, query: HookQuery): ClaudeSession
     query,
     silentTokens: caller.policy.silentTokens,
     call: (hook, input) => attempt(() => callHook(caller, id, hook, input)),
-    openRound: () => attempt(() => readOpenRound(database(), address)),
+    latestRound: (promptId) => attempt(() => readLatestRound(database(), address, promptId)),
     run: (run) => attempt(() => readRun(database(), address, run)),
     latestRun: (agentId) => attempt(() => readLatestRun(database(), address, agentId)),
     latestRoundAt: (prefix) => attempt(() => readLatestRoundAt(database(), address, prefix)),

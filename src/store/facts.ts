@@ -4,14 +4,7 @@ import { and, desc, eq, gte, inArray, lt, or, type SQL, sql } from "drizzle-orm"
 import type { SQLiteColumn } from "drizzle-orm/sqlite-core";
 import { limits } from "../../schema/constants.ts";
 import type { MessageRecord, Round, Run, SessionAddress } from "../../schema/state.ts";
-import {
-  completions,
-  groups,
-  messages,
-  rounds,
-  runs,
-  sessions,
-} from "../../schema/tables/index.ts";
+import { completions, groups, messages, rounds, runs } from "../../schema/tables/index.ts";
 import { type Database, read } from "./database.ts";
 import { inSession, isOwed, isPending } from "./sql.ts";
 
@@ -37,17 +30,25 @@ function newestFirst(entry: SQLiteColumn): SQL {
   return desc(sql`+${entry}`);
 }
 
-/** The round that has the lock, even where its lease has lapsed. */
-export async function readOpenRound(
+/** Matches the id `<name>`, and every id that starts with `<name>/`. */
+function isNamed(id: SQLiteColumn, name: string): SQL | undefined {
+  return and(startsWith(id, name), or(eq(id, name), startsWith(id, `${name}/`)));
+}
+
+/** The newest of the rounds named `<name>` or `<name>/…`, whether or not it has ended. */
+export async function readLatestRound(
   db: Database,
   { key }: SessionAddress,
-): Promise<Pick<Round, "id" | "origin" | "inbound" | "at"> | undefined> {
-  const holder = db.select({ id: sessions.lockRound }).from(sessions).where(eq(sessions.key, key));
+  name: string,
+): Promise<Pick<Round, "id" | "origin" | "inbound" | "announces" | "at" | "endSeq"> | undefined> {
+  const { id, origin, inbound, announces, at, endSeq } = rounds;
   const [[round]] = await read(db, [
     db
-      .select({ id: rounds.id, origin: rounds.origin, inbound: rounds.inbound, at: rounds.at })
+      .select({ id, origin, inbound, announces, at, endSeq })
       .from(rounds)
-      .where(inSession("rounds", key, eq(rounds.id, holder))),
+      .where(inSession("rounds", key, isNamed(id, name)))
+      .orderBy(newestFirst(rounds.entry))
+      .limit(1),
   ]);
   return round;
 }
@@ -72,12 +73,11 @@ export async function readLatestRun(
   { key }: SessionAddress,
   name: string,
 ): Promise<RunFacts | undefined> {
-  const isNamed = or(eq(runs.id, name), startsWith(runs.id, `${name}/`));
   const [[run]] = await read(db, [
     db
       .select(runFacts)
       .from(runs)
-      .where(inSession("runs", key, startsWith(runs.id, name), isNamed))
+      .where(inSession("runs", key, isNamed(runs.id, name)))
       .orderBy(newestFirst(runs.entry))
       .limit(1),
   ]);

@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { eventTypes } from "../../schema/events.ts";
 import { addressOf } from "../../src/session/hash.ts";
 import { connect } from "../../src/store/database.ts";
-import { readOpenRound, readOwedRuns, readRun } from "../../src/store/facts.ts";
+import { readLatestRound, readOwedRuns, readRun } from "../../src/store/facts.ts";
 import { idleAfter, readPlace, START, savePlace } from "../../src/store/idle.ts";
 import { markDelivered, sweepEvents, takeEvents } from "../../src/store/pushes.ts";
 import { faultless, variables } from "../simulator/world/database.ts";
@@ -21,6 +21,8 @@ const MEANT_TO_READ_ALL =
 const FEW_ROWS = [
   // A tenant has one cursor.
   { step: /push_cursors_1 \(tenant=\?\)/, sql: /./ },
+  // This sorts the rounds of one of Claude Code's turns.
+  { step: /rounds_1 \(session_key=\? AND id>\? AND id<\?\)/, sql: /order by \+"rounds"."entry"/ },
   // These sort one chat's sessions, and those that got a call while their list was being paged.
   { step: /sessions_1 \(key=\?\)/, sql: /"key" in \(select "chats"/ },
   {
@@ -68,7 +70,7 @@ async function useEveryRoute(service) {
 /** What the scheduled jobs and Claude Code's route ask. */
 async function useTheRest(db) {
   const address = addressOf("acme", "any");
-  await readOpenRound(db, address);
+  await readLatestRound(db, address, "first");
   await readRun(db, address, "child");
   await readOwedRuns(db, address);
   await idleAfter(db, await readPlace(db), { idleSince: 1, now: 2, limit: 1 });

@@ -4,6 +4,7 @@ import type { TaskNotification } from "./notification.ts";
 import { owedTo, runOf } from "./runs.ts";
 import { type ClaudeSession, policy, type StoredRun } from "./session.ts";
 import { stoppedAt } from "./subagent-stop.ts";
+import { nameForResult } from "./vanished.ts";
 
 /**
  * Reports a notification as a completion. Returns undefined if it is a repeat, or the call failed.
@@ -18,9 +19,10 @@ export async function reportCompletion(
   const cancel = completion.wasStopped ? await session.call("cancel", { runs: [run] }) : undefined;
   const key = known?.parent ? await standIn(session, known) : await keyOf(session, run);
   const announce = await session.call("completion-announce", {
-    // These fields are used only if the launch was never reported. Its result is still owed.
-    ...owedTo(session, routeTo(session)),
+    // These fields are used only for a run that has had no `spawn`. Its result is still owed.
+    ...owedTo(session, known?.origin ?? routeTo(session)),
     ...key,
+    run: completion.wasStopped ? key.run : await nameForResult(session, key.run),
     status,
     findings,
     // A notification that is blocked never comes again, so Claude Code cannot hold one.

@@ -47,8 +47,8 @@ function blockFor(
 ): HookOutput | undefined {
   if (action !== "skip") return undefined;
   if (reason !== "cancelled") return alreadyTold;
-  // A run that was cancelled because it seemed to have vanished may report after all. Its result is
-  // still news, so block only a notification that it was killed.
+  // A run may finish just before it is stopped. Its result is still news, so block only a
+  // notification that it was killed.
   return status === "killed" ? wasCancelled : undefined;
 }
 
@@ -60,5 +60,6 @@ async function wake(
   promptId: string,
   start: RoundStartFields,
 ): Promise<void> {
-  if (!(await roundOf(session, promptId)).isOpen) await startRound(session, promptId, start);
+  const { state } = await roundOf(session, promptId);
+  if (state !== "open") await startRound(session, promptId, start);
 }

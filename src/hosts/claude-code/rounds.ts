@@ -12,24 +12,34 @@ const LEASE_SECONDS = 24 * 3600;
 export interface PromptRound {
   id: string;
   origin: Route;
-  isOpen: boolean;
+  /** `unseen` where the service missed the turn's prompt, and has had nothing of it since. */
+  state: "unseen" | "open" | "ended";
   /** Empty where a notification began the turn. */
   inbound: string[];
+  /** The runs whose results it is to tell. */
+  announces: string[];
   startedAt?: number;
 }
 
 export type RoundStartFields = Pick<Input<"round-start">, "origin" | "announces">;
 
 /**
- * The round of this prompt. An open round of another prompt is ignored: its turn never sent `Stop`.
+ * The latest round of this prompt's turn. It may have ended, because another hook can keep a turn
+ * going after its `Stop`. An earlier round of the turn would not do: the latest has answered the
+ * same prompts, so the service would withhold all that the earlier one sent as a second answer.
  */
 export async function roundOf(session: ClaudeSession, promptId: string): Promise<PromptRound> {
-  const open = await session.openRound();
-  if (!open || !isRoundOf(promptId, open.id)) {
-    return { id: promptId, origin: routeTo(session), isOpen: false, inbound: [] };
-  }
-  const { id, origin, inbound, at } = open;
-  return { id, origin: origin ?? routeTo(session), isOpen: true, inbound, startedAt: at };
+  const round = await session.latestRound(promptId);
+  const origin = round?.origin ?? routeTo(session);
+  if (!round) return { id: promptId, origin, state: "unseen", inbound: [], announces: [] };
+  const { id, inbound, announces, at, endSeq } = round;
+  const state = endSeq === null ? "open" : "ended";
+  return { id, origin, state, inbound, announces, startedAt: at };
+}
+
+/** Names one more round of a turn that already has one. */
+export function furtherRound(promptId: string): string {
+  return `${promptId}/${crypto.randomUUID()}`;
 }
 
 export function isRoundOf(promptId: string, round: string): boolean {
@@ -57,6 +67,6 @@ export async function startRound(
   // This prompt arrived in mid-turn. It needs its own round, because its answer may rightly be the
   // same as the last one. That round replaces the open one, so it takes over its inbound messages
   // too.
-  const { inbound } = await roundOf(session, promptId);
-  await startAs(`${promptId}/${crypto.randomUUID()}`, inbound);
+  const { state, inbound } = await roundOf(session, promptId);
+  await startAs(furtherRound(promptId), state === "open" ? inbound : []);
 }

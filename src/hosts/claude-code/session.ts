@@ -7,8 +7,11 @@ export interface StoredRound {
   id: string;
   origin: Route | null;
   inbound: string[];
+  announces: string[];
   /** When it started, in Unix milliseconds. */
   at: number;
+  /** Null until it has ended. */
+  endSeq: number | null;
 }
 
 export interface StoredRun {
@@ -28,8 +31,8 @@ export interface ClaudeSession {
   query: HookQuery;
   silentTokens: readonly string[];
   call<H extends Hook>(hook: H, input: Omit<Input<H>, "session">): Promise<Answer<H> | undefined>;
-  /** The round that was started last, unless it has ended. */
-  openRound(): Promise<StoredRound | undefined>;
+  /** A turn's first round, or the latest that has followed it in that turn. */
+  latestRound(promptId: string): Promise<StoredRound | undefined>;
   /** When the latest round whose id starts with `prefix` was recorded. */
   latestRoundAt(prefix: string): Promise<number | undefined>;
   run(id: string): Promise<StoredRun | undefined>;

@@ -13,18 +13,27 @@ export async function cancelVanished(
 ): Promise<void> {
   if (!tasks || round.startedAt === undefined) return;
   const running = new Set(tasks.map(({ id }) => id));
-  const runs: string[] = [];
   for (const run of (await session.awaitedRuns()) ?? []) {
     if (running.has(run.split("/")[0] ?? run)) continue;
     // A run that has completed but is still awaited is waiting for a helper, so leave it.
     if ((await session.run(run))?.completed !== false) continue;
-    // Do not cancel a run whose notification may still be queued. That is so if it ended during
-    // this turn. If its end was not seen, assume so only in a turn that a sibling's notification
-    // began.
+    // A run that ended during this turn has its notification queued, so wait for that.
     const endedAt = await stoppedAt(session, run);
-    const mayBeQueued =
-      endedAt === undefined ? round.inbound.length === 0 : endedAt >= round.startedAt;
-    if (!mayBeQueued) runs.push(run);
+    if (endedAt !== undefined && endedAt >= round.startedAt) continue;
+    // The round is only a mark, which tells this cancel from one that somebody asked for.
+    await session.call("cancel", { runs: [run], round: markOf(run) });
   }
-  if (runs.length > 0) await session.call("cancel", { runs });
+}
+
+function markOf(run: string): string {
+  return `vanished:${run}:`;
+}
+
+/**
+ * The name under which to report a run's result. A run that seemed to have vanished may report
+ * after all, as when its notification was queued behind a user's prompt. A cancel cannot be taken
+ * back, so that result is owed under a new run.
+ */
+export async function nameForResult(session: ClaudeSession, run: string): Promise<string> {
+  return (await session.latestRoundAt(markOf(run))) === undefined ? run : `${run}/late`;
 }

@@ -45,18 +45,15 @@ test("results too long for the context still get a guard that asks for one answe
   expect([context.length < 10_000, context.includes("one answer")]).toEqual([true, true]);
 });
 
-test.each([true, false])(
-  "a sibling that is queued is waited for (end seen: %s)",
-  async (isSeen) => {
-    const claude = await inTurn();
-    const [first, second] = [await claude.launch(), await claude.launch()];
-    await claude.stop("On it.", false, [first, second]);
-    await claude.prompt(notification(first, RESULTS[0]));
-    if (isSeen) await claude.subagentStop(second);
-    expect(await claude.stop(WAITING, false, [])).toEqual({});
-    expect(contextOf(await claude.prompt(notification(second, RESULTS[1])))).toContain(RESULTS[0]);
-  },
-);
+test("a sibling that ends during the turn is waited for", async () => {
+  const claude = await inTurn();
+  const [first, second] = [await claude.launch(), await claude.launch()];
+  await claude.stop("On it.", false, [first, second]);
+  await claude.prompt(notification(first, RESULTS[0]));
+  await claude.subagentStop(second);
+  expect(await claude.stop(WAITING, false, [])).toEqual({});
+  expect(contextOf(await claude.prompt(notification(second, RESULTS[1])))).toContain(RESULTS[0]);
+});
 
 test("a subagent that vanishes does not cost the others their results", async () => {
   const { claude, last } = await waiting();
@@ -66,9 +63,6 @@ test("a subagent that vanishes does not cost the others their results", async ()
   expect(await claude.stop("Another hook kept me going.", true, [])).toEqual({});
   await claude.prompt("Any news?");
   expect(await claude.stop("Not yet.", false, [])).toEqual(nudgedFor(RESULTS[0]));
-  await claude.stop(RESULTS.slice(0, 2).join("\n"), true, []);
-  // If it reports after all, its result is not blocked.
-  expect(await claude.prompt(notification(last, RESULTS[2]))).toEqual({});
 });
 
 test("a result that falls due as a turn ends keeps that turn going, once", async () => {
@@ -129,4 +123,34 @@ test("a subagent that has waited for its helper is judged on its own result", as
   await claude.subagentStop(middle);
   expect(await claude.prompt(notification(middle, RESULTS[0]))).toEqual(guarded);
   expect(await claude.stop("NO_REPLY", false, [])).toEqual(nudgedFor(RESULTS[0]));
+});
+
+test("every result that falls due as a turn ends is asked for", async () => {
+  const claude = await inTurn();
+  for (const label of ["Prices", "Hotels"]) {
+    await claude.call("spawn", { run: label, label, deadlineSeconds: 0.001 });
+  }
+  const output = await claude.stop("On it.");
+  expect([output, output]).toEqual([nudgedFor("Prices"), nudgedFor("Hotels")]);
+});
+
+test("a subagent whose end was missed in an outage is not waited for", async () => {
+  const claude = await inTurn();
+  const [missed, last] = [await claude.launch(), await claude.launch()];
+  await claude.stop("On it.", false, [missed, last]);
+  await claude.subagentStop(last);
+  await claude.prompt(notification(last, RESULTS[1]));
+  expect(await claude.stop(WAITING, false, [])).toEqual(nudgedFor(RESULTS[1]));
+});
+
+test.each([
+  ["completed", RESULTS[2]],
+  ["killed", "killed"],
+])("a %s subagent whose notification was queued behind a prompt is owed", async (status, owed) => {
+  const { claude, last } = await waiting();
+  await claude.prompt("Any news?");
+  expect(await claude.stop("Not yet.", false, [])).toEqual(nudgedFor(RESULTS[0]));
+  await claude.stop(RESULTS.slice(0, 2).join("\n"), true, []);
+  expect(await claude.prompt(notification(last, RESULTS[2], status))).toEqual(guarded);
+  expect(await claude.stop("NO_REPLY", false, [])).toEqual(nudgedFor(owed));
 });

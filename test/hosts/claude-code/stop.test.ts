@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { limits } from "../../../schema/constants.ts";
 import { FINDINGS, inTurn, notification, useService } from "./host.ts";
 
@@ -98,4 +98,64 @@ test.each([
   await claude.stop();
   await claude.prompt(notification({ agentId: "a1", toolUseId: "t1" }, FINDINGS));
   expect(await claude.stop("NO_REPLY")).toEqual(output);
+});
+
+test("a turn that a shell command's notification began does not pass for telling a result", async () => {
+  const claude = await woken();
+  await claude.emit("Interrupt");
+  const shell = notification({ agentId: "b1", toolUseId: "t1" }).replace("Agent", "Command");
+  await claude.prompt(shell);
+  expect(await claude.stop("The build passed, and all 212 tests are green.")).toEqual(nudged);
+});
+
+test("nor does a turn whose prompt was never reported", async () => {
+  const claude = await woken();
+  await claude.emit("Interrupt");
+  claude.promptId = "unseen";
+  expect(await claude.stop("The build passed, and all 212 tests are green.")).toEqual(nudged);
+});
+
+test("a notification's own turn may tell its result in any words", async () => {
+  const claude = await woken();
+  expect(await claude.stop("Die Sicherung ist fast vollständig gelungen, bis auf drei.")).toEqual(
+    {},
+  );
+});
+
+describe("a turn that another hook keeps going after its Stop", () => {
+  test("can still send, where a second prompt had joined it", async () => {
+    const claude = await inTurn();
+    await claude.steer("And on staging?");
+    await claude.send("Staging is healthy again.");
+    await claude.stop();
+    expect(await claude.send(FINDINGS)).toBe(FINDINGS);
+  });
+
+  test("launches subagents for the same chat", async () => {
+    const claude = await inTurn("chatField=chat_id", '<channel chat_id="7001">And?</channel>');
+    await claude.stop();
+    const task = await claude.launch();
+    await claude.stop(undefined, true);
+    await claude.prompt(notification(task, FINDINGS));
+    expect(await claude.stop()).toEqual(nudged);
+  });
+
+  test("has each of its final texts recorded", async () => {
+    const claude = await inTurn();
+    const task = await claude.launch();
+    await claude.stop("On it.");
+    await claude.stop("The linter is content now.", true);
+    await claude.stop(FINDINGS, true);
+    expect((await claude.prompt(notification(task, FINDINGS))).decision).toBe("block");
+  });
+});
+
+test("a result that comes after the turn's one nudge is asked for in the next turn", async () => {
+  const claude = await woken();
+  const second = await claude.launch();
+  expect(await claude.stop("NO_REPLY")).toEqual(nudged);
+  await claude.steer(notification(second, "Staging is healthy again."));
+  expect(await claude.stop(FINDINGS, true)).toEqual({});
+  await claude.prompt("Good morning");
+  expect((await claude.stop("Good morning.")).reason).toContain("Staging is healthy again.");
 });
