@@ -1,6 +1,6 @@
 import type { Route } from "../../client/index.ts";
 import { Recent } from "../../client/recent.ts";
-import type { PluginApi } from "./api.ts";
+import type { AgentContext, PluginApi } from "./api.ts";
 import { type ChannelAddress, routeOf } from "./routes.ts";
 
 /** Sends a text by one of OpenClaw's channels, to an address that OpenClaw itself has used. */
@@ -18,6 +18,16 @@ export class Chats {
     const route = routeOf(address);
     if (route) this.#addresses.set(route.channelType, keyOf(route), address);
     return route;
+  }
+
+  /**
+   * Remembers a turn's own chat, unless a send or a spawn has given its address. After a restart,
+   * a turn that stays silent may be all that is seen of a chat.
+   */
+  rememberTurn({ channel, accountId, channelId: to }: AgentContext): void {
+    const route = routeOf({ channel, accountId, to });
+    if (!route || this.#addresses.get(route.channelType, keyOf(route))) return;
+    this.remember({ channel, accountId, to });
   }
 
   /** Throws where the text may not have arrived. */

@@ -18,7 +18,7 @@ interface Child {
   session: string;
   run: string;
   isNested: boolean;
-  isGrouped: boolean;
+  group?: string;
 }
 
 type CompletionKey = Pick<Input<"completion-announce">, "completion" | "endedAt"> & { run: string };
@@ -46,10 +46,13 @@ export class Children {
     event: Spawned,
     finalAnswerWillBeFromParent: boolean,
   ): Promise<void> {
+    // If the session's latest turn is over, a heartbeat, a job or a command has spawned this run.
+    const isOfTurn = turn.endedAt === undefined;
     // If several calls share this label, use all of their tasks. That can only make a reply less
     // likely to count as telling the result.
-    const tasks = turn.tasks.filter(({ label }) => label === (event.label ?? ""));
-    const isGrouped = !finalAnswerWillBeFromParent && tasks.every((task) => task.isAnnounced);
+    const tasks = turn.tasks.filter(({ label }) => isOfTurn && label === (event.label ?? ""));
+    const isGrouped =
+      isOfTurn && !finalAnswerWillBeFromParent && tasks.every((task) => task.isAnnounced);
     await this.#spawn(event, turn.session, {
       origin: routeOf(event.requester ?? {}),
       task: tasks.map(({ text }) => text).join("\n"),
@@ -93,8 +96,14 @@ export class Children {
     return { run, completion: run === runId ? undefined : runId, endedAt };
   }
 
-  isGrouped({ childSessionKey }: Announced): boolean {
-    return this.#children.get(BY_SESSION_KEY, childSessionKey)?.isGrouped ?? false;
+  /** A child from before a restart is not known here, but the service may have it in a group. */
+  mayBeGrouped({ childSessionKey }: Announced): boolean {
+    const child = this.#children.get(BY_SESSION_KEY, childSessionKey);
+    return !child || child.group !== undefined;
+  }
+
+  groupOf({ childSessionKey }: Announced): string | undefined {
+    return this.#children.get(BY_SESSION_KEY, childSessionKey)?.group;
   }
 
   /**
@@ -116,8 +125,8 @@ export class Children {
     session: string,
     fields: Omit<Input<"spawn">, "session" | "run">,
   ): Promise<void> {
-    const [isNested, isGrouped] = [Boolean(fields.parent), Boolean(fields.group)];
-    const child = { session, run, isNested, isGrouped };
+    const [isNested, group] = [Boolean(fields.parent), fields.group?.toString()];
+    const child = { session, run, isNested, group };
     this.#children.set(BY_SESSION_KEY, childSessionKey, child);
     const call = { session, run, label: label || undefined, ...fields };
     await this.#queue.run(session, () => this.#client.spawn(call));

@@ -33,10 +33,16 @@ interface FanOutsOptions {
   warn(message: string): void;
 }
 
+/** A result whose send was cancelled. Its text is kept in case the service is down when it is due. */
+interface Kept extends Pick<Owed, "session" | "origin"> {
+  group?: string;
+  text: string;
+}
+
 export class FanOuts {
   readonly #parts: FanOutsOptions;
-  /** The text of each run whose send was cancelled, in case the service is down when it is due. */
-  readonly #findings = new Map<string, string>();
+  /** By run. */
+  readonly #kept = new Map<string, Kept>();
 
   constructor(parts: FanOutsOptions) {
     this.#parts = parts;
@@ -46,21 +52,29 @@ export class FanOuts {
    * Keeps a result that waits for its siblings. If it is still waiting when the service's hold
    * ends, it is settled alone.
    */
-  wait({ session, origin }: Omit<Owed, "runs">, run: string, findings: string): void {
-    if (this.#findings.has(run)) return;
-    this.#findings.set(run, findings);
+  wait(run: string, kept: Kept): void {
+    if (this.#kept.has(run)) return;
+    this.#kept.set(run, kept);
+    const { session, origin } = kept;
     this.#after(HOLD_MS, async () => {
-      if (this.#findings.has(run)) await this.#settle({ session, origin, runs: [run] });
-      this.#findings.delete(run);
+      if (this.#kept.has(run)) await this.#settleIfIdle({ session, origin, runs: [run] });
     });
   }
 
+  /** Call it with the runs of a group's last announce. The group's other results have been told. */
+  keepOnly(group: string, runs: readonly string[]): void {
+    for (const [run, kept] of this.#kept) {
+      if (kept.group === group && !runs.includes(run)) this.#kept.delete(run);
+    }
+  }
+
+  /** Whether a result of this session has been kept back, and may still be untold. */
+  hasKept(session: string): boolean {
+    return [...this.#kept.values()].some((kept) => kept.session === session);
+  }
+
   settleSoon(owed: Owed): void {
-    this.#after(GRACE_MS, async () => {
-      if (this.#parts.isBusy(owed.session)) return this.settleSoon(owed);
-      await this.#settle(owed);
-      for (const run of owed.runs) this.#findings.delete(run);
-    });
+    this.#after(GRACE_MS, () => this.#settleIfIdle(owed));
   }
 
   /** Takes on the announces in a hook's answer, since OpenClaw will run no turn for them. */
@@ -69,6 +83,11 @@ export class FanOuts {
     for (const { action, parent, runs, origin } of announces) {
       if (action === "announce" && !parent) this.settleSoon({ session, runs, origin });
     }
+  }
+
+  async #settleIfIdle(owed: Owed): Promise<void> {
+    if (this.#parts.isBusy(owed.session)) this.settleSoon(owed);
+    else await this.#settle(owed);
   }
 
   /** Ends a round with no text, so that only what has reached the chat can count as telling. */
@@ -80,27 +99,40 @@ export class FanOuts {
       const first = await client.endOfTurn(call);
       return first.action === "nudge" ? client.endOfTurn({ ...call, attempt: 2 }) : first;
     });
+    if (ending.degraded) return this.#sendKept(session, round);
+    // A result whose hold has only now ended comes back as an announce, and is not settled yet.
+    const due = ending.announces.flatMap((announce) => announce.runs);
+    for (const run of runs) if (!due.includes(run)) this.#kept.delete(run);
     this.takeOver(session, ending.announces);
     for (const { id, to, text } of ending.deliveries.filter(hasRow)) {
-      const error = await this.#send(to, text);
-      await client.receipts({ session, id, state: error ? "unknown" : "delivered", error });
-    }
-    if (!ending.degraded || !origin) return;
-    const texts = runs.flatMap((run) => this.#findings.get(run) || []);
-    for (const part of texts.flatMap((text) => split(text, MAX_LENGTH))) {
-      await this.#send(origin, part);
+      await this.#send(session, id, to, text);
     }
   }
 
-  /** Gives the error, if there was one. */
-  async #send(to: Route, text: string): Promise<string | undefined> {
-    try {
-      await this.#parts.chats.send(to, text);
-      return undefined;
-    } catch (error) {
-      this.#parts.warn("replyonce: a subagent's result could not be sent to its chat.");
-      return String(error);
+  /**
+   * Sends all that the session has kept, and not only the results that were being checked. Once the
+   * service is back it settles their whole group, and nobody is there to send what it answers.
+   */
+  async #sendKept(session: string, round: string): Promise<void> {
+    const results = [...this.#kept].filter(([, kept]) => kept.session === session);
+    for (const [run] of results) this.#kept.delete(run);
+    for (const [, { origin: to, text: whole }] of results) {
+      if (!to || whole === "") continue;
+      for (const text of split(whole, MAX_LENGTH)) {
+        // The service hears of this send later, and then does not ask for the result again.
+        const message = { session, round, id: randomUUID(), to, text };
+        await this.#parts.queue.run(session, () => this.#parts.client.messages(message));
+        await this.#send(session, message.id, to, text);
+      }
     }
+  }
+
+  /** Sends a row, and reports what became of it. */
+  async #send(session: string, id: string, to: Route, text: string): Promise<void> {
+    const { client, chats, warn } = this.#parts;
+    const error = await chats.send(to, text).then(() => undefined, String);
+    if (error) warn("replyonce: a subagent's result could not be sent to its chat.");
+    await client.receipts({ session, id, state: error ? "unknown" : "delivered", error });
   }
 
   #after(ms: number, task: () => Promise<void>): void {

@@ -41,6 +41,7 @@ export function createHandlers(settings: PluginSettings, api: PluginApi): Handle
   return {
     async before_agent_reply({ cleanedBody }, context) {
       const turn = await turns.start(cleanedBody, context);
+      if (turn) chats.rememberTurn(context);
       // `already-announced` is not in the list: OpenClaw announces again only if its first try
       // failed.
       if (!turn?.announce || !ALREADY_TOLD.includes(turn.announce.reason)) return undefined;

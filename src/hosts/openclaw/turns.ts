@@ -3,7 +3,7 @@ import type { Client, Decision, Input, Route } from "../../client/index.ts";
 import { Recent } from "../../client/recent.ts";
 import type { AgentContext } from "./api.ts";
 import type { Children } from "./children.ts";
-import { announcedBy, type CompletionEvent, readCompletion } from "./completion.ts";
+import { type Announced, announcedBy, type CompletionEvent, readCompletion } from "./completion.ts";
 import { type FanOuts, GRACE_MS, HOLD_MS } from "./fan-outs.ts";
 import { fingerprint, visibleText } from "./fingerprint.ts";
 import type { CallQueue } from "./queue.ts";
@@ -22,8 +22,11 @@ export interface GatewayTurn {
   origin: Route;
   /** The completion that the turn is to tell, and what the service made of it. */
   announce?: Decision<"completion-announce"> & CompletionEvent & { runId: string };
-  /** Where that completion is one of several: whether others are still running. */
-  fanOut?: "waiting" | "complete";
+  /**
+   * Where that completion is one of several: whether others are still running. It is `unknown` if
+   * the service could not be asked.
+   */
+  fanOut?: "waiting" | "complete" | "unknown";
   /** What it has asked of subagents. */
   tasks: Task[];
   /** Fingerprints of texts that OpenClaw is about to send, and that the user already has. */
@@ -86,7 +89,7 @@ export class TurnTracker {
     this.#turns.set(session, runId, turn, prompt.length);
     this.#turns.set(session, LATEST, turn, prompt.length);
 
-    const { client, queue, children, fanOuts } = this.#parts;
+    const { client, queue, children } = this.#parts;
     const completion = announced && readCompletion(prompt);
     const key = announced && completion && children.report(announced);
     await queue.run(session, async () => {
@@ -96,10 +99,28 @@ export class TurnTracker {
       const call = { session, origin, canHold: false, ...key, ...completion };
       const decision = await client.completionAnnounce(call);
       turn.announce = { ...decision, ...completion, runId: announced.runId };
-      turn.fanOut = fanOutOf(decision, key.run, children.isGrouped(announced));
-      if (turn.fanOut) fanOuts.wait(turn, key.run, visibleText(completion.findings));
+      turn.fanOut = this.#joinFanOut(turn, turn.announce, announced, key.run);
     });
     return turn;
+  }
+
+  /** Keeps the result if it is one of several, and returns the stage of its fan-out. */
+  #joinFanOut(
+    { session, origin }: GatewayTurn,
+    announce: NonNullable<GatewayTurn["announce"]>,
+    child: Announced,
+    run: string,
+  ): GatewayTurn["fanOut"] {
+    const { children, fanOuts } = this.#parts;
+    // This may be the last of a group. Ending its round as usual would make the service give up on
+    // the siblings' results, which only the plugin can still send.
+    if (announce.degraded) return fanOuts.hasKept(session) ? "unknown" : undefined;
+    const stage = fanOutOf(announce, run, children.mayBeGrouped(child));
+    const group = children.groupOf(child);
+    if (group && announce.branch === "completion") fanOuts.keepOnly(group, announce.runs);
+    const text = visibleText(announce.findings);
+    if (stage) fanOuts.wait(run, { session, origin: announce.origin ?? origin, group, text });
+    return stage;
   }
 
   /** What to add to the turn's prompt. */
@@ -129,12 +150,10 @@ export class TurnTracker {
     turn.endedAt = Date.now();
     const { client, queue, fanOuts } = this.#parts;
     const { session, round, origin, announce, fanOut } = turn;
-    if (announce && fanOut) {
-      this.withholdFindings(turn);
-      if (fanOut === "complete") {
-        fanOuts.settleSoon({ session, round, origin, runs: announce.runs });
-        return undefined;
-      }
+    if (fanOut && fanOut !== "unknown") this.withholdFindings(turn);
+    if (announce && fanOut && fanOut !== "waiting") {
+      fanOuts.settleSoon({ session, round, origin, runs: announce.runs });
+      return undefined;
     }
     // In a direct chat OpenClaw drops an announce's final text. So in a fan-out, do not report that
     // text: it would settle a result that the user never got.
@@ -165,11 +184,11 @@ export class TurnTracker {
 function fanOutOf(
   { action, branch, runs }: Decision<"completion-announce">,
   run: string,
-  isGrouped: boolean,
+  mayBeGrouped: boolean,
 ): GatewayTurn["fanOut"] {
   if (action !== "announce") return undefined;
   if (runs.some((other) => other !== run)) return "complete";
-  return isGrouped && branch === "guarded" ? "waiting" : undefined;
+  return mayBeGrouped && branch === "guarded" ? "waiting" : undefined;
 }
 
 /**

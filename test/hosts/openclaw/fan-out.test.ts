@@ -122,6 +122,100 @@ test("nor does a service that is down by then", async () => {
   expect(received()).toEqual(RESULTS.slice(0, 2));
 });
 
+test("nor does one that is down for the last announce, and back soon after", async () => {
+  const { report, received, proxy } = await fanOut(2);
+  proxy.fail(faults.reset);
+  await report(2, sends(RESULTS[2]));
+  proxy.heal();
+  await pass(GRACE_MS);
+  await pass(HOLD_MS);
+  expect(received()).toEqual([RESULTS[2], RESULTS[0], RESULTS[1]]);
+});
+
+test("nor one that comes back between two results' timers", async () => {
+  const { received, proxy, ended, runs } = await fanOut(2);
+  proxy.fail(faults.reset);
+  await ended(runs[2]);
+  const second = timers.pop();
+  await pass(HOLD_MS);
+  proxy.heal();
+  vi.setSystemTime(Date.now() + HOLD_MS + GRACE_MS);
+  await second.task();
+  expect(received()).toEqual(RESULTS.slice(0, 2));
+});
+
+test("a result that was sent in an outage is not sent again with its siblings", async () => {
+  const { report, received, proxy } = await fanOut(1);
+  proxy.fail(faults.reset);
+  await pass(HOLD_MS);
+  proxy.heal();
+  vi.setSystemTime(Date.now() + HOLD_MS + GRACE_MS);
+  await report(1);
+  await report(2);
+  await pass(GRACE_MS);
+  await pass(HOLD_MS);
+  expect(received()).toEqual(RESULTS);
+});
+
+test("an outage after a group has ended does not bring back the results that were told", async () => {
+  const { report, received, proxy } = await fanOut(0);
+  for (const [index, result] of RESULTS.entries()) await report(index, sends(result));
+  proxy.fail(faults.reset);
+  await pass(HOLD_MS);
+  expect(received()).toEqual(RESULTS);
+});
+
+test("the end of a hold does not cut in on the turn that gives the combined answer", async () => {
+  const { report, received } = await fanOut(2);
+  await report(2, async (turn) => {
+    // Only the timers fire: the turn is as young as it was.
+    for (const { task } of timers.splice(0, 2)) await task();
+    return sends(COMBINED)(turn);
+  });
+  await pass(GRACE_MS);
+  expect(received()).toEqual([COMBINED]);
+});
+
+test("a result that waits is checked later, even if its child was spawned before a restart", async () => {
+  const { restart, report, runs, received, operator, session } = await fanOut(0);
+  restart();
+  await report(0);
+  await operator.cancel({ session, runs: runs.slice(1) });
+  await pass(HOLD_MS);
+  expect(received()).toEqual([RESULTS[0]]);
+});
+
+test("after a restart, results reach a group to which nothing has been sent since", async () => {
+  const { restart, turn, runs, received } = await fanOut(2);
+  restart();
+  const runId = `announce:v1:${idsOf(runs[2]).childSessionKey}:${runs[2]}`;
+  const parent = await turn(1, announcePrompt(RESULTS[2]), runId);
+  await parent.finalize("NO_REPLY");
+  await parent.end();
+  await pass(GRACE_MS);
+  expect(received()).toEqual(RESULTS);
+});
+
+test("in an outage, a result goes to the chat that asked, wherever its announce ran", async () => {
+  const { announce, runs, chats, proxy } = await fanOut(0);
+  await announce(2, runs[0], RESULTS[0]);
+  proxy.fail(faults.reset);
+  await pass(HOLD_MS);
+  expect(chats).toEqual({ 1: [STARTED, RESULTS[0]] });
+});
+
+test("nobody waits for a child that a heartbeat or a command spawns later", async () => {
+  const { hooks, report, received, session } = await fanOut(0);
+  const requester = { channel: "telegram", to: "telegram:1" };
+  const child = { ...idsOf("outside"), agentId: "main", requester };
+  await hooks.subagent_spawned(child, { requesterSessionKey: session });
+  await report(0);
+  await report(1);
+  await report(2);
+  await pass(GRACE_MS);
+  expect(received()).toEqual(RESULTS);
+});
+
 test("a result that cannot be sent is on the service's record", async () => {
   const { report, platform, operator, session, warnings } = await fanOut(2);
   await report(2, sends(RESULTS.slice(1).join("\n")));

@@ -18,8 +18,7 @@ export function startGateway(pluginConfig) {
     channel: { outbound: { loadAdapter: async () => ({ sendText }) } },
   };
   // A gateway's copies of the plugin share their handlers, unless the version differs.
-  const version = randomUUID();
-  const load = () => {
+  const load = (version) => {
     const hooks = {};
     const on = (name, handler) => Object.assign(hooks, { [name]: handler });
     const logger = { warn: (text) => warnings.push(text) };
@@ -27,7 +26,13 @@ export function startGateway(pluginConfig) {
     return hooks;
   };
   // As in the gateway, final replies go through another registration than the turn does.
-  const [hooks, replyHooks] = [load(), load()];
+  const [hooks, replyHooks] = [{}, {}];
+  /** The plugin forgets all that it has seen. */
+  function restart() {
+    const version = randomUUID();
+    for (const registration of [hooks, replyHooks]) Object.assign(registration, load(version));
+  }
+  restart();
   const sessionKey = `agent:${randomUUID()}:main`;
   const chats = {};
   const platform = { isUp: true };
@@ -121,6 +126,7 @@ export function startGateway(pluginConfig) {
     chats,
     warnings,
     platform,
+    restart,
     turn,
     announce,
     finished,
