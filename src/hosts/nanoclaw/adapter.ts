@@ -37,11 +37,9 @@ export function createAdapter(options: AdapterOptions): Adapter {
     tables: new Tables(options),
     calls: Promise.resolve(),
   };
-  let hasRecovered = false;
   return {
     attach(query, ids, queryOptions = {}) {
-      if (!hasRecovered) session.calls = recover(session);
-      hasRecovered = true;
+      session.calls = session.calls.then(() => recover(session));
       const turns = new QueryTurns(session, query, queryOptions);
       turns.followUp(ids);
       return turns;
@@ -50,7 +48,10 @@ export function createAdapter(options: AdapterOptions): Adapter {
   };
 }
 
-/** Writes the deliveries that the previous container was given, but died before writing. */
+/**
+ * Writes the deliveries that an earlier container was given, but died before writing. Every query
+ * does this, since the service may have been down for the first.
+ */
 function recover({ id, client, tables }: ContainerSession): Promise<unknown> {
   const send = async (message: Outgoing): Promise<void> => {
     const row = toRow(message.id, message.to, message.text);

@@ -8,6 +8,9 @@ import type { Tables } from "./tables.ts";
 /** The Claude provider reports a compaction as a result, in the middle of a turn. */
 const COMPACTION = /^Context compacted( \([^)]*\))?\.$/;
 
+/** It stops before a "<", so that the quote cannot close the tag around the prompt. */
+const QUOTED_START = /^[^<]{0,80}/u;
+
 /** NanoClaw's running query: pushing a prompt runs the model again. */
 export interface RunningQuery {
   push(prompt: string): void;
@@ -51,9 +54,12 @@ export class QueryTurns implements Turns {
    * its own or share one, and nothing says which, so a result might answer any of these.
    */
   readonly #waiting: InboundRow[][] = [];
+  /** Every message of the query. A result that no push led to may be for any of them. */
+  readonly #received: InboundRow[] = [];
   #answering: InboundRow[] = [];
   #round: QueryRound | undefined;
-  #mayPrompt = true;
+  /** Each batch adds one, for as long as it waits for a result. */
+  #promptsLeft = 0;
   /** The last row of `messages_out` when the model began its present turn. */
   #turnStartSeq: number;
 
@@ -65,9 +71,11 @@ export class QueryTurns implements Turns {
   }
 
   followUp(ids: readonly string[]): void {
-    this.#waiting.push(this.#session.tables.batch(ids));
+    const batch = this.#session.tables.batch(ids);
+    this.#waiting.push(batch);
+    this.#received.push(...batch);
     this.#session.tables.skipSent();
-    this.#mayPrompt = true;
+    this.#promptsLeft = Math.min(this.#promptsLeft + 1, this.#waiting.length);
     // The new round replaces one that is still open, so it answers that round's messages too.
     this.#start([...(this.#round?.inbound ?? []), ...ids].slice(-limits.listLength));
   }
@@ -113,7 +121,8 @@ export class QueryTurns implements Turns {
 
   #endOf(round: QueryRound, text: string | null | undefined): Input<"end-of-turn"> {
     const { client, tables, id: session } = this.#session;
-    if (this.#waiting.length > 0) this.#answering = this.#waiting.flat();
+    const candidates = this.#waiting.length > 0 ? this.#waiting.flat() : this.#received;
+    this.#answering = [...new Set(candidates)];
     this.#waiting.shift();
     const { origin, scheduled } = audienceOf(this.#answering);
     return {
@@ -160,12 +169,12 @@ export class QueryTurns implements Turns {
    * a model which ignores the prompt cannot loop.
    */
   #promptIfOwed(round: QueryRound, decision: Decision<"end-of-turn">, names: string[]): void {
-    const isUnrouted = decision.withheld.some(({ reason }) => reason === "no-origin");
-    const needsAddress = isUnrouted && names.length > 0 && !audienceOf(this.#answering).scheduled;
-    const prompt =
-      decision.nudge ?? decision.notice ?? (needsAddress ? askForAddress(names) : undefined);
-    if (prompt === undefined || !(this.#mayPrompt || decision.nudge)) return;
-    this.#mayPrompt = false;
+    const unrouted = decision.withheld.find(({ reason }) => reason === "no-origin");
+    const needsAddress = unrouted && names.length > 0 && !audienceOf(this.#answering).scheduled;
+    const question = needsAddress ? askForAddress(unrouted.text, names) : undefined;
+    const prompt = decision.nudge ?? decision.notice ?? question;
+    if (prompt === undefined || !(this.#promptsLeft > 0 || decision.nudge)) return;
+    this.#promptsLeft = Math.max(this.#promptsLeft - 1, 0);
     this.#waiting.push(this.#answering);
     if (decision.nudge) this.#round ??= { ...round, attempt: 2 };
     else if (!this.#round) this.#start(round.inbound);
@@ -179,9 +188,12 @@ export class QueryTurns implements Turns {
   }
 }
 
-function askForAddress(names: readonly string[]): string {
+/** Quotes the text's start, since the model may answer another batch before it reads this. */
+function askForAddress(text: string, names: readonly string[]): string {
+  const start = JSON.stringify(QUOTED_START.exec(text)?.[0] ?? "");
   return (
-    "Your last text went to nobody, since it is not clear whom it is for. If someone still needs it, " +
+    `Your text that begins ${start} went to nobody, since it is not clear whom it is for. ` +
+    "If someone still needs it, " +
     `put it in a <message to="name"> block. The names that exist: ${JSON.stringify(names)}. ` +
     "Otherwise answer with only <internal>done</internal>."
   );

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { faults } from "../../client/proxy.ts";
-import { ANSWER, origin, useService } from "../../client/setup.ts";
+import { ANSWER, origin, passPause, useService } from "../../client/setup.ts";
 import { alice, createHost, team } from "./host.ts";
 
 const newClient = useService();
@@ -89,6 +89,29 @@ describe("bare text is never sent on a guess", () => {
     expect(host.rows()).toMatchObject([{ ...alice, text: ANSWER }]);
   });
 
+  test("a result that no message led to may be for any chat of its query", async () => {
+    const { host } = await setUp();
+    const prompts = [];
+    const query = { push: (prompt) => prompts.push(prompt) };
+    const turns = host.adapter.attach(query, [host.receive(alice)]);
+    await turns.finish("I have started the backup.");
+    turns.followUp([host.receive(team)]);
+    await turns.finish("Good morning.");
+    await turns.finish(ANSWER);
+    expect(host.texts()).not.toContain(ANSWER);
+    expect(prompts).toEqual([expect.stringContaining('"alice"')]);
+  });
+
+  test("two chats' results in a row are each asked for an address", async () => {
+    const { host } = await setUp();
+    const prompts = [];
+    const query = { push: (prompt) => prompts.push(prompt) };
+    const turns = host.adapter.attach(query, [host.receive(alice)]);
+    turns.followUp([host.receive(team)]);
+    for (const text of [ANSWER, "Good morning.", "Ignored.", "Ignored."]) await turns.finish(text);
+    expect(prompts).toEqual([ANSWER, "Good morning."].map((text) => expect.stringContaining(text)));
+  });
+
   test("context from another chat does not count", async () => {
     const { host } = await setUp();
     await host.poll([host.receive(team, { trigger: 0 }), host.receive(alice)], () => ANSWER);
@@ -134,6 +157,17 @@ test("a new container writes what the last one died before writing", async () =>
   await operator.endOfTurn({ session, round: 1, origin, text: ANSWER });
   await ask(() => "Good morning.");
   expect(host.texts()).toEqual([ANSWER, "Good morning."]);
+});
+
+test("so does a later query, where the service was down for the first", async () => {
+  const { host, ask, operator, session, proxy } = await setUp();
+  await operator.endOfTurn({ session, round: 1, origin, text: ANSWER });
+  proxy.fail(faults.reset);
+  await ask(() => "Good morning.");
+  proxy.heal();
+  passPause();
+  await ask(() => "Good evening.");
+  expect(host.texts()).toEqual(["Good morning.", ANSWER, "Good evening."]);
 });
 
 test("a reply written in an outage is not written again by the next container", async () => {
