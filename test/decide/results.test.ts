@@ -97,6 +97,25 @@ describe('under `fallback: "ask"`', () => {
     expect(textsOf(end("r", "NO_REPLY", second))).toEqual([FINDINGS]);
   });
 
+  test.each([
+    ["says what the user already has", {}, {}, true],
+    ["does not rely on a text that the host may drop", {}, { sender: "host" }, false],
+    ["does not quote another chat's reply", { origin: OPS }, {}, false],
+  ])("the nudge for one of two results %s", (_name, other, policy, isQuoted) => {
+    const { spawn, complete, send, end } = play();
+    spawn("c");
+    spawn("d", other);
+    complete("c", FINDINGS);
+    complete("d", OTHER_FINDINGS);
+    if (other.origin) send("m", OTHER_FINDINGS, { round: "r", to: OPS });
+    const text = other.origin ? "NO_REPLY" : OTHER_FINDINGS;
+    const call = { announces: ["c", "d"], policy: { fallback: "ask", ...policy } };
+    const { nudge } = end("r", text, call);
+    expect(nudge).toContain(FINDINGS);
+    expect(nudge.includes(OTHER_FINDINGS)).toBe(isQuoted);
+    expect(nudge.includes(`do not repeat it:\n<already-told>\n${OTHER_FINDINGS}`)).toBe(isQuoted);
+  });
+
   test("a result of another chat goes there at once", () => {
     const { spawn, complete, end } = play();
     spawn("c", { origin: OPS });

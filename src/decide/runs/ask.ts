@@ -28,7 +28,18 @@ export function askForUntold(turn: TurnEnd, verified: Verified[]): string | unde
 
   const completions = here.map(({ completion }) => completion.id);
   draft.change("rounds", round, { asked: { completions, afterSeq: draft.session.lastSeq } });
-  return resultNudge(asked, round.origin, policy.silentTokens[0]);
+  return resultNudge(asked, round.origin, policy.silentTokens[0], toldHere(turn, verified));
+}
+
+/** The replies that have told some of the round's results in its own chat, oldest first. */
+function toldHere({ policy, round: { origin } }: TurnEnd, verified: Verified[]): Reply[] {
+  // A host that sends by itself may drop the first attempt's text, so its user may not have it.
+  if (policy.sender === "host" || !origin) return [];
+  const replies = verified.flatMap(({ told }) => told?.replies ?? []);
+  const bySeq = new Map(replies.map((reply) => [reply.seq, reply]));
+  return [...bySeq.values()]
+    .filter(({ to }) => sameRoute(to, origin))
+    .sort((a, b) => a.seq - b.seq);
 }
 
 /** Whether a reply could report a result. A promise or a sign-off, such as "Done.", could not. */

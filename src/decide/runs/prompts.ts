@@ -3,6 +3,7 @@ import type { Route } from "../../../schema/message.ts";
 import { sameRoute } from "../../../schema/routes.ts";
 import type { Completion } from "../../../schema/state.ts";
 import { shorten } from "../../text/shorten.ts";
+import type { Reply } from "../delivery/replies.ts";
 import { textsOf } from "../delivery/wording.ts";
 import type { Draft } from "../draft.ts";
 import {
@@ -122,12 +123,24 @@ export function groupPrompt(results: Result[], branch: Branch, running?: string)
   );
 }
 
-/** Asks a parent again for results that it has not told. `silentToken` lets it decline. */
-export function resultNudge(results: Result[], origin: Route | null, silentToken?: string): string {
-  const tag = findingsTag(results);
+/**
+ * Asks a parent again for results that it has not told. `silentToken` lets it decline. `replies`
+ * told the round's other results, and are quoted so that the parent does not repeat them.
+ */
+export function resultNudge(
+  results: Result[],
+  origin: Route | null,
+  silentToken?: string,
+  replies: readonly Reply[] = [],
+): string {
+  const told = shorten(textsOf(replies).join("\n\n"), EXCERPT_LENGTH);
+  const findings = results.map(({ completion }) => completion.findings);
+  const tag = findingsTag(results, told);
   const elsewhere = ({ run }: Result): string | undefined =>
     run.origin && !(origin && sameRoute(run.origin, origin)) ? startedFor(run.origin) : undefined;
   return paragraphs(
+    told &&
+      `The user already has this, so do not repeat it:\n${quote("already-told", told, findings)}`,
     silentToken
       ? "Nothing that you have sent seems to tell the user the following."
       : "The user has not been told the following.",
