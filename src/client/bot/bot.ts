@@ -3,7 +3,9 @@ import { Recent } from "../recent.ts";
 import type { BotContext, FollowUp } from "./context.ts";
 import { Conversation } from "./conversation.ts";
 import { Intake, placeOf } from "./intake.ts";
+import { failedTellings, readPast } from "./past.ts";
 import { platformSend } from "./platform.ts";
+import { waitAfter } from "./retries.ts";
 import { readSettings } from "./settings.ts";
 import type { Bot, BotOptions } from "./types.ts";
 
@@ -29,7 +31,16 @@ export function createBot(options: BotOptions): Bot {
   const send = platformSend(settings);
   const drains = new Set<Promise<unknown>>();
   const drained = (): Promise<unknown> => Promise.allSettled(drains);
-  const context: BotContext = { settings, client, send, track, follow, drained, takeNotices };
+  const context: BotContext = {
+    settings,
+    client,
+    send,
+    track,
+    follow,
+    later,
+    drained,
+    takeNotices,
+  };
   const conversations = new Map<string, Conversation>();
   const notices = new Recent<string[]>();
   const working = new Set<Promise<unknown>>();
@@ -95,7 +106,11 @@ export function createBot(options: BotOptions): Bot {
     for (const message of sent) {
       if (message.notice) follow(message.session, { notices: [message.notice], sent: [message] });
     }
-    for (const announce of announces) follow(announce.session, { announces: [announce] });
+    for (const announce of announces) {
+      const failures = failedTellings(await readPast(client, announce.session), announce.runs);
+      if (waitAfter(failures.length) !== undefined)
+        follow(announce.session, { announces: [announce] });
+    }
     if (retryAfterSeconds !== undefined) later(retryAfterSeconds, () => recover(session));
   }
 

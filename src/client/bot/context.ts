@@ -15,6 +15,8 @@ export interface BotContext {
   track(work: Promise<unknown>): void;
   /** Starts a turn for each announce, keeps the notices, and sets a timer for a rate limit. */
   follow(session: string, followUp: FollowUp): void;
+  /** Does some work after a wait, unless the bot is closed by then. */
+  later(seconds: number, work: () => Promise<void>): void;
   /** Resolves when the calls of `recover` that are now running have ended. */
   drained(): Promise<unknown>;
   /** The notices that wait for a session's next turn. Taking them empties the list. */

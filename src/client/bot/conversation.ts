@@ -10,8 +10,6 @@ import type { Incoming } from "./types.ts";
 /** A turn that has yet to run, or is running. */
 interface Job {
   cause: Cause;
-  /** The announce's id. */
-  id?: string;
   onOutcome: ((outcome: TurnOutcome) => void)[];
 }
 
@@ -49,8 +47,8 @@ export class Conversation {
   /** Queues a turn for subagents' results. One with a `parent` is another host's, and is ignored. */
   announce({ id, origin, prompt, runs, parent }: Answer<"completion-announce">): void {
     if (!origin || prompt === undefined || parent !== undefined) return;
-    if ([this.#current?.job, ...this.#queue].some((job) => job?.id === id)) return;
-    this.#add({ session: this.#session, origin, messages: [], announce: { prompt, runs } }).id = id;
+    if ([this.#current?.job, ...this.#queue].some((job) => job?.cause.announce?.id === id)) return;
+    this.#add({ session: this.#session, origin, messages: [], announce: { id, prompt, runs } });
   }
 
   stop(): Promise<void> {

@@ -9,8 +9,17 @@ export function partPayload(): { replyoncePart: string } {
   return { replyoncePart: crypto.randomUUID() };
 }
 
-export function isPart({ payload }: { payload?: unknown }): boolean {
+/** The same for a part of a `send`. Unlike a streamed text, no later turn may write over it. */
+export function sentPartPayload(): { replyoncePart: string; isSent: true } {
+  return { ...partPayload(), isSent: true };
+}
+
+function isPart({ payload }: { payload?: unknown }): boolean {
   return typeof payload === "object" && payload !== null && "replyoncePart" in payload;
+}
+
+export function isStreamed(row: { payload?: unknown }): boolean {
+  return isPart(row) && !("isSent" in Object(row.payload));
 }
 
 /** The client's `send`, made of the bot's `post` and `edit`. */

@@ -2,7 +2,7 @@ import { clean } from "../../text/clean.ts";
 import { split } from "../../text/split.ts";
 import type { OpenRound, ToolResult } from "../index.ts";
 import { toJson } from "../transport.ts";
-import { partPayload } from "./platform.ts";
+import { sentPartPayload } from "./platform.ts";
 import type { Settings } from "./settings.ts";
 import type { BotTurn } from "./types.ts";
 
@@ -39,7 +39,7 @@ export class Sender {
       const fields =
         message.partsSent === parts.length - 1 ? more : { to: more.to, role: more.role };
       const text = parts[message.partsSent];
-      const result = await this.#round.send({ payload: partPayload(), ...fields, text });
+      const result = await this.#round.send({ payload: sentPartPayload(), ...fields, text });
       if (result.state === "failed" || result.state === "withheld") return result;
       // The whole message is in doubt where any part of it is.
       if (outcome.state !== "unknown") outcome = result;

@@ -3,6 +3,7 @@ import { shorten } from "../../text/shorten.ts";
 import type { Input, OpenRound } from "../index.ts";
 import { toJson } from "../transport.ts";
 import type { BotContext } from "./context.ts";
+import type { EarlierRuns } from "./earlier-runs.ts";
 import { checkSeconds } from "./settings.ts";
 import type { Subagent, Work } from "./types.ts";
 
@@ -11,11 +12,19 @@ const GRACE_SECONDS = 2;
 
 type SubagentEnd = Pick<Input<"completion-announce">, "status" | "findings" | "completion">;
 
-interface RunningSubagent {
-  id: string;
+/** What a run has from the turn that spawns it. */
+interface Spawner {
   round: OpenRound;
+  earlier: EarlierRuns;
+  /** Called when the run is stopped, which may be long after the turn's end. */
+  onStop(): void;
+}
+
+interface RunningSubagent extends Spawner {
+  id: string;
   abort: AbortController;
   isStopped: boolean;
+  knownFindings: string | undefined;
 }
 
 /** Runs one chat's subagents in this process, and reports how each ends. */
@@ -28,23 +37,36 @@ export class Subagents {
   }
 
   /** Resolves once the service knows of the run. */
-  async spawn(round: OpenRound, subagent: Subagent, work: Work): Promise<string> {
+  async spawn(spawner: Spawner, subagent: Subagent, work: Work): Promise<string> {
     const { label, task, deadlineSeconds = this.#context.settings.deadlineSeconds } = subagent;
     checkSeconds("deadlineSeconds", deadlineSeconds);
     if (typeof label !== "string") throw new TypeError("replyonce: a subagent needs a label");
-    const run = { id: crypto.randomUUID(), round, abort: new AbortController(), isStopped: false };
-    this.#running.add(run);
-    const spawned = round.spawn({
-      run: run.id,
+    const { round, earlier } = spawner;
+    const subject = {
       label: shorten(label, limits.subjectLength),
       task: task && shorten(task, limits.subjectLength),
+    };
+    const { cancels, knownFindings } = earlier.succeed(subject);
+    const id = crypto.randomUUID();
+    const run = { ...spawner, id, abort: new AbortController(), isStopped: false, knownFindings };
+    this.#running.add(run);
+    const spawned = round.spawn({
+      ...subject,
+      run: id,
       group: round.id,
       deadlineSeconds: deadlineSeconds + GRACE_SECONDS,
     });
     const ended = this.#run(run, spawned, deadlineSeconds, work);
     this.#context.track(ended.finally(() => this.#running.delete(run)));
     await spawned;
-    return run.id;
+    await this.cancel(round.session, cancels);
+    return id;
+  }
+
+  /** The service then expects nothing of these runs, and announces what was waiting for them. */
+  async cancel(session: string, runs: string[]): Promise<void> {
+    if (runs.length === 0) return;
+    this.#context.follow(session, await this.#context.client.cancel({ session, runs }));
   }
 
   /** Aborts the runs of one round, or all of them. Returns their ids, for `cancel`. */
@@ -53,8 +75,13 @@ export class Subagents {
     for (const run of runs) {
       run.isStopped = true;
       run.abort.abort();
+      run.onStop();
     }
     return runs.map(({ id }) => id);
+  }
+
+  has(id: string): boolean {
+    return [...this.#running].some((run) => run.id === id);
   }
 
   get isEmpty(): boolean {
@@ -101,6 +128,9 @@ export class Subagents {
   async #report(run: RunningSubagent, outcome: SubagentEnd): Promise<void> {
     if (run.isStopped) return;
     const { session } = run.round;
+    // The findings are reported even so, which keeps them in the timeline.
+    const isRepeat = outcome.status === "ok" && outcome.findings?.trim() === run.knownFindings;
+    if (isRepeat) await this.cancel(session, [run.id]);
     const announce = await this.#context.client.completionAnnounce({
       ...outcome,
       session,

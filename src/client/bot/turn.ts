@@ -2,8 +2,18 @@ import type { Route } from "../../../schema/message.ts";
 import type { OpenRound, RoundResult } from "../index.ts";
 import type { BotContext } from "./context.ts";
 import { Drafts } from "./drafts.ts";
+import { EarlierRuns, startedNotice } from "./earlier-runs.ts";
 import { runModel } from "./model.ts";
-import { dropRows, type Leftovers, leftoversOf, readPast } from "./past.ts";
+import {
+  dropRows,
+  failedTellings,
+  isOutdated,
+  type Leftovers,
+  leftoversOf,
+  readPast,
+  runsOfFailedTurns,
+} from "./past.ts";
+import { waitAfter } from "./retries.ts";
 import { WAIT_SECONDS } from "./settings.ts";
 import type { Subagents } from "./subagents.ts";
 import type { BotTurn, Incoming } from "./types.ts";
@@ -13,7 +23,7 @@ export interface Cause {
   session: string;
   origin: Route;
   messages: Incoming[];
-  announce?: { prompt: string; runs: string[] };
+  announce?: { id: string; prompt: string; runs: string[] };
 }
 
 /** After `failed`, the same message may be answered if it comes again. */
@@ -27,9 +37,12 @@ export class RunningTurn {
   readonly #subagents: Subagents;
   readonly #abort = new AbortController();
   #endedBy: "stop" | "supersede" | undefined;
-  #runs: string[] = [];
-  /** The runs of an earlier try at the same messages. */
-  #staleRuns: string[] = [];
+  readonly #runs: { id: string; label: string }[] = [];
+  #earlier = new EarlierRuns();
+  /** The notices in its prompt, until the model has dealt with them. */
+  #notices: string[] = [];
+  /** How often a reply that told its results had failed before it. */
+  #failures = 0;
 
   constructor(context: BotContext, subagents: Subagents, cause: Cause) {
     this.#context = context;
@@ -44,7 +57,7 @@ export class RunningTurn {
   }
 
   async run(): Promise<TurnOutcome> {
-    const { client, settings, send, follow } = this.#context;
+    const { client, settings, send } = this.#context;
     const { session, origin, messages, announce } = this.cause;
     const round = await client.openRound({
       session,
@@ -58,7 +71,7 @@ export class RunningTurn {
     });
     try {
       const result = round.skip ? await round.end() : await this.#answer(round);
-      follow(session, result);
+      this.#follow(result);
       const isLost = result.sent.some(({ state }) => state === "failed" || state === "unknown");
       return isLost ? "failed" : "handled";
     } catch (error) {
@@ -74,15 +87,37 @@ export class RunningTurn {
     const drafts = hasDrafts ? new Drafts(round, origin, send) : undefined;
     const messages = await this.#takeOver(round, drafts);
     const [silence] = settings.cleaning.silentTokens;
-    if (!announce && messages.length === 0) return round.end(silence);
+    const isOwed = announce ? await this.#takeOverResults(announce) : messages.length > 0;
+    if (!isOwed) return this.#end(round, silence, messages);
 
+    this.#notices = takeNotices(session);
+    const earlier = this.#earlier.notices((run) => this.#subagents.has(run));
     const asked = announce ? [announce.prompt] : messages.map(({ text }) => text);
-    const prompt = [...takeNotices(session), ...asked].join("\n\n");
+    const prompt = [...this.#notices, ...earlier, ...asked].join("\n\n");
     const text = await this.#respond(round, { prompt, messages }, drafts);
+    this.#notices = [];
     // A turn that only spawned has handled its message, and a redelivery must not spawn again.
-    const result = await round.end(text.trim() === "" && this.#runs.length > 0 ? silence : text);
+    return this.#end(round, text.trim() === "" && this.#runs.length > 0 ? silence : text, messages);
+  }
+
+  /** Ends the round, and runs the model once more where the service asks for that. */
+  async #end(
+    round: OpenRound,
+    text: string | undefined,
+    messages: Incoming[],
+  ): Promise<RoundResult> {
+    const result = await round.end(text);
     if (result.nudge === undefined) return result;
-    return round.end(await this.#respond(round, { prompt: result.nudge, messages }, undefined));
+    const prompt = [...startedNotice(this.#runs), result.nudge].join("\n\n");
+    return round.end(await this.#respond(round, { prompt, messages }, undefined));
+  }
+
+  /** Picks up what earlier turns for these results left. Returns whether any is still owed. */
+  async #takeOverResults(announce: NonNullable<Cause["announce"]>): Promise<boolean> {
+    const past = await readPast(this.#context.client, this.cause.session);
+    this.#earlier = new EarlierRuns(runsOfFailedTurns(past, announce.runs));
+    this.#failures = failedTellings(past, announce.runs).length;
+    return !isOutdated(past, announce);
   }
 
   /** Picks up what earlier turns for these messages left. Returns the messages that are still owed. */
@@ -99,7 +134,7 @@ export class RunningTurn {
     if (left.unsent.length > 0) left = await drained().then(read);
     // This turn writes the whole reply again, so the outbox must not send the old one's parts.
     await dropRows(client, session, left.unsent);
-    this.#staleRuns = left.runs;
+    this.#earlier = new EarlierRuns(left.runs);
     await drafts?.adopt(left.drafts);
     if (messages.length === 1) return messages;
     return messages.filter(({ id }) => !left.handled.includes(String(id)));
@@ -124,18 +159,30 @@ export class RunningTurn {
     }).finally(() => clearTimeout(timer));
   }
 
-  async #spawn(round: OpenRound, ...args: Parameters<BotTurn["spawn"]>): Promise<string> {
-    const run = await this.#subagents.spawn(round, ...args);
-    this.#runs.push(run);
-    // This turn is doing that work again, so the old runs' deadlines must bring the user no notice.
-    await this.#cancelRuns(this.#staleRuns.splice(0));
-    return run;
+  async #spawn(
+    round: OpenRound,
+    ...[subagent, work]: Parameters<BotTurn["spawn"]>
+  ): Promise<string> {
+    // A stopped subagent may ignore its signal, and go on calling this turn's `send`.
+    const spawner = { round, earlier: this.#earlier, onStop: () => this.#abort.abort() };
+    const id = await this.#subagents.spawn(spawner, subagent, work);
+    this.#runs.push({ id, label: subagent.label });
+    return id;
   }
 
-  async #cancelRuns(runs: string[]): Promise<void> {
-    const { session } = this.cause;
-    if (runs.length === 0) return;
-    this.#context.follow(session, await this.#context.client.cancel({ session, runs }));
+  /** Passes on what the round leaves to do. A result that it failed to send may have to wait. */
+  #follow(result: RoundResult): void {
+    const { follow, later } = this.#context;
+    const { session, announce } = this.cause;
+    const reopened = result.sent.flatMap(({ announces }) => announces.map(({ id }) => id));
+    const again = result.announces.filter(
+      ({ id, runs }) => reopened.includes(id) && runs.some((run) => announce?.runs.includes(run)),
+    );
+    const seconds = waitAfter(this.#failures + 1);
+    const announces = result.announces.filter((one) => seconds === 0 || !again.includes(one));
+    follow(session, { ...result, announces });
+    if (seconds && again.length > 0)
+      later(seconds, async () => follow(session, { announces: again }));
   }
 
   async #giveUp(round: OpenRound, error: unknown): Promise<TurnOutcome> {
@@ -147,15 +194,17 @@ export class RunningTurn {
       follow(session, await round.cancel());
       return "handled";
     }
+    follow(session, { notices: this.#notices });
     const isSuperseded = this.#endedBy === "supersede" && !round.signal.aborted;
     if (isAborted) {
-      await this.#cancelRuns([...new Set([...this.#runs, ...this.#subagents.stop(round.id)])]);
+      const runs = [...this.#runs.map(({ id }) => id), ...this.#subagents.stop(round.id)];
+      await this.#subagents.cancel(session, [...new Set(runs)]);
     } else {
       settings.onError(error);
       if (!announce && settings.errorText)
         await round.send({ text: settings.errorText, role: "progress" });
     }
-    follow(session, await round.interrupt());
+    this.#follow(await round.interrupt());
     return isSuperseded ? "superseded" : "failed";
   }
 }
