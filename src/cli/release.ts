@@ -1,4 +1,5 @@
 import { ReplyonceError, type RouteInput } from "../client/index.ts";
+import { RELEASE_DELAY } from "../inspector/reasons.ts";
 import { routeName } from "./story.ts";
 import { clientOf, remoteCommand, type TargetOptions } from "./target.ts";
 import { printJson, printLines } from "./terminal.ts";
@@ -40,7 +41,7 @@ export const release = remoteCommand("release")
     printLines([
       `${done} as message ${delivery.id}, to ${routeName(delivery.to)}.`,
       delivery.state === "pending"
-        ? "replyonce sends nothing itself: it goes out once the host takes it from the outbox."
+        ? `replyonce sends nothing itself. ${RELEASE_DELAY}`
         : `Its state is ${delivery.state}.`,
     ]);
   });

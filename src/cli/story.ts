@@ -1,11 +1,11 @@
 // Tells a timeline's entries in plain words, for `replyonce timeline`.
 import type { Route, Row } from "../../schema/message.ts";
 import type { Entry, EntryOf } from "../../schema/timeline.ts";
-import { explain } from "../inspector/reasons.ts";
+import { explain, RELEASE_DELAY } from "../inspector/reasons.ts";
 import { ruleSentence } from "../inspector/words/grounds.ts";
 import type { Lookup } from "../inspector/words/lookup.ts";
 import type { EntryNote, Phrase } from "../inspector/words/phrase.ts";
-import { cancelled, cancelNotes, roundNotes } from "../inspector/words/rounds.ts";
+import { cancelled, cancelNotes, roundNotes, sentNoAnswer } from "../inspector/words/rounds.ts";
 import {
   completionNotes,
   decisionNotes,
@@ -25,13 +25,23 @@ export interface StoryOptions {
 }
 
 const EVIDENCE_LENGTH = 60;
+const LABEL_LENGTH = 60;
 
 const messageStates: Record<Row["state"], [label: string, why: string]> = {
   delivered: ["Delivered", ""],
-  pending: ["Handed to the host", "No receipt has come, so only the host knows if it arrived."],
-  failed: ["NOT DELIVERED", "The host tried to send it, and gave up."],
+  pending: [
+    "Handed to the host",
+    "No receipt has confirmed it, so only the host knows if it arrived.",
+  ],
+  failed: ["NOT DELIVERED", "The host reported that it did not arrive."],
   unknown: ["IN DOUBT", "The host never confirmed that it arrived."],
 };
+
+function stateOf({ state, source }: EntryOf<"message">): [label: string, why: string] {
+  // A release goes to no host, so the row may not have left the outbox yet.
+  const isWaiting = state === "pending" && source === "release";
+  return isWaiting ? ["In the outbox", RELEASE_DELAY] : messageStates[state];
+}
 
 export function routeName({ channelType, platformId, threadId }: Route): string {
   return `${channelType} ${platformId}${threadId ? `, thread ${threadId}` : ""}`;
@@ -50,15 +60,31 @@ function contentOf({ text, files }: Pick<Row, "text" | "files">, story: StoryOpt
   return [...quote(text, story), ...files.map((file) => `File: ${file}`)];
 }
 
-function spell(phrase: Phrase): string {
-  if (typeof phrase === "string") return phrase;
-  if (Array.isArray(phrase)) return phrase.map(spell).join("");
-  if ("time" in phrase) return shortTime(phrase.time);
-  return JSON.stringify("run" in phrase ? phrase.run : phrase.name);
+/** Names a run in a headline: by its label if it has one, and always by its id. */
+function runName(id: string, lookup: Lookup): string {
+  const label = lookup.runs.get(id)?.label;
+  return label ? `${JSON.stringify(shorten(label, LABEL_LENGTH))} (${id})` : id;
 }
 
-function noteLines(notes: EntryNote[]): string[] {
-  return notes.map(({ text, isWarning }) => `${isWarning ? "WARNING: " : ""}${spell(text)}`);
+/** Names a run in a sentence, where a label that no other run has is enough. */
+function mention(id: string, lookup: Lookup): string {
+  const label = lookup.runs.get(id)?.label;
+  if (!label) return JSON.stringify(id);
+  const isEnough = label.length <= LABEL_LENGTH && !lookup.isSharedLabel(label);
+  return isEnough ? JSON.stringify(label) : runName(id, lookup);
+}
+
+function spell(phrase: Phrase, lookup: Lookup): string {
+  if (typeof phrase === "string") return phrase;
+  if (Array.isArray(phrase)) return phrase.map((part) => spell(part, lookup)).join("");
+  if ("time" in phrase) return shortTime(phrase.time);
+  return "run" in phrase ? mention(phrase.run, lookup) : JSON.stringify(phrase.name);
+}
+
+function noteLines(notes: EntryNote[], { lookup }: StoryOptions): string[] {
+  return notes.map(
+    ({ text, isWarning }) => `${isWarning ? "WARNING: " : ""}${spell(text, lookup)}`,
+  );
 }
 
 function ruleLine(rule: string | undefined): string {
@@ -75,7 +101,7 @@ function evidenceOf(ids: string[], { lookup }: StoryOptions): string[] {
 }
 
 function message(row: EntryOf<"message">, story: StoryOptions): string[] {
-  const [label, why] = messageStates[row.state];
+  const [label, why] = stateOf(row);
   const isTheAgents = row.source === "message" || row.source === "sent";
   const what = row.operation ?? (row.kind === "chat" ? "message" : row.kind);
   const part = row.part ? ` (part ${row.part.number} of ${row.part.of})` : "";
@@ -87,21 +113,23 @@ function message(row: EntryOf<"message">, story: StoryOptions): string[] {
     ruleLine(row.rule),
     row.retryAt ? "" : why,
     row.error ? `The host said: ${JSON.stringify(shorten(row.error, story.textLength))}` : "",
-    ...noteLines(messageNotes(row, story.lookup)),
+    ...noteLines(messageNotes(row, story.lookup), story),
   ];
 }
 
 function withheld(kept: EntryOf<"withheld">, story: StoryOptions): string[] {
   const { label, why } = whyWithheld(kept);
   const release = kept.reason === "silent" ? "" : `To send it: ${story.releaseCommand(kept)}`;
+  // A text that was set aside for a nudge goes out by itself if the nudge brings nothing.
+  const later = kept.reason === "nudged" ? "It later became" : "It was later released, as";
   return [
     `WITHHELD${kept.to ? ` from ${routeName(kept.to)}` : ""}: ${label}`,
     ...contentOf(kept, story),
     why,
     ...evidenceOf(kept.evidence, story),
     ruleLine(kept.rule),
-    ...noteLines(withheldNotes(kept, story.lookup)),
-    kept.releasedAs ? `It was later released, as message ${kept.releasedAs}.` : release,
+    ...noteLines(withheldNotes(kept, story.lookup), story),
+    kept.releasedAs ? `${later} message ${kept.releasedAs}.` : release,
   ];
 }
 
@@ -115,6 +143,7 @@ function ending(end: EntryOf<"ending">, story: StoryOptions): string[] {
   const outcome = answered ? `answered${since}` : "with no answer to its chat";
   return [
     `Round ${round} ${isInterrupted ? "was interrupted" : `ended, ${outcome}`}`,
+    ...noteLines(present && !answered ? sentNoAnswer(present, story.lookup) : [], story),
     ...advice.flatMap(({ to, text }) => [
       `The host was left to send this to ${routeName(to)}:`,
       ...quote(text, story),
@@ -124,10 +153,10 @@ function ending(end: EntryOf<"ending">, story: StoryOptions): string[] {
 
 function run(started: EntryOf<"run">, story: StoryOptions): string[] {
   return [
-    `Run ${started.id} ${started.spawned ? "was spawned" : "was first heard of"}`,
-    ...quote(started.label, story),
+    `Run ${runName(started.id, story.lookup)} ${started.spawned ? "was spawned" : "was first heard of"}`,
+    ...((started.label ?? "").length > LABEL_LENGTH ? quote(started.label, story) : []),
     ...quote(started.task, story),
-    ...noteLines(runNotes(started, story.lookup)),
+    ...noteLines(runNotes(started, story.lookup), story),
   ];
 }
 
@@ -138,9 +167,9 @@ function offerLine(at: EntryOf<"completion" | "decision">, story: StoryOptions):
 
 function completion(ended: EntryOf<"completion">, story: StoryOptions): string[] {
   return [
-    `Run ${ended.run} ${ended.overdue ? "missed its deadline" : `completed: ${ended.status}`}`,
+    `Run ${runName(ended.run, story.lookup)} ${ended.overdue ? "missed its deadline" : `completed: ${ended.status}`}`,
     ...quote(ended.findings, story),
-    ...noteLines(completionNotes(ended)),
+    ...noteLines(completionNotes(ended), story),
     ended.releasedAs ? `Its findings were later released, as message ${ended.releasedAs}.` : "",
     offerLine(ended, story),
   ];
@@ -149,11 +178,11 @@ function completion(ended: EntryOf<"completion">, story: StoryOptions): string[]
 function decision(decided: EntryOf<"decision">, story: StoryOptions): string[] {
   const { label, why } = explainDecision(decided, story.lookup);
   return [
-    `Run ${decided.run}: ${label}`,
+    `Run ${runName(decided.run, story.lookup)}: ${label}`,
     why,
     ...evidenceOf(decided.evidence, story),
     ruleLine(decided.rule),
-    ...noteLines(decisionNotes(decided, story.lookup)),
+    ...noteLines(decisionNotes(decided, story.lookup), story),
     offerLine(decided, story),
   ];
 }
@@ -163,7 +192,7 @@ function linesOf(entry: Entry, story: StoryOptions): string[] {
   switch (entry.type) {
     case "round": {
       const origin = entry.origin ? `, for ${routeName(entry.origin)}` : "";
-      return [`Round ${entry.id} began${origin}`, ...noteLines(roundNotes(entry, story.lookup))];
+      return [`Round ${entry.id} began${origin}`, ...noteLines(roundNotes(entry), story)];
     }
     case "message":
       return message(entry, story);
@@ -178,7 +207,10 @@ function linesOf(entry: Entry, story: StoryOptions): string[] {
     case "decision":
       return decision(entry, story);
     case "cancel":
-      return [`The host cancelled ${spell(cancelled(entry))}`, ...noteLines(cancelNotes(entry))];
+      return [
+        `The host cancelled ${spell(cancelled(entry), story.lookup)}`,
+        ...noteLines(cancelNotes(entry), story),
+      ];
   }
 }
 

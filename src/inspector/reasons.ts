@@ -17,9 +17,9 @@ const withheld: Record<Withheld["reason"], LabelAndWhy> = {
   duplicate: ["Duplicate", "The chat had already been sent what this says."],
   scratchpad: [
     "Scratchpad",
-    "The round had already replied, so this was taken for the agent's note to itself.",
+    "This was taken for the agent's note to itself, about a reply that it had already made.",
   ],
-  "no-origin": ["No chat to reply to", "The round did not come from a user's chat."],
+  "no-origin": ["No chat to reply to", "Its round or run did not come from a user's chat."],
   private: [
     "Private",
     "The policy keeps such text private, as for a scheduled run or a heartbeat.",
@@ -30,10 +30,10 @@ const withheld: Record<Withheld["reason"], LabelAndWhy> = {
   ],
   undeliverable: [
     "Undeliverable",
-    "The parent never told this result, even when asked, and this host sends only its own text.",
+    "The parent did not tell this result, and this host sends only the parent's own text.",
   ],
   silent: ["Nothing to say", "The text was empty, hidden or only a silent token."],
-  nudged: ["Set aside", "The policy asks the model to wrap bare text, so this was kept meanwhile."],
+  nudged: ["Set aside", "The model was nudged to run again, so this was kept meanwhile."],
   hidden: ["Hidden", "A tag was left open or never opened, so this was taken for reasoning."],
   cancelled: ["Cancelled", "The round or the run was cancelled, so nothing more of it is sent."],
   untold: ["Not told", "The parent did not tell this result, and the policy sends no fallback."],
@@ -57,11 +57,11 @@ const announces: Record<Announce["reason"], LabelAndWhy> = {
   ],
   "group-open": [
     "Waiting for its group",
-    "Other runs of its group were still at work, and the user is to get one combined answer.",
+    "It had to wait for other runs of its group, so that the user gets one combined answer.",
   ],
   overdue: [
     "Announced as overdue",
-    "The run had not reported by its deadline, so the parent was asked to say so.",
+    "The run had not reported by its deadline, so the parent was told that it had timed out.",
   ],
   "already-summarised": [
     "Announce skipped, as summarised",
@@ -69,29 +69,38 @@ const announces: Record<Announce["reason"], LabelAndWhy> = {
   ],
   "round-open": ["Announce held", "The parent was mid-turn, and might have been about to say it."],
   internal: ["Announced to an agent", "Another agent was waiting for this result."],
-  failed: ["Failure announced", "The run did not end well, and that is never skipped."],
+  failed: ["Failure announced", "The run did not end well, so the parent was prompted."],
   "no-findings": ["Announced with no findings", "The run said nothing, but its parent must wake."],
   "already-delivered": ["Announce skipped", "The parent's replies already held these findings."],
   "partly-delivered": [
     "Announced in part",
-    "The user had some of the findings, so the parent was asked for what is missing.",
+    "The replies seemed to hold some of the findings, so the parent was prompted for any others.",
   ],
-  "not-delivered": ["Announced", "The user did not have the findings, so the parent was asked."],
+  "not-delivered": [
+    "Announced",
+    "No reply was found to hold the findings, so the parent was prompted.",
+  ],
 };
 
 const others: Record<string, LabelAndWhy> = {
-  message: ["Sent mid-turn", "The agent sent this with its send tool."],
+  message: ["Sent mid-turn", "This was sent apart from the turn's final text, as by a send tool."],
   block: ["Message block", "The agent addressed this in a <message> block."],
-  bare: ["Bare reply", "No answer had been sent, so the turn's own text became the reply."],
+  bare: [
+    "Bare reply",
+    "The turn's own text was not taken for a note or a repeat, so it became a reply.",
+  ],
   reply: ["Final reply", "This host has no message blocks, so the turn's own text is its reply."],
-  fallback: ["Sent for the parent", "The parent did not pass this result on, so replyonce did."],
+  fallback: [
+    "Sent for the parent",
+    "The parent was not seen to pass this result on, so replyonce did.",
+  ],
   release: ["Released", "This had been withheld, and was released."],
   nudge: ["Nudged", "The host was asked to run the model once more."],
   told: [
     "Judged to be told",
     "The parent's replies were judged to give the user this result. That can be wrong.",
   ],
-  untold: ["Result not told", "The parent's turn ended without giving the user this result."],
+  untold: ["Result not told", "No reply of the parent was found to give the user this result."],
   unverified: [
     "Silence accepted",
     "No reply was found to tell this result, but the run or the policy calls for none.",
@@ -103,13 +112,20 @@ const others: Record<string, LabelAndWhy> = {
     "Retry asked for",
     "The platform did not take a message, and it will be offered again.",
   ],
-  "offered-again": ["Offered again", "A message had no receipt, so the outbox handed it out."],
-  unconfirmed: ["Never confirmed", "A message had no receipt after three offers from the outbox."],
+  "offered-again": ["Offered again", "A message was still pending, so the outbox handed it out."],
+  unconfirmed: [
+    "Never confirmed",
+    "A message was still pending after three offers from the outbox.",
+  ],
   abandoned: ["Announce abandoned", "No round dealt with it after three offers from the outbox."],
   "receipt-delivered": ["Delivery confirmed", "The platform took the message."],
-  "receipt-failed": ["Send failed", "The host gave up, so the message no longer counts as said."],
-  "receipt-unknown": ["Delivery in doubt", "The host cannot tell whether the message arrived."],
+  "receipt-failed": ["Send failed", "The message did not arrive, so it no longer counts as said."],
+  "receipt-unknown": ["Delivery in doubt", "The host has not confirmed that the message arrived."],
 };
+
+/** When a released text goes out. */
+export const RELEASE_DELAY =
+  "It goes out when a host next polls the outbox, by default no sooner than 60 seconds after the release.";
 
 const words = new Map(Object.entries({ ...withheld, ...announces, ...others }));
 

@@ -73,6 +73,7 @@ test("a group, a retry, a parent, a deadline and each offer of an announce are t
     "in the group trip, with Hotels and Hotels again",
   );
   expect(await said("started Fares")).toContain("It works for Flights");
+  expect(await said("started Fares")).toContain("Its id is c.");
   expect(await said("started Hotels again")).toContain("It is a retry of Hotels.");
   expect(await said("missed its deadline")).toContain("Visa");
   expect(await entry(page, "stray").locator("header strong").allTextContents()).toEqual([

@@ -146,7 +146,9 @@ describe("timeline", () => {
 
     const pasted = stdout.match(/To send it: replyonce (.*)/)[1];
     const paste = () => launch("sh", ["-c", `node '${CLI}' ${pasted}`], { env }).finished;
-    expect((await paste()).stdout).toMatch(/^Released as message \w+, to telegram 7001/);
+    expect((await paste()).stdout).toMatch(
+      /^Released as message \w+, to telegram 7001.*next polls the outbox.*60 seconds/s,
+    );
     expect((await paste()).stdout).toMatch(/^Already released/);
     const { messages } = await service.read("messages", { session });
     expect(messages.map(({ source }) => source)).toEqual(["message", "release"]);
@@ -160,7 +162,7 @@ describe("timeline", () => {
     await hook("completion-announce", { run: "r", origin, findings: "3 tests failed." });
     const { withheld } = await hook("end-of-turn", { round: "1", text: "Backup done." });
     const { stdout } = await run("timeline", "trouble");
-    expect(stdout).toMatch(/NOT DELIVERED: message m.*gave up.*"bot was blocked"/s);
+    expect(stdout).toMatch(/NOT DELIVERED: message m.*did not arrive.*"bot was blocked"/s);
     expect(stdout).toContain("no round has reported dealing with it");
     expect(stdout).toContain(`--channel-type <type> --platform-id <id> trouble ${withheld[0].id}`);
     expect(stdout).toContain("1 failed, 1 withheld.");

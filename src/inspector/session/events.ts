@@ -1,6 +1,6 @@
 // Views of the entries that are not texts: subagents, announces, cancels, and a turn's end.
 import type { CompletionEntry, DecisionEntry, EntryOf } from "../../../schema/timeline.ts";
-import { button, type DomChild, el, type Tone } from "../ui/dom.ts";
+import { button, type DomChild, el, name, type Tone } from "../ui/dom.ts";
 import { clock } from "../ui/format.ts";
 import { type IconName, icon } from "../ui/icons.ts";
 import { cancelled, cancelNotes } from "../words/rounds.ts";
@@ -68,7 +68,8 @@ export function runView(run: EntryOf<"run">, context: ViewContext): HTMLElement 
     context,
   );
   const notes = notesView(runNotes(run, context.lookup), context);
-  return event(["branch", "plain"], title, run.at, prose(run.task ?? ""), notes);
+  const id = run.label && el("p", { class: "remark" }, "Its id is ", name(run.id), ".");
+  return event(["branch", "plain"], title, run.at, prose(run.task ?? ""), notes, id);
 }
 
 function releaseButton(

@@ -10,7 +10,8 @@ const LABEL_LENGTH = 200;
 
 export function runName(id: string, { lookup }: ViewContext): HTMLElement {
   const label = lookup.runs.get(id)?.label;
-  return name(label ? withoutMiddle(label, LABEL_LENGTH) : id);
+  if (!label) return name(id);
+  return el("span", { title: `Run ${id}` }, name(withoutMiddle(label, LABEL_LENGTH)));
 }
 
 export function phraseView(phrase: Phrase, context: ViewContext): DomChild {

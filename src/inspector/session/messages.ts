@@ -1,7 +1,7 @@
 // Views of the messages that were sent, and of the texts that were withheld.
 import type { Advice, Row } from "../../../schema/message.ts";
 import type { EntryOf } from "../../../schema/timeline.ts";
-import { explain } from "../reasons.ts";
+import { explain, RELEASE_DELAY } from "../reasons.ts";
 import { badge, button, type DomChild, el, name, type Tone } from "../ui/dom.ts";
 import { clock, excerpt, route } from "../ui/format.ts";
 import { messageNotes, whyWithheld, withheldNotes } from "../words/texts.ts";
@@ -32,7 +32,7 @@ function remarkOn(row: Row): DomChild {
     return [explain(`receipt-${row.state}`).why, error];
   }
   if (row.source === "release" && row.state === "pending") {
-    return "No host has confirmed sending it. It goes out when one drains the outbox.";
+    return `No host has confirmed sending it. ${RELEASE_DELAY}`;
   }
   return (row.source === "bare" || row.source === "fallback") && explain(row.source).why;
 }

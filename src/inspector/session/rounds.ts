@@ -1,7 +1,7 @@
 import type { Entry, EntryOf } from "../../../schema/timeline.ts";
 import { badge, type DomChild, el, name } from "../ui/dom.ts";
 import { moment, route } from "../ui/format.ts";
-import { roundNotes } from "../words/rounds.ts";
+import { roundNotes, sentNoAnswer } from "../words/rounds.ts";
 import type { ViewContext } from "./context.ts";
 import { cancelView, completionView, decisionView, endingView, runView } from "./events.ts";
 import { notesView } from "./grounds.ts";
@@ -59,7 +59,9 @@ export function stretchView(stretch: Stretch, context: ViewContext): HTMLElement
     return views.length > 0 ? el("li", { id: anchorOf(entry.entry), tabIndex: -1 }, views) : [];
   });
   const [first] = stretch.entries;
-  const notes = first.type === "round" && notesView(roundNotes(first, context.lookup), context);
+  const notes =
+    first.type === "round" &&
+    notesView([...roundNotes(first), ...sentNoAnswer(first, context.lookup)], context);
   const heading = first.type === "round" ? { id: anchorOf(first.entry), tabIndex: -1 } : {};
   return el(
     "section",

@@ -27,6 +27,7 @@ export class Lookup {
   readonly #completions = new Map<number | undefined, EntryOf<"completion">>();
   readonly #decisions = new Map<number | undefined, DecisionEntry[]>();
   readonly #groups = new Map<string | undefined, string[]>();
+  readonly #labels = new Map<string, string[]>();
   readonly #announces = new Map<string, string[]>();
   readonly #sent = new Map<string, EntryOf<"message">[]>();
   readonly #withheld = new Map<string, EntryOf<"withheld">[]>();
@@ -48,6 +49,7 @@ export class Lookup {
     }
     if (entry.type === "run") {
       this.runs.set(entry.id, entry);
+      append(this.#labels, entry.label, entry.id);
       append(this.#groups, groupKey(entry), entry.id);
     }
     if (entry.type === "decision") {
@@ -69,6 +71,11 @@ export class Lookup {
 
   groupOf(run: RunEntry): string[] {
     return this.#groups.get(groupKey(run)) ?? [];
+  }
+
+  /** Whether several runs have this label, as a run and its retry often do. */
+  isSharedLabel(label: string): boolean {
+    return (this.#labels.get(label) ?? []).length > 1;
   }
 
   runsAnnouncedBy(decision: DecisionEntry): string[] {

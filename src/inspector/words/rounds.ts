@@ -2,8 +2,10 @@ import type { EntryOf, RoundEntry } from "../../../schema/timeline.ts";
 import type { Lookup } from "./lookup.ts";
 import { type EntryNote, listOf, notes, type Phrase, runList, warning } from "./phrase.ts";
 
-/** "No answer" above a delivered message looks like a mistake, unless it is explained. */
-function sentNoAnswer({ id, answered, interrupted }: RoundEntry, lookup: Lookup): EntryNote[] {
+/** "No answer" beside a delivered message looks like a mistake, unless it is explained. */
+export function sentNoAnswer(round: RoundEntry, lookup: Lookup): EntryNote[] {
+  const { id, answered, interrupted, cancelled } = round;
+  if (round.state !== "ended" || cancelled) return [];
   const states = lookup.sentIn(id).map(({ state }) => state);
   const allStand = states.every((state) => state === "delivered" || state === "pending");
   if (answered || interrupted || states.length === 0 || !allStand) return [];
@@ -12,15 +14,15 @@ function sentNoAnswer({ id, answered, interrupted }: RoundEntry, lookup: Lookup)
   );
 }
 
-function outcomeOf(round: RoundEntry, lookup: Lookup): EntryNote[] {
+function outcomeOf(round: RoundEntry): EntryNote[] {
   if (round.cancelled) return notes("It was cancelled, so nothing more of it is sent.");
   if (round.state === "open") return notes("It is still open: the host has not reported its end.");
-  if (round.state === "ended") return sentNoAnswer(round, lookup);
+  if (round.state === "ended") return [];
   const unanswered = round.needsAttention ? ", and the user's message has had no reply" : "";
   return [warning(`The host never reported its end${unanswered}.`)];
 }
 
-export function roundNotes(round: RoundEntry, lookup: Lookup): EntryNote[] {
+export function roundNotes(round: RoundEntry): EntryNote[] {
   const { earlier, announces } = round;
   const rounds = earlier.length === 1 ? "round " : "rounds ";
   const names = listOf(earlier.map((name) => ({ name })));
@@ -29,7 +31,7 @@ export function roundNotes(round: RoundEntry, lookup: Lookup): EntryNote[] {
       earlier.length > 0 && ["It is a re-run: it answers the same message as ", rounds, names, "."],
       announces.length > 0 && ["It was run to pass on the news of ", runList(announces), "."],
     ),
-    ...outcomeOf(round, lookup),
+    ...outcomeOf(round),
   ];
 }
 

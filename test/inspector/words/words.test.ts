@@ -33,9 +33,37 @@ test("a large group names a few members, and leaves out those of another chat or
 test("a round that only made a promise says why that is no answer", () => {
   const round = { type: "round", id: "r", state: "ended", earlier: [], announces: [] };
   const promise = { type: "message", id: "m", round: "r", state: "delivered" };
-  expect(told(promise, round).join()).toContain("Nothing that it sent answers its chat");
-  expect(told(promise, { ...round, answered: true })).toHaveLength(1);
-  expect(told(round)).toHaveLength(1);
+  const end = { type: "ending", round: "r", action: "silent", advice: [] };
+  expect(told(promise, round)).toHaveLength(1);
+  expect(told(round, promise, end).join()).toContain("Nothing that it sent answers its chat");
+  expect(told({ ...round, answered: true }, promise, end)).toHaveLength(1);
+  expect(told(round, end)).toHaveLength(1);
+});
+
+test("a run is named by its label, with its id in a headline or where the label is shared", () => {
+  const [a, b] = [member("a", { label: "Lisbon" }), member("b", { label: "Porto" })];
+  expect(told(a, { ...completion, run: "a", status: "ok" })[0]).toContain(
+    'Run "Lisbon" (a) completed',
+  );
+  expect(told(a, decision({ run: "a", reason: "group-open" }))[0]).toContain('Run "Lisbon" (a):');
+  expect(told(a, b)).toContain('It is in the group "g", with "Lisbon".');
+  expect(told(a, { ...a, id: "c", replaces: "a" })).toContain('It is a retry of "Lisbon" (a).');
+});
+
+const row = { type: "message", id: "m", to, kind: "chat", state: "delivered" };
+
+test.each([
+  ["bare text may follow an answer", { ...row, source: "bare" }, /no answer/i],
+  ["no host has a release yet", { ...row, source: "release", state: "pending" }, /Handed to/],
+  ["a cancelled send was never tried", { ...row, source: "message", state: "failed" }, /tried/],
+  ["an earlier round's reply can make a note", { type: "withheld", reason: "scratchpad" }, /round/],
+  ["a nudge for a result asks for no block", { type: "withheld", reason: "nudged" }, /wrap/],
+  ["nobody releases it", { type: "withheld", reason: "nudged", releasedAs: "m" }, /released/],
+  ["a parent is not always asked", { type: "withheld", reason: "undeliverable" }, /asked/],
+  ["a retried failure is skipped", decision({ reason: "failed" }), /never skipped/],
+  ["a released result had no turn", decision({ reason: "untold", rule: "released" }), /turn/],
+])("the words claim no more than the rules do: %s", (_name, entry, claim) => {
+  expect(told(entry).join("\n")).not.toMatch(claim);
 });
 
 test("a failed message lists the texts that are still withheld because of it", () => {
