@@ -25,7 +25,8 @@ const PART_OF_WHOLE =
   /(?<![\d/.:])(\d{1,6}) ?(?:\/|of|de|von|sur|su|di|van|из|з|z) ?(\d{1,6})(?![\d/])/;
 const GERUND = /^(?!.*thing$|morning|evening|during|according|including|pending).{3,}ing$/;
 const GERUND_LEAD = /^(?:now|still|just|currently|am)$/;
-const OWN_VERB = /^\w+ed\b|\b(?:is|are|was|has|will|would|should|can|took|takes|costs|starts)\b/;
+const OWN_VERB =
+  /^\w+ed\b|\b(?:is|are|was|has|will|would|should|can|took|takes|costs|starts|goes|means|fixes|works)\b/;
 const SUBCLAUSE = /\b(?:if|whether|wh(?:at|ich|en|ere|y|o)|how|that|this|so|now|there|i|you)\b/;
 
 /** Whether a reply is an answer. A file or a card is one, whatever its caption. */

@@ -1,5 +1,5 @@
 import type { ChatCue } from "../languages/chat.ts";
-import { type ChatSentence, type ChatWord, contentOf, wordsOf } from "./reading.ts";
+import { type ChatSentence, type ChatWord, contentOf, says, wordsOf } from "./reading.ts";
 
 /** What the user already has from this round. */
 export interface Answers {
@@ -27,8 +27,8 @@ export class Exchange {
   readonly answerCues: ReadonlySet<ChatCue>;
   /** The answers left the next move to the user. */
   readonly asksUser: boolean;
-  /** The text shares a word of content with the answers. */
-  readonly isOnTopic: boolean;
+  /** The answers spoke of someone whom a later "him" or "them" could mean. */
+  readonly hasOtherPeople: boolean;
   private readonly stems: ReadonlySet<string>;
 
   constructor(length: number, sentences: readonly ChatSentence[], answers: Answers) {
@@ -43,7 +43,12 @@ export class Exchange {
       answers.hasCard ||
       this.answerCues.has("request") ||
       answers.sentences.some(({ isQuestion }) => isQuestion);
-    this.isOnTopic = this.added() < contentOf(this.words);
+    this.hasOtherPeople = says(said, "thirdParty", "customer");
+  }
+
+  /** Whether the text has a word from a list of which the answers had none. */
+  bringsUp(cue: ChatCue, words = this.words): boolean {
+    return says(words, cue) && !this.answerCues.has(cue);
   }
 
   isNew(word: ChatWord): boolean {

@@ -1,30 +1,86 @@
 // The ways in which a text can be no more than a note on the conversation.
+import { clausesOf } from "../read/words.ts";
 import type { Exchange } from "./exchange.ts";
-import { meansUserByCustomer } from "./parties.ts";
-import { ACTS, type ChatWord, contentOf, isFigure, means, says, TALK } from "./reading.ts";
+import {
+  ACTS,
+  type ChatSentence,
+  type ChatWord,
+  contentOf,
+  isFigure,
+  means,
+  REPLY,
+  says,
+  TALK,
+} from "./reading.ts";
+import { tiesOf } from "./ties.ts";
 
-/** How many new words a sentence may spend on naming what the answer was about. */
-const ON_THE_ANSWER = 4;
-const ON_A_FILE = 2;
+/** How many new words a note may spend on naming what the answer was about. */
+const TOPIC_WORDS = 3;
+/** With this many ties, a note may have any number of new words. */
+const AMPLE = 4;
+/** So many new words make a statement of their own, even after a comma. */
+const STATEMENT = 3;
 /** How far before a number its label may stand: "message sent, no. 4412". */
 const LABEL_REACH = 3;
 
-/** "Told the user the time", but not "The user drops out at checkout". */
-export function speaksOfUser(exchange: Exchange): boolean {
-  const { words, answerCues } = exchange;
-  if (meansUserByCustomer(words, exchange)) return true;
-  // If the answer also spoke of a user, as in a bug report, "the user" may mean that person and not
-  // the reader.
-  return says(words, "user") && says(words, ...TALK) && !answerCues.has("user");
+/** Whether a text only retells this chat. That takes two ties at least. */
+export function retellsChat(exchange: Exchange): boolean {
+  const { words, sentences } = exchange;
+  if (sentences.some((sentence) => addsNews(sentence, exchange))) return false;
+  const [ties, added] = [tiesOf(words, exchange), exchange.added()];
+  if (ties < 2 || (ties < AMPLE && added > TOPIC_WORDS)) return false;
+  // "The user drops out at checkout" and "Deposit paid, all done" have ties, but do not speak of
+  // anything that was said.
+  const speaksOfSaying = says(words, "answered", "told", "sent", ...REPLY, "self", "memo");
+  return speaksOfSaying || (ties > 2 && says(words, ...TALK));
 }
 
-/** Whether the text has no content at all: "Sent.", "Nothing further.", "✅". */
+/**
+ * The ties of one sentence do not excuse the new words of another. In "Told the user. The parcel is
+ * lost." and "Told the user. I paid the duty.", the second sentence is news.
+ */
+function addsNews(sentence: ChatSentence, exchange: Exchange): boolean {
+  const added = exchange.added(sentence.words);
+  if (isApart(sentence, exchange)) return added >= 1;
+  return sentence.line.kind === "prose" && added >= 2 && tiesOf(sentence.words, exchange) === 0;
+}
+
+/**
+ * Whether a sentence is mostly new words that are not about the chat, or goes on with such a clause:
+ * "Report sent, revenue is down sharply."
+ */
+export function isOnOtherSubject(sentence: ChatSentence, exchange: Exchange): boolean {
+  const { words, line } = sentence;
+  if (says(words, "recap") || line.kind !== "prose") return false;
+  const added = exchange.added(words);
+  if (isApart(sentence, exchange)) return added > 1 && added > contentOf(words) - added;
+  return clausesOf(words).some(
+    (clause, at) =>
+      at > 0 &&
+      !mentionsChat(clause, exchange) &&
+      !means(clause[0], "common") &&
+      exchange.added(clause) >= STATEMENT,
+  );
+}
+
+/** List items never stand apart, since a note often lists the turn's steps. */
+function isApart({ words, line }: ChatSentence, exchange: Exchange): boolean {
+  return line.kind === "prose" && !mentionsChat(words, exchange);
+}
+
+function mentionsChat(words: readonly ChatWord[], exchange: Exchange): boolean {
+  // Once a text has spoken of the user, a "they" in another of its sentences means the user too.
+  if (says(words, "them") && exchange.bringsUp("user")) return true;
+  return says(words, ...TALK, "self", "user", "memo", "customer");
+}
+
+/** Whether the text has no content at all: "Sent via Telegram.", "Nothing further.", "✅". */
 export function isBareNote({ words }: Exchange): boolean {
   if (words.every(({ kind }) => kind === "emoji" || kind === "sign")) return true;
   // Allow less than one word of content, since a lone Chinese or Japanese character counts as a
   // fraction, and is usually a verb's ending.
   if (contentOf(withoutMessageNumbers(words)) >= 1) return false;
-  return says(words, ...ACTS, "answer", "closing", "oldNews", "done", "acknowledgement");
+  return says(words, ...ACTS, ...REPLY, "closing", "oldNews", "done", "acknowledgement");
 }
 
 /** Leaves out the 4412 of "Sent (message 4412)", but not that of "Confirmation ID 4412". */
@@ -34,47 +90,4 @@ export function withoutMessageNumbers(words: readonly ChatWord[]): readonly Chat
     const before = words.slice(Math.max(0, at - LABEL_REACH), at);
     return !isFigure(word) || !says(before, "messageId");
   });
-}
-
-/** Whether the text says that the agent has replied, and adds little more than what about. */
-export function speaksOfReply(exchange: Exchange): boolean {
-  const allowed = allowance(exchange);
-  if (allowed === undefined) return false;
-  return exchange.sentences.every(({ words }) => {
-    // Only a sentence about the conversation may use the allowance. In "Reply sent. Bring cash.",
-    // the second sentence is news.
-    return exchange.added(words) <= (says(words, ...TALK, "self") ? allowed : 0);
-  });
-}
-
-/**
- * How many new words a note may have, or undefined if the text does not look like one. The clearer
- * it is that the text is about this chat, the more are allowed.
- */
-function allowance(exchange: Exchange): number | undefined {
-  const { words, answers } = exchange;
-  const passedOn = says(words, "told", "sent");
-  const closes = says(words, "closing", "oldNews");
-  // The verb alone is not enough, since "Answered Lisa" is about someone else. Something must tie
-  // it to this chat.
-  const isAnchored = exchange.isOnTopic || closes || says(words, "earlier");
-  // "I answered their question about VAT", after an answer on another subject, is about someone else.
-  if (says(words, "them") && !exchange.isOnTopic && !closes && says(words, "answered")) return 0;
-  const hasTopic = says(words, "answer", "message") || opensWithTopic(words);
-  if (says(words, "answered") && (isAnchored || hasTopic)) return ON_THE_ANSWER;
-  if (passedOn && says(words, "answer") && isAnchored) return ON_THE_ANSWER;
-  if (says(words, "waiting") && exchange.asksUser) return ON_THE_ANSWER;
-  if (says(words, "sent") && answers.hasFiles) return ON_A_FILE;
-  if (passedOn && (closes || (says(words, "message") && isAnchored))) return 1;
-  return closes || (passedOn && says(words, "them")) ? 0 : undefined;
-}
-
-/** "Replied with the hours", "I explained how": the agent is the subject, and a topic follows. */
-function opensWithTopic(words: readonly ChatWord[]): boolean {
-  const verb = words.findIndex((word) => !means(word, "self", "common"));
-  const next = words[verb + 1];
-  // After most of these verbs, "the" may introduce a person and not a topic: "Answered the
-  // journalist".
-  const mayBePerson = next?.isFiller && !means(words[verb], "explained");
-  return means(words[verb], "answered") && means(next, "common") && !mayBePerson;
 }

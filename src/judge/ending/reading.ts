@@ -22,12 +22,15 @@ export const LONGEST_NOTE = 1500;
 
 /** The lists that name something done in a conversation. */
 export const ACTS: readonly ChatCue[] = ["answered", "told", "sent", "waiting"];
+/** The lists that may name the agent's own reply. */
+export const REPLY: readonly ChatCue[] = ["answer", "thisChat"];
 /** The lists that speak of a conversation in any way. */
-export const TALK: readonly ChatCue[] = [...ACTS, "answer", "message", "closing", "oldNews"];
+export const TALK: readonly ChatCue[] = [...ACTS, ...REPLY, "message", "closing", "oldNews"];
 /** The lists whose words count as content, as words in no list do. */
 const CONTENT: readonly ChatCue[] = [
   "thirdParty",
   "customer",
+  "platform",
   "correction",
   "aside",
   "failure",

@@ -3,22 +3,14 @@
 //
 // Scratchpad speaks of this chat and this user. Anything else may be news. So each rule that
 // withholds a text comes after the signs of news that are strong enough to overrule it.
+import { clausesOf } from "../read/words.ts";
 import type { Exchange } from "./exchange.ts";
-import { isBareNote, speaksOfReply, speaksOfUser, withoutMessageNumbers } from "./notes.ts";
-import { speaksOfThirdParty } from "./parties.ts";
-import {
-  ACTS,
-  type ChatSentence,
-  type ChatWord,
-  contentOf,
-  isFigure,
-  LONGEST_NOTE,
-  means,
-  says,
-  TALK,
-} from "./reading.ts";
+import { isBareNote, isOnOtherSubject, retellsChat, withoutMessageNumbers } from "./notes.ts";
+import { impliesThirdParty, namesThirdParty } from "./parties.ts";
+import { ACTS, type ChatWord, isFigure, LONGEST_NOTE, means, says } from "./reading.ts";
 import { restates } from "./restatement.ts";
 import type { EndingRuleName } from "./rule-names.ts";
+import { tiesOf } from "./ties.ts";
 
 export interface Rule {
   readonly name: EndingRuleName;
@@ -30,6 +22,8 @@ type SentenceTest = (words: readonly ChatWord[], exchange: Exchange) => boolean;
 
 /** How many words may stand between a negation and the verb that it denies. */
 const NEGATION_REACH = 3;
+/** Words with this many ties (see `ties.ts`) are plainly about this chat. */
+const PLAIN = 3;
 
 export const RULES: readonly Rule[] = [
   // After "On it.", even "Done." is the answer.
@@ -50,7 +44,11 @@ export const RULES: readonly Rule[] = [
   ),
 
   // "Told the landlord about the leak.", "Sent a copy to Maria.", "Facilities replied."
-  deliver("third-party", inAnySentence(speaksOfThirdParty)),
+  deliver(
+    "third-party",
+    (exchange) =>
+      inAnySentence(namesThirdParty)(exchange) || inUntiedSentence(impliesThirdParty)(exchange),
+  ),
 
   // "Confirmation sent. Please show it at the door."
   deliver(
@@ -61,30 +59,28 @@ export const RULES: readonly Rule[] = [
   // "Sent it, but it bounced."
   deliver(
     "failure",
-    (exchange) =>
-      !exchange.answerCues.has("failure") &&
-      exchange.anySentence((words) => says(words, "failure") && !recountsChat(words, exchange)),
+    inUntiedClause((words, exchange) => exchange.bringsUp("failure", words)),
   ),
 
   // "Reply sent. The table is now at 9.", but not "Sent (message 4412)."
   deliver("new-figure", hasNewFigure),
-
-  // "Nothing more to do this turn." If the answer spoke of turns too, they are its subject.
-  withhold(
-    "note-to-self",
-    ({ words, answerCues }) => says(words, "memo") && !answerCues.has("memo"),
-  ),
 
   // "Replied to the user. Dress code is formal."
   deliver("other-subject", (exchange) =>
     exchange.sentences.some((one) => isOnOtherSubject(one, exchange)),
   ),
 
-  // "The user asked for the time, and I gave it."
-  withhold("speaks-of-user", speaksOfUser),
+  // "Replied, with one caveat."
+  deliver(
+    "aside",
+    inUntiedClause((words, exchange) => says(exchange.fresh(words), "aside")),
+  ),
 
-  // "Answered. By the way, the lift is slow."
-  deliver("aside", (exchange) => says(exchange.fresh(), "aside")),
+  // "Nothing more to do this turn."
+  withhold("note-to-self", (exchange) => exchange.bringsUp("memo") && retellsChat(exchange)),
+
+  // "The user asked for the time, and I gave it."
+  withhold("speaks-of-user", (exchange) => exchange.bringsUp("user") && retellsChat(exchange)),
 
   // "Done.", after an answer and then "Booking it now."
   deliver("outcome-owed", ({ answers }) => answers.areOvertaken),
@@ -92,14 +88,14 @@ export const RULES: readonly Rule[] = [
   // "I haven't sent it."
   deliver(
     "not-sent",
-    inAnySentence((words) => deniesAct(words) && !says(words, "closing")),
+    inUntiedSentence((words) => deniesAct(words) && !says(words, "closing")),
   ),
 
   // "Sent.", "Done, nothing further.", "Waiting for their choice."
   withhold("bare-note", isBareNote),
 
   // "Explained the delivery window."
-  withhold("speaks-of-reply", speaksOfReply),
+  withhold("speaks-of-reply", retellsChat),
 
   // "So everyone owes $48.38, with the tip."
   withhold("restatement", restates),
@@ -118,13 +114,20 @@ function inAnySentence(test: SentenceTest): Rule["applies"] {
 }
 
 /**
- * Whether a sentence is mostly new words that are not about the conversation. List items are
- * exempt, since a note often lists the turn's steps.
+ * For a sign of news that notes often show too. It does not count in a sentence that is plainly about
+ * this chat, such as "Told the user not to wait".
  */
-function isOnOtherSubject({ words, line }: ChatSentence, exchange: Exchange): boolean {
-  if (line.kind !== "prose" || says(words, ...TALK, "self", "user", "recap")) return false;
-  const added = exchange.added(words);
-  return added > 1 && added > contentOf(words) - added;
+function inUntiedSentence(test: SentenceTest): Rule["applies"] {
+  return inAnySentence(
+    (words, exchange) => test(words, exchange) && tiesOf(words, exchange) < PLAIN,
+  );
+}
+
+/** The same by clause: "Told the user why it failed" is a note, but "Told the user, and it bounced" is not. */
+function inUntiedClause(test: SentenceTest): Rule["applies"] {
+  return inAnySentence((words, exchange) =>
+    clausesOf(words).some((clause) => test(clause, exchange) && tiesOf(clause, exchange) < PLAIN),
+  );
 }
 
 /**
@@ -141,18 +144,8 @@ function deniesAct(words: readonly ChatWord[]): boolean {
 function hasNewFigure(exchange: Exchange): boolean {
   const figures = new Set(exchange.fresh(withoutMessageNumbers(exchange.words)).filter(isFigure));
   return exchange.anySentence((words) => {
-    if (recountsChat(words, exchange)) return false;
     // "Sent report.pdf" only names the file that the user already has.
     const namesFile = exchange.answers.hasFiles && says(words, "sent");
     return words.some((word) => figures.has(word) && !(namesFile && word.kind === "identifier"));
   });
-}
-
-/**
- * Whether a sentence retells the chat. It may then have new details and still be a note: "The user
- * asked why PR 418 failed."
- */
-function recountsChat(words: readonly ChatWord[], exchange: Exchange): boolean {
-  if (says(words, "aside")) return false;
-  return says(words, "memo") || (says(words, "user") && says(words, ...ACTS) && exchange.isOnTopic);
 }

@@ -8,6 +8,7 @@ import {
   isName,
   LONGEST_NOTE,
   means,
+  REPLY,
   says,
   sentencesOf,
   wordsOf,
@@ -48,7 +49,7 @@ export function saysNothingIsNew(text: string, readText = read): boolean {
   const sentences = sentencesOf(readText(text));
   const words = wordsOf(sentences);
   if (sentences.some(({ isQuestion }) => isQuestion) || words.some(isFigure)) return false;
-  if (says(words, "correction", "aside", "failure", "thirdParty")) return false;
+  if (says(words, "correction", "aside", "failure", "thirdParty", "customer")) return false;
   return (
     sentences.some(pointsBack) &&
     sentences.every((one) => contentOf(one.words) <= (pointsBack(one) ? IN_REPORT : 0))
@@ -61,7 +62,7 @@ function pointsBack({ words }: ChatSentence): boolean {
   if (says(words, "negation") || hasRecipient(words)) return false;
   const hasName = words.some(isName) && !says(words, "capitalisedNouns");
   // "I already told the admin" names something other than the result, so it may name a person.
-  const isOfResult = contentOf(words) < 1 || says(words, "answer", "message", "user", "you");
-  const isTold = says(words, "told", "answered") || (says(words, "sent") && says(words, "answer"));
-  return isTold && says(words, "earlier", "answer") && isOfResult && !hasName;
+  const isOfResult = contentOf(words) < 1 || says(words, ...REPLY, "message", "user", "you");
+  const isTold = says(words, "told", "answered") || (says(words, "sent") && says(words, ...REPLY));
+  return isTold && says(words, "earlier", ...REPLY) && isOfResult && !hasName;
 }

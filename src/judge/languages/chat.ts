@@ -15,8 +15,10 @@ export type ChatCue =
   | "told" // What one may do to anyone: "notified", "asked".
   | "sent" // Something was handed over: "sent", "attached".
   | "waiting" // "Waiting for".
-  | "answer" // The agent's own reply, or its place: "answer", "summary", "above".
+  | "answer" // What may be the agent's own reply: "answer", "summary".
+  | "thisChat" // What can only be that reply, or its place: "my message", "in this thread".
   | "message" // Anything else that is said: "request", "confirmation".
+  | "platform" // A chat service, whose name is not a person's: "Telegram".
   | "messageId" // Stands before a message's number: "message", "id".
   // Where the work stands.
   | "acknowledgement" // The request was heard: "got it".

@@ -24,7 +24,7 @@ export interface Language {
  * - `stem*` takes any ending, and `*ending` any stem. Either needs three letters or more.
  * - `^phrase` counts only at the start of a clause.
  * - A filler may stand inside a phrase: "here summary" also finds "here is the summary".
- * - Write a contraction out: "do not", not "don't".
+ * - Write "not" out: "do not", and never "don't". Other contractions, such as "i'll", may stay.
  * - All languages apply at once, so leave out a word that means something else in another.
  */
 export type Lists<Name extends string> = { readonly [name in Name]?: string };

@@ -96,8 +96,8 @@ export function has(words: readonly Word[], ...cues: Cue[]): boolean {
   return false;
 }
 
-export function clausesOf(words: readonly Word[]): Word[][] {
-  const clauses: Word[][] = [];
+export function clausesOf<One extends Word>(words: readonly One[]): One[][] {
+  const clauses: One[][] = [];
   for (const word of words) {
     if (word.opensClause || clauses.length === 0) clauses.push([word]);
     else clauses.at(-1)?.push(word);

@@ -13,8 +13,8 @@ test("no ordinary owed reply is lost", () => {
   expect(lost.filter((one) => !isHard(one))).toEqual([]);
 });
 
-test("at most one in twenty of the hardest is lost", () => {
-  expect(lost.length / owed.filter(isHard).length).toBeLessThanOrEqual(0.05);
+test("at most one in fifty of the hardest is lost", () => {
+  expect(lost.length / owed.filter(isHard).length).toBeLessThanOrEqual(0.02);
 });
 
 test("no answer is lost after an acknowledgement in a language that has no lists", () => {

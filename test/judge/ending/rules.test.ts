@@ -22,10 +22,10 @@ const EXAMPLES = [
   ["speaks-to-user", "Replied; please keep your passport ready.", ORDER],
   ["failure", "Reply sent, payment declined.", ORDER],
   ["new-figure", "Reply sent. The order arrives on Friday.", ORDER],
-  ["note-to-self", "Ending my turn here.", ORDER],
   ["other-subject", "Replied to the user. Stairs cost extra.", ORDER],
+  ["aside", "Replied, with one caveat.", ORDER],
+  ["note-to-self", "Ending my turn here.", ORDER],
   ["speaks-of-user", "Replied to the user with the delivery window.", ORDER],
-  ["aside", "Answered, but the lift is slow.", ORDER],
   ["outcome-owed", "Done.", ORDER, "Changing the address now."],
   ["not-sent", "It was not sent.", ORDER],
   ["bare-note", "Sent (message 4412).", ORDER],
@@ -69,6 +69,33 @@ test.each([
   [ORDER, "税関からの返事を待っています。"],
 ])("what concerns a third party is news: $1", (answer, bare) => {
   expect(ending(bare, answer).isScratchpad).toBe(false);
+});
+
+test.each([
+  "Told the user, and messaged the groundsman.",
+  "Told the user. Notified the vicar.",
+  "Told the user the date. The parcel was crushed.",
+  "Told the user, and it bounced.",
+  "Replied to the user. I flagged the payment as suspicious.",
+  "Answered the user's question. I paid the import duty. Nothing further.",
+  "The branch has since merged itself. Ending my turn.",
+  "Awaiting the consulate's reply on the visa. Nothing else pending.",
+  "Sent the customer a voucher.",
+])("a note does not hide the news beside it: %s", (bare) => {
+  expect(ending(bare, ORDER).isScratchpad).toBe(false);
+});
+
+test.each([
+  "The user's question has been answered.",
+  "Declined the user's request and offered a safe alternative.",
+  "Reported the outcome to the user.",
+  "Told the user why it failed.",
+  "Customer inquiry answered.",
+  "The window is in my reply above.",
+  "Sent via Telegram (message 4412).",
+  "Replied in Telegram (message 4412).",
+])("ties to this chat outweigh a weak sign of news: %s", (bare) => {
+  expect(ending(bare, ORDER).isScratchpad).toBe(true);
 });
 
 test("however long the replies are, only their starts are read for signs", () => {
