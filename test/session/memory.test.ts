@@ -86,11 +86,11 @@ test("an old row's failure finds all that rested on it", async () => {
 });
 
 test("a retry from the top finds its failure behind two hundred rows of another chat", async () => {
-  const { start, send, receipt } = sessionOn(service);
+  const { start, send, hook } = sessionOn(service);
   await start("r");
   const parts = ["Step one is done.", "Step two is done.", "Step three is done."];
   for (const [id, text] of parts.entries()) await send(`first-${id}`, text);
-  await receipt("first-2", "failed");
+  await hook("receipts", { id: "first-2", state: "failed" });
   await times(200, (n) => send(n, `Tick ${n}.`, { to: OPS }));
   const actions = [];
   for (const [id, text] of parts.entries()) actions.push((await send(`again-${id}`, text)).action);
