@@ -18,10 +18,18 @@ export function restates(exchange: Exchange): boolean {
   if (repeated < (isRecap || added === 0 ? 1 : REPEATED_WORDS) || added > repeated) return false;
   // "Reported the leak" may reuse the answer's words, but it reports a new action.
   if (says(exchange.fresh(), ...ACTS, "done", "message")) return false;
-  return isRecap || !(reverses(exchange) || replacesWord(exchange));
+  return isRecap || !(reverses(exchange) || replacesWord(exchange) || endsOnNewWord(exchange));
 }
 
-/** Whether only one of the text and the latest answer has a negation. */
+/**
+ * Whether a sentence ends on a word that the answer did not have. The answer's words then only name
+ * the subject of the news, as in "The flight to Rome was scrubbed".
+ */
+function endsOnNewWord(exchange: Exchange): boolean {
+  return exchange.anySentence((words) => exchange.added(words.slice(-1)) >= 1);
+}
+
+/** Whether the text is negated and the latest answer is not, or the other way round. */
 function reverses({ words, answers }: Exchange): boolean {
   if (says(words, "negation")) return !says(wordsOf(answers.latest), "negation");
   return answers.latest.every((sentence) => says(sentence.words, "negation"));

@@ -18,6 +18,11 @@ describe("owed to the user", () => {
   test.each([
     ["The 6 pm slot is free, so it's yours.", "The 6 pm slot just got taken."],
     ["The 6 pm slot is free at the salon on King Street.", "The 6 pm slot is taken."],
+    ["The deploy to production is finished.", "The production deploy was reverted."],
+    [
+      "Your flight to Rome leaves on Friday at 9.",
+      "The flight to Rome on Friday at 9 was scrubbed.",
+    ],
     ["The kitchen heating is on.", "The kitchen heating is off."],
     ["Staging is on 2.8 and production is on 2.7.", "Staging is on 2.7 and production is on 2.8."],
     ["Anna owes 40 and Ben owes 25.", "Ben owes 40."],
