@@ -23,7 +23,7 @@ export function isStreamed(row: { payload?: unknown }): boolean {
 }
 
 /** The client's `send`, made of the bot's `post` and `edit`. */
-export function platformSend({ channel, post, edit, postSeconds }: Settings): Send {
+export function platformSend({ channel, post, edit, postSeconds, onError }: Settings): Send {
   /** A call that hung would block its chat, and the recovery of every other chat. */
   async function withDeadline(call: ReturnType<Settings["post"]>): Promise<SendResult | undefined> {
     let timer: ReturnType<typeof setTimeout> | undefined;
@@ -36,7 +36,7 @@ export function platformSend({ channel, post, edit, postSeconds }: Settings): Se
     return isId ? { platformMessageId: result } : (result ?? undefined);
   }
 
-  return async (outgoing: Outgoing): Promise<SendResult | undefined> => {
+  async function send(outgoing: Outgoing): Promise<SendResult | undefined> {
     const { to, editsPlatformMessageId: platformMessageId } = outgoing;
     // The outbox covers the whole tenant, and another platform's chat id could be a stranger's here.
     if (to.channelType !== channel) {
@@ -49,5 +49,17 @@ export function platformSend({ channel, post, edit, postSeconds }: Settings): Se
       return { state: "failed", error: "That message cannot be edited." };
     }
     return withDeadline(edit({ ...message, platformMessageId }));
+  }
+
+  // A failed send makes no call throw, so the bot's owner would otherwise never see it in a log.
+  return async (outgoing) => {
+    try {
+      const result = await send(outgoing);
+      if (result?.state === "failed") onError(new Error(`A send failed: ${result.error ?? ""}`));
+      return result;
+    } catch (error) {
+      onError(error);
+      throw error;
+    }
   };
 }

@@ -279,3 +279,12 @@ test("the model is told of a block that had nowhere to go", async () => {
   for (const id of [1, 2]) await bot.say(id);
   expect(prompts[1]).toMatch(/ops.*Question 2$/s);
 });
+
+test.each([
+  ["is refused", async () => ({ state: "failed", error: "blocked" }), "A send failed: blocked"],
+  ["throws", () => Promise.reject(new Error("socket closed")), "socket closed"],
+])("a post that %s reaches onError", async (_how, post, message) => {
+  const { start, errors } = chatOn(service);
+  await start(() => ANSWER, { post, edit: undefined }).say(1);
+  expect(errors).toMatchObject([{ message }]);
+});
