@@ -139,7 +139,8 @@ function ending(end: EntryOf<"ending">, story: StoryOptions): string[] {
   const present = story.lookup.rounds.get(round);
   const isInterrupted = present?.interrupted;
   // The ending keeps what the host was told then, and a later receipt or edit can undo that.
-  const since = present?.answered === false ? ", but that answer no longer counts as arrived" : "";
+  const since =
+    present?.answered === false ? ", but that answer has since failed or been edited away" : "";
   const outcome = answered ? `answered${since}` : "with no answer to its chat";
   return [
     `Round ${round} ${isInterrupted ? "was interrupted" : `ended, ${outcome}`}`,

@@ -180,7 +180,9 @@ describe("timeline", () => {
     const { deliveries } = await hook("end-of-turn", { round: 1, origin, text: "It is 12." });
     expect((await run("timeline", "bounced")).stdout).toContain("Round 1 ended, answered\n");
     await hook("receipts", { id: deliveries[0].id, state: "failed" });
-    expect((await run("timeline", "bounced")).stdout).toContain("no longer counts as arrived\n");
+    expect((await run("timeline", "bounced")).stdout).toContain(
+      "has since failed or been edited away\n",
+    );
   });
 
   test("tells of a group, a retry, a parent, a cancel and a re-run", async () => {
