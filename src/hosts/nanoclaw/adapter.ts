@@ -9,6 +9,9 @@ import {
   type Turns,
 } from "./turns.ts";
 
+/** A write may be asynchronous, so a screened row has this many looks, this far apart, to appear. */
+const [WRITE_LOOKS, WRITE_LOOK_MS] = [10, 20];
+
 export interface AdapterOptions extends ClientOptions, NanoClawStorage {
   /** NanoClaw's id of the session that this container serves. */
   session: string;
@@ -61,14 +64,35 @@ function recover({ id, client, tables }: ContainerSession): Promise<unknown> {
 }
 
 async function screen(
-  { id, client, calls }: ContainerSession,
+  session: ContainerSession,
   row: OutboundRow,
 ): Promise<OutboundRow | undefined> {
+  const { id, client, calls } = session;
   const message = toMessage(row);
   if (message?.kind !== "chat" || message.operation) return row;
   await calls;
   const { action, text = "" } = await client.messages({ session: id, ...message });
   if (action === "withhold") return undefined;
   await client.receipts({ session: id, id: row.id, state: "delivered" });
+  session.calls = session.calls.then(() => retractUnlessWritten(session, row.id));
   return withText(row, text);
+}
+
+/**
+ * The tool writes a screened row by itself, and that write can throw. The row would then stand as
+ * evidence against its own retry, and against the turn's final text.
+ */
+async function retractUnlessWritten(
+  { id: session, client, tables }: ContainerSession,
+  id: string,
+): Promise<void> {
+  for (let look = 0; look < WRITE_LOOKS; look++) {
+    await new Promise((resolve) => setTimeout(resolve, WRITE_LOOK_MS));
+    try {
+      if (tables.has(id)) return;
+    } catch {
+      // What broke the write can break this read too. In doubt, a repeat is better than a loss.
+    }
+  }
+  await client.receipts({ session, id, state: "failed", error: "Not written to messages_out" });
 }
