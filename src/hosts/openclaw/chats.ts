@@ -1,17 +1,18 @@
 import type { Route } from "../../client/index.ts";
 import { Recent } from "../../client/recent.ts";
-import type { AgentContext, PluginApi } from "./api.ts";
+import type { AgentContext } from "./api.ts";
+import type { Registration } from "./registration.ts";
 import { type ChannelAddress, routeOf } from "./routes.ts";
 
 /** Sends a text by one of OpenClaw's channels, to an address that OpenClaw itself has used. */
 export class Chats {
-  readonly #api: PluginApi;
+  readonly #registration: Registration;
   // The address of each route. A route is lower-cased and stripped of prefixes, so it cannot be
   // turned back into one.
   readonly #addresses = new Recent<ChannelAddress>();
 
-  constructor(api: PluginApi) {
-    this.#api = api;
+  constructor(registration: Registration) {
+    this.#registration = registration;
   }
 
   remember(address: ChannelAddress): Route | undefined {
@@ -34,7 +35,7 @@ export class Chats {
   async send(route: Route, text: string): Promise<void> {
     const { channel = "", ...address } = this.#addresses.get(route.channelType, keyOf(route)) ?? {};
     if (!address.to) throw new Error("This chat has not been seen since the gateway started.");
-    const { runtime } = this.#api;
+    const { runtime } = this.#registration.api;
     const adapter = await runtime.channel.outbound.loadAdapter(channel);
     if (!adapter?.sendText) throw new Error(`The channel ${channel} cannot send a text.`);
     await adapter.sendText({ ...address, cfg: runtime.config.current(), text });

@@ -24,7 +24,10 @@ export interface Owed {
   round?: string;
 }
 
+type WithAnnounces = Pick<Decision<"end-of-turn">, "announces">;
+
 interface FanOutsOptions {
+  /** It enforces in either mode. */
   client: Client;
   queue: CallQueue;
   chats: Chats;
@@ -78,8 +81,9 @@ export class FanOuts {
   }
 
   /** Takes on the announces in a hook's answer, since OpenClaw will run no turn for them. */
-  takeOver(session: string, announces: Decision<"end-of-turn">["announces"]): void {
-    if (this.#parts.client.mode === "observe") return;
+  takeOver(session: string, answer: WithAnnounces & { observed?: WithAnnounces }): void {
+    // Observe mode shows no announces, but results from before the switch may be among them.
+    const { announces } = answer.observed && this.hasKept(session) ? answer.observed : answer;
     for (const { action, parent, runs, origin } of announces) {
       if (action === "announce" && !parent) this.settleSoon({ session, runs, origin });
     }
@@ -103,7 +107,7 @@ export class FanOuts {
     // A result whose hold has only now ended comes back as an announce, and is not settled yet.
     const due = ending.announces.flatMap((announce) => announce.runs);
     for (const run of runs) if (!due.includes(run)) this.#kept.delete(run);
-    this.takeOver(session, ending.announces);
+    this.takeOver(session, ending);
     for (const { id, to, text } of ending.deliveries.filter(hasRow)) {
       await this.#send(session, id, to, text);
     }

@@ -1,27 +1,27 @@
-import type { Claim, Handlers, MessageContext, PluginApi } from "./api.ts";
+import type { Claim, Handlers, MessageContext } from "./api.ts";
 import { Chats } from "./chats.ts";
 import { Children } from "./children.ts";
 import { ExpectedSends } from "./expected.ts";
 import { FanOuts } from "./fan-outs.ts";
 import { visibleText } from "./fingerprint.ts";
 import { CallQueue } from "./queue.ts";
+import type { Registration } from "./registration.ts";
 import { type ChannelAddress, routeOf } from "./routes.ts";
 import { Sends } from "./sends.ts";
-import { connect, type PluginSettings, parentWillAnswer } from "./settings.ts";
+import { parentWillAnswer } from "./settings.ts";
 import { taskOf } from "./tasks.ts";
 import { type GatewayTurn, TurnTracker } from "./turns.ts";
 
 const ALREADY_TOLD = ["already-delivered", "already-summarised"];
 
 /** What the plugin does at each of OpenClaw's hooks, in the order of a turn. */
-export function createHandlers(settings: PluginSettings, api: PluginApi): Handlers {
-  const warn = (message: string): void => api.logger.warn(message);
-  const client = connect(settings, warn);
+export function createHandlers(registration: Registration): Handlers {
+  const { client, enforcing, warn } = registration;
   const queue = new CallQueue();
-  const chats = new Chats(api);
+  const chats = new Chats(registration);
   const children = new Children(client, queue);
   const isBusy = (session: string): boolean => turns.isBusy(session);
-  const fanOuts = new FanOuts({ client, queue, chats, isBusy, warn });
+  const fanOuts = new FanOuts({ client: enforcing, queue, chats, isBusy, warn });
   const turns = new TurnTracker({ client, queue, children, fanOuts });
   const expected = new ExpectedSends();
   const sends = new Sends(client, queue, expected);
@@ -57,7 +57,7 @@ export function createHandlers(settings: PluginSettings, api: PluginApi): Handle
       // A throw from this hook would block the tool.
       try {
         const turn = turns.find(context);
-        const timeout = api.config?.agents?.defaults?.subagents?.runTimeoutSeconds;
+        const timeout = registration.api.config?.agents?.defaults?.subagents?.runTimeoutSeconds;
         if (call.toolName === "message") expected.fromTool(turn, call);
         else turn?.tasks.push(taskOf(call.params, timeout));
       } catch {
@@ -72,7 +72,7 @@ export function createHandlers(settings: PluginSettings, api: PluginApi): Handle
       const turn = turns.latest(requesterSessionKey);
       if (!turn) return children.spawnedBySubagent(requesterSessionKey, child);
       chats.remember(child.requester ?? {});
-      await children.spawned(turn, child, parentWillAnswer(settings, child));
+      await children.spawned(turn, child, parentWillAnswer(registration.settings, child));
     },
 
     async before_agent_finalize({ lastAssistantMessage = "" }, context) {
@@ -110,7 +110,7 @@ export function createHandlers(settings: PluginSettings, api: PluginApi): Handle
     async subagent_ended(event) {
       expected.withdraw(event.runId);
       const cancel = await children.ended(event);
-      if (cancel) fanOuts.takeOver(cancel.session, cancel.announces);
+      if (cancel) fanOuts.takeOver(cancel.session, cancel);
     },
   };
 }

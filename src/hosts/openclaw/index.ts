@@ -1,5 +1,6 @@
 import type { Handlers, PluginApi } from "./api.ts";
 import { createHandlers } from "./handlers.ts";
+import { Registration } from "./registration.ts";
 import type { PluginSettings } from "./settings.ts";
 
 const SHARED = Symbol.for("replyonce.openclaw");
@@ -11,17 +12,25 @@ const FILTERS: Record<string, Parameters<PluginApi["on"]>[2]> = {
   after_tool_call: { matcher: ["message"] },
 };
 
+interface Shared {
+  identity: string;
+  registration: Registration;
+  handlers: Handlers;
+}
+
 /**
  * One gateway loads this module several times, and gives a turn's start to one copy and its final
- * send to another. So all copies with the same version and settings share one set of handlers.
+ * send to another. So all copies with the same version and service share one set of handlers.
+ * A change of any other setting keeps them too, since they may hold results that are still owed.
  */
 function sharedHandlers(api: PluginApi, settings: PluginSettings): Handlers {
-  const scope = globalThis as { [SHARED]?: { identity: string; handlers: Handlers } };
-  const identity = JSON.stringify([api.version, settings]);
+  const scope = globalThis as { [SHARED]?: Shared };
+  const identity = JSON.stringify([api.version, settings.url, settings.key]);
   if (scope[SHARED]?.identity !== identity) {
-    const handlers = createHandlers(settings, api);
-    scope[SHARED] = { identity, handlers };
+    const registration = new Registration(api, settings);
+    scope[SHARED] = { identity, registration, handlers: createHandlers(registration) };
   }
+  scope[SHARED].registration.update(api, settings);
   return scope[SHARED].handlers;
 }
 

@@ -24,7 +24,7 @@ export interface GatewayTurn {
   announce?: Decision<"completion-announce"> & CompletionEvent & { runId: string };
   /**
    * Where that completion is one of several: whether others are still running. It is `unknown` if
-   * the service could not be asked.
+   * the service could not be asked, or is only observing.
    */
   fanOut?: "waiting" | "complete" | "unknown";
   /** What it has asked of subagents. */
@@ -114,7 +114,8 @@ export class TurnTracker {
     const { children, fanOuts } = this.#parts;
     // This may be the last of a group. Ending its round as usual would make the service give up on
     // the siblings' results, which only the plugin can still send.
-    if (announce.degraded) return fanOuts.hasKept(session) ? "unknown" : undefined;
+    const isUnjudged = announce.degraded || announce.observed;
+    if (isUnjudged) return fanOuts.hasKept(session) ? "unknown" : undefined;
     const stage = fanOutOf(announce, run, children.mayBeGrouped(child));
     const group = children.groupOf(child);
     if (group && announce.branch === "completion") fanOuts.keepOnly(group, announce.runs);
@@ -164,7 +165,7 @@ export class TurnTracker {
       ending.action === "nudge"
         ? await queue.run(session, () => client.endOfTurn({ session, round, attempt: 2 }))
         : ending;
-    fanOuts.takeOver(session, closing.announces);
+    fanOuts.takeOver(session, closing);
     return ending;
   }
 

@@ -236,6 +236,60 @@ test("observe mode leaves each result to OpenClaw", async () => {
   expect([received(), timers]).toEqual([RESULTS, []]);
 });
 
+test.each([
+  ["stays silent", async () => "NO_REPLY", [RESULTS[2], RESULTS[0], RESULTS[1]]],
+  ["tells only the last", sends(RESULTS[2]), [RESULTS[2], RESULTS[0], RESULTS[1]]],
+  ["tells them all", sends(COMBINED), [COMBINED]],
+])("a switch to observe mode loses no kept result where the parent %s", async (_, model, all) => {
+  const { configure, report, received } = await fanOut(2);
+  configure({ mode: "observe" });
+  await report(2, model);
+  await pass(GRACE_MS);
+  await pass(HOLD_MS);
+  expect(received()).toEqual(all);
+});
+
+test("nor where two children report after the switch", async () => {
+  const { configure, report, received } = await fanOut(1);
+  configure({ mode: "observe", timeoutMs: 4000 });
+  await report(1);
+  await pass(GRACE_MS);
+  await report(2);
+  await pass(GRACE_MS);
+  await pass(HOLD_MS);
+  expect(received()).toEqual([RESULTS[1], RESULTS[2], RESULTS[0]]);
+});
+
+test("nor where the last child is killed after the switch", async () => {
+  const { configure, ended, runs, received } = await fanOut(2);
+  configure({ mode: "observe" });
+  await ended(runs[2]);
+  await pass(GRACE_MS);
+  expect(received()).toEqual(RESULTS.slice(0, 2));
+});
+
+test("a switch during the last turn does not repeat its combined answer", async () => {
+  const { configure, report, received } = await fanOut(2);
+  await report(2, async (turn) => {
+    configure({ mode: "observe" });
+    return sends(COMBINED)(turn);
+  });
+  await pass(GRACE_MS);
+  await pass(HOLD_MS);
+  expect(received()).toEqual([COMBINED]);
+});
+
+test("a switch from observe mode repeats no result that OpenClaw has sent", async () => {
+  const { configure, report, received } = await fanOut(1, { settings: { mode: "observe" } });
+  configure({ mode: "enforce" });
+  await report(1);
+  expect(received()).toEqual([RESULTS[0]]);
+  await report(2);
+  await pass(GRACE_MS);
+  await pass(HOLD_MS);
+  expect(received()).toEqual(RESULTS);
+});
+
 test("only a run with a time limit has a deadline", async () => {
   const { bodies } = await fanOut(0, { third: { runTimeoutSeconds: 60 } });
   const spawns = bodies("spawn");

@@ -18,7 +18,8 @@ export function startGateway(pluginConfig) {
     channel: { outbound: { loadAdapter: async () => ({ sendText }) } },
   };
   // A gateway's copies of the plugin share their handlers, unless the version differs.
-  const load = (version) => {
+  let version = "";
+  const load = () => {
     const hooks = {};
     const on = (name, handler) => Object.assign(hooks, { [name]: handler });
     const logger = { warn: (text) => warnings.push(text) };
@@ -27,10 +28,15 @@ export function startGateway(pluginConfig) {
   };
   // As in the gateway, final replies go through another registration than the turn does.
   const [hooks, replyHooks] = [{}, {}];
+  /** The gateway registers the plugin again, in the same process. */
+  function configure(changes = {}) {
+    pluginConfig = { ...pluginConfig, ...changes };
+    for (const registration of [hooks, replyHooks]) Object.assign(registration, load());
+  }
   /** The plugin forgets all that it has seen. */
   function restart() {
-    const version = randomUUID();
-    for (const registration of [hooks, replyHooks]) Object.assign(registration, load(version));
+    version = randomUUID();
+    configure();
   }
   restart();
   const sessionKey = `agent:${randomUUID()}:main`;
@@ -126,6 +132,7 @@ export function startGateway(pluginConfig) {
     chats,
     warnings,
     platform,
+    configure,
     restart,
     turn,
     announce,

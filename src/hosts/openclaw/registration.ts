@@ -1,0 +1,38 @@
+import type { Client } from "../../client/index.ts";
+import type { PluginApi } from "./api.ts";
+import { connect, type PluginSettings } from "./settings.ts";
+
+/** What a change of settings replaces. The plugin's turns, children and kept results outlast it. */
+export class Registration {
+  api: PluginApi;
+  settings: PluginSettings;
+  // The plugin's parts hold on to these two, so a change of settings refills them in place.
+  readonly client = {} as Client;
+  /** For results that were kept back. They are owed even after a switch to observe mode. */
+  readonly enforcing = {} as Client;
+
+  constructor(api: PluginApi, settings: PluginSettings) {
+    this.api = api;
+    this.settings = settings;
+    this.#connect();
+  }
+
+  update(api: PluginApi, settings: PluginSettings): void {
+    if (JSON.stringify(settings) === JSON.stringify(this.settings)) return;
+    this.api = api;
+    this.settings = settings;
+    this.#connect();
+  }
+
+  readonly warn = (message: string): void => this.api.logger.warn(message);
+
+  #connect(): void {
+    const { settings, warn } = this;
+    const client = connect(settings, warn);
+    Object.assign(this.client, client);
+    // One client where it will do, since each has its own backlog of an outage.
+    const isEnforcing = client.mode === "enforce";
+    const enforcing = isEnforcing ? client : connect({ ...settings, mode: "enforce" }, warn);
+    Object.assign(this.enforcing, enforcing);
+  }
+}
