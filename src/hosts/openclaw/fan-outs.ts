@@ -33,6 +33,8 @@ interface FanOutsOptions {
   chats: Chats;
   /** Whether a turn is running, which may yet tell the results. */
   isBusy(session: string): boolean;
+  /** Lets a timer's task send after a change of settings. */
+  outlasting<T>(task: () => T): () => T;
   warn(message: string): void;
 }
 
@@ -143,6 +145,6 @@ export class FanOuts {
     // A rejection that nothing handles would end the gateway.
     const run = (): Promise<void> =>
       task().catch(() => this.#parts.warn("replyonce: a fan-out's results could not be checked."));
-    setTimeout(run, ms).unref();
+    setTimeout(this.#parts.outlasting(run), ms).unref();
   }
 }

@@ -16,12 +16,12 @@ const ALREADY_TOLD = ["already-delivered", "already-summarised"];
 
 /** What the plugin does at each of OpenClaw's hooks, in the order of a turn. */
 export function createHandlers(registration: Registration): Handlers {
-  const { client, enforcing, warn } = registration;
+  const { client, enforcing, outlasting, warn } = registration;
   const queue = new CallQueue();
   const chats = new Chats(registration);
   const children = new Children(client, queue);
   const isBusy = (session: string): boolean => turns.isBusy(session);
-  const fanOuts = new FanOuts({ client: enforcing, queue, chats, isBusy, warn });
+  const fanOuts = new FanOuts({ client: enforcing, queue, chats, isBusy, outlasting, warn });
   const turns = new TurnTracker({ client, queue, children, fanOuts });
   const expected = new ExpectedSends();
   const sends = new Sends(client, queue, expected);

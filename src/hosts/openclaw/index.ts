@@ -25,7 +25,7 @@ interface Shared {
  */
 function sharedHandlers(api: PluginApi, settings: PluginSettings): Handlers {
   const scope = globalThis as { [SHARED]?: Shared };
-  const identity = JSON.stringify([api.version, settings.url, settings.key]);
+  const identity = JSON.stringify([api.version, settings.url]);
   if (scope[SHARED]?.identity !== identity) {
     const registration = new Registration(api, settings);
     scope[SHARED] = { identity, registration, handlers: createHandlers(registration) };

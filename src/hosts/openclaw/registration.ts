@@ -1,3 +1,4 @@
+import { AsyncResource } from "node:async_hooks";
 import type { Client } from "../../client/index.ts";
 import type { PluginApi } from "./api.ts";
 import { connect, type PluginSettings } from "./settings.ts";
@@ -10,6 +11,8 @@ export class Registration {
   readonly client = {} as Client;
   /** For results that were kept back. They are owed even after a switch to observe mode. */
   readonly enforcing = {} as Client;
+  /** The asynchronous context of the latest change of settings. */
+  #context: AsyncResource | undefined;
 
   constructor(api: PluginApi, settings: PluginSettings) {
     this.api = api;
@@ -21,8 +24,19 @@ export class Registration {
     if (JSON.stringify(settings) === JSON.stringify(this.settings)) return;
     this.api = api;
     this.settings = settings;
+    this.#context = new AsyncResource("replyonce");
     this.#connect();
   }
+
+  /**
+   * Wraps a task that is to run later. OpenClaw finds its channels through the asynchronous context,
+   * and a change of settings retires the one that the task was made in. It could not send from there.
+   */
+  readonly outlasting = <T>(task: () => T): (() => T) => {
+    const before = this.#context;
+    return () =>
+      this.#context && this.#context !== before ? this.#context.runInAsyncScope(task) : task();
+  };
 
   readonly warn = (message: string): void => this.api.logger.warn(message);
 

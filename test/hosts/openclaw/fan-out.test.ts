@@ -1,3 +1,4 @@
+import { AsyncResource } from "node:async_hooks";
 import { afterEach, expect, test, vi } from "vitest";
 import { GRACE_MS, HOLD_MS } from "../../../src/hosts/openclaw/fan-outs.ts";
 import { faults } from "../../client/proxy.ts";
@@ -15,7 +16,7 @@ function captureTimers() {
   const real = setTimeout;
   vi.spyOn(globalThis, "setTimeout").mockImplementation((task, ms, ...rest) => {
     if (ms !== GRACE_MS && ms !== HOLD_MS) return real(task, ms, ...rest);
-    timers.push({ task, ms });
+    timers.push({ task: AsyncResource.bind(task), ms });
     return real(() => {});
   });
 }
@@ -266,6 +267,13 @@ test("nor where the last child is killed after the switch", async () => {
   await ended(runs[2]);
   await pass(GRACE_MS);
   expect(received()).toEqual(RESULTS.slice(0, 2));
+});
+
+test("nor where the plugin's check was already waiting", async () => {
+  const { configure, received } = await fanOut(3);
+  configure({ mode: "observe" });
+  await pass(GRACE_MS);
+  expect(received()).toEqual(RESULTS);
 });
 
 test("a switch during the last turn does not repeat its combined answer", async () => {

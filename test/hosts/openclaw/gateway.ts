@@ -1,3 +1,4 @@
+import { AsyncLocalStorage } from "node:async_hooks";
 import { randomUUID } from "node:crypto";
 import plugin from "../../../src/hosts/openclaw/index.ts";
 import { announcePrompt } from "./prompts.ts";
@@ -13,17 +14,24 @@ export function startGateway(pluginConfig) {
     const chat = to.replace("telegram:", "");
     chats[chat] = [...(chats[chat] ?? []), text];
   }
+  // The gateway finds a channel in the caller's generation of plugins, which a reload retires.
+  const generations = new AsyncLocalStorage();
+  let generation = 0;
+  const inGeneration = (task) => generations.run(generation, task);
+  const isRetired = () => (generations.getStore() ?? generation) !== generation;
   const runtime = {
     config: { current: () => ({}) },
-    channel: { outbound: { loadAdapter: async () => ({ sendText }) } },
+    channel: { outbound: { loadAdapter: async () => (isRetired() ? undefined : { sendText }) } },
   };
   // A gateway's copies of the plugin share their handlers, unless the version differs.
   let version = "";
   const load = () => {
     const hooks = {};
-    const on = (name, handler) => Object.assign(hooks, { [name]: handler });
+    const on = (name, handler) => {
+      hooks[name] = (...args) => inGeneration(() => handler(...args));
+    };
     const logger = { warn: (text) => warnings.push(text) };
-    plugin.register({ version, pluginConfig, on, logger, runtime });
+    inGeneration(() => plugin.register({ version, pluginConfig, on, logger, runtime }));
     return hooks;
   };
   // As in the gateway, final replies go through another registration than the turn does.
@@ -31,6 +39,7 @@ export function startGateway(pluginConfig) {
   /** The gateway registers the plugin again, in the same process. */
   function configure(changes = {}) {
     pluginConfig = { ...pluginConfig, ...changes };
+    generation++;
     for (const registration of [hooks, replyHooks]) Object.assign(registration, load());
   }
   /** The plugin forgets all that it has seen. */

@@ -28,6 +28,13 @@ export const ownCases: Case[] = [
     modelCallsSaved: 1,
   },
   {
+    id: "fan-out-switched",
+    title: "The same, with a switch to observe mode before the plugin's check",
+    copies: { without: 1, with: 1 },
+    messages: { without: 4, with: 4 },
+    modelCallsSaved: 1,
+  },
+  {
     id: "fan-out-stopped",
     title: "One child reports, its sibling hangs, and the user sends /stop",
     copies: { without: 1, with: 1 },

@@ -17,7 +17,8 @@ export function openClawIn(home: string, config: object) {
   const stateFolder = join(home, ".openclaw");
   mkdirSync(stateFolder);
   const logging = { file: join(home, "openclaw.log") };
-  writeFileSync(join(stateFolder, "openclaw.json"), JSON.stringify({ ...config, logging }));
+  const configFile = join(stateFolder, "openclaw.json");
+  writeFileSync(configFile, JSON.stringify({ ...config, logging }));
   const entry = join(packageFolder("openclaw", VERSION), "openclaw.mjs");
   const env = {
     PATH: `${dirname(node())}:/usr/bin:/bin`,
@@ -34,6 +35,13 @@ export function openClawIn(home: string, config: object) {
   async function run(...args: string[]): Promise<string> {
     const options = { env, cwd: home, timeout: 300_000 };
     return (await promisify(execFile)(node(), [entry, ...args], options)).stdout;
+  }
+
+  /** Edits the file, since `openclaw config set` can take longer than the plugin's wait. */
+  function setPluginMode(mode: string): void {
+    const current = JSON.parse(readFileSync(configFile, "utf8"));
+    current.plugins.entries.replyonce.config.mode = mode;
+    writeFileSync(configFile, JSON.stringify(current));
   }
 
   function startGateway() {
@@ -61,5 +69,5 @@ export function openClawIn(home: string, config: object) {
     };
   }
 
-  return { run, startGateway };
+  return { run, setPluginMode, startGateway };
 }

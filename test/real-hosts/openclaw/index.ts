@@ -16,6 +16,7 @@ const TOPIC = 5;
 const ANNOUNCE_TURN = /run announce:\S+ ended/g;
 // The second is all that the gateway logs of an announce that a plugin has claimed.
 const ANNOUNCE_OVER = /run announce:\S+ ended|cancelled_by_message_sending_hook/g;
+const RELOADED = /config hot reload applied/g;
 
 /** OpenClaw's preview stands in the chat during a turn, and is then deleted. */
 const isReply = (text: string) => !text.startsWith("<b>Working</b>");
@@ -42,6 +43,14 @@ async function start(setup: Setup): Promise<RunningHost> {
   const counted: { id: string; received: string[]; now(): string[] }[] = [];
   let lastChat = 7000;
 
+  async function switchTo(mode: string): Promise<void> {
+    if (setup.mode !== "with") return;
+    const reloads = () => gateway.log().match(RELOADED)?.length ?? 0;
+    const before = reloads();
+    openclaw.setPluginMode(mode);
+    await until("the new settings", () => reloads() > before);
+  }
+
   // Each case has a chat of its own. The direct ones share one session, as they do by default.
   async function play({ id }: Case): Promise<Outcome> {
     await until("the gateway", () => gateway.log() !== "" && telegram.state.polled, 300);
@@ -62,6 +71,7 @@ async function start(setup: Setup): Promise<RunningHost> {
       announceTurns: (count) =>
         until(`announce ${count}`, () => announceTurns() >= before.announceTurns + count),
       stopService: async () => setup.service?.stop(),
+      switchTo,
     });
     const playedAt = Date.now();
     await until("quiet", () => isQuiet() && Date.now() - playedAt > QUIET_MS);

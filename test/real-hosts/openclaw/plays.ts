@@ -15,6 +15,8 @@ export interface Stage {
   /** Waits until the model has ended this many turns for completions. */
   announceTurns(count: number): Promise<void>;
   stopService(): Promise<void>;
+  /** Changes the plugin's mode in the running gateway, in the column where it enforces. */
+  switchTo(mode: "enforce" | "observe"): Promise<void>;
 }
 
 const QUESTION = "How did the backup go?";
@@ -55,7 +57,7 @@ async function delegate(stage: Stage, parent: Step[]): Promise<void> {
  * Three children end in turn, and the parent is silent on the first two. OpenClaw may then wake it
  * once more for the whole batch, and it is silent on that too.
  */
-async function fanOut(stage: Stage, last: Step): Promise<void> {
+async function fanOut(stage: Stage, last: Step, afterLast?: () => Promise<void>): Promise<void> {
   const spawns = ["backup", "deploy", "certificate"].map((label) => ({
     tool: "sessions_spawn",
     input: { task: `Check the ${label}`, label },
@@ -72,6 +74,7 @@ async function fanOut(stage: Stage, last: Step): Promise<void> {
   });
   stage.say(QUESTION);
   await stage.announceTurns(3);
+  await afterLast?.();
   await sleep(GRACE_MS + 3_000);
 }
 
@@ -98,6 +101,11 @@ export const plays: Record<string, (stage: Stage) => Promise<void>> = {
   "told-in-topic": (stage) => delegate(stage, [ANSWER, ANSWER]),
   "fan-out-in-topic": (stage) => fanOut(stage, COMBINED),
   "fan-out-silent": (stage) => fanOut(stage, "NO_REPLY"),
+  async "fan-out-switched"(stage) {
+    // OpenClaw refuses a plugin's new settings while any turn or subagent is running.
+    await fanOut(stage, "NO_REPLY", () => sleep(3_000).then(() => stage.switchTo("observe")));
+    await stage.switchTo("enforce");
+  },
   async "fan-out-stopped"(stage) {
     const first = () => stage.received(1).then(() => sleep(3_000, ANSWER));
     const hangs = () => new Promise<Move>(() => {});
