@@ -9,9 +9,6 @@ import {
   type Turns,
 } from "./turns.ts";
 
-/** A write may be asynchronous, so a screened row has this many looks, this far apart, to appear. */
-const [WRITE_LOOKS, WRITE_LOOK_MS] = [10, 20];
-
 export interface AdapterOptions extends ClientOptions, NanoClawStorage {
   /** NanoClaw's id of the session that this container serves. */
   session: string;
@@ -22,6 +19,11 @@ export interface Adapter {
   attach(query: RunningQuery, ids: readonly string[], options?: QueryOptions): Turns;
   /** For the send tool: the row to write, cleaned, or undefined for a repeat or a silent text. */
   screen(row: OutboundRow): Promise<OutboundRow | undefined>;
+  /**
+   * Call it where the write of a screened row throws. The row would otherwise count as sent, and
+   * hold back both its own retry and the turn's final text.
+   */
+  retract(row: OutboundRow): Promise<void>;
 }
 
 /**
@@ -48,6 +50,10 @@ export function createAdapter(options: AdapterOptions): Adapter {
       return turns;
     },
     screen: (row) => screen(session, row),
+    async retract({ id }) {
+      const error = "It was not written to messages_out.";
+      await session.client.receipts({ session: session.id, id, state: "failed", error });
+    },
   };
 }
 
@@ -64,35 +70,14 @@ function recover({ id, client, tables }: ContainerSession): Promise<unknown> {
 }
 
 async function screen(
-  session: ContainerSession,
+  { id, client, calls }: ContainerSession,
   row: OutboundRow,
 ): Promise<OutboundRow | undefined> {
-  const { id, client, calls } = session;
   const message = toMessage(row);
   if (message?.kind !== "chat" || message.operation) return row;
   await calls;
   const { action, text = "" } = await client.messages({ session: id, ...message });
   if (action === "withhold") return undefined;
   await client.receipts({ session: id, id: row.id, state: "delivered" });
-  session.calls = session.calls.then(() => retractUnlessWritten(session, row.id));
   return withText(row, text);
-}
-
-/**
- * The tool writes a screened row by itself, and that write can throw. The row would then stand as
- * evidence against its own retry, and against the turn's final text.
- */
-async function retractUnlessWritten(
-  { id: session, client, tables }: ContainerSession,
-  id: string,
-): Promise<void> {
-  for (let look = 0; look < WRITE_LOOKS; look++) {
-    await new Promise((resolve) => setTimeout(resolve, WRITE_LOOK_MS));
-    try {
-      if (tables.has(id)) return;
-    } catch {
-      // What broke the write can break this read too. In doubt, a repeat is better than a loss.
-    }
-  }
-  await client.receipts({ session, id, state: "failed", error: "Not written to messages_out" });
 }

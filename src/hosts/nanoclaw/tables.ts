@@ -96,13 +96,9 @@ export class Tables {
     }));
   }
 
-  has(id: string): boolean {
-    return this.#outbound("SELECT 1 FROM messages_out WHERE id = ?", id).length > 0;
-  }
-
   /** Writes a row unless its id is there. Agents find the way back to a session by `in_reply_to`. */
   async write(row: OutboundRow): Promise<void> {
-    if (this.has(row.id)) return;
+    if (this.#outbound("SELECT 1 FROM messages_out WHERE id = ?", row.id).length > 0) return;
     await this.#storage.writeMessageOut({ ...row, in_reply_to: this.#latestFrom(row)?.id ?? null });
     this.#written.add(row.id);
   }

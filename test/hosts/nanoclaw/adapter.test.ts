@@ -138,49 +138,22 @@ test("the send tool's second copy is screened out, and the first is cleaned", as
   const { host, operator, session } = await setUp();
   await operator.roundStart({ session, round: 1 });
   const screen = () => host.adapter.screen(host.toolRow(`<think>x</think>${ANSWER}`));
-  host.insert("messages_out", await screen());
-  expect(host.texts()).toEqual([ANSWER]);
+  expect(await screen()).toMatchObject({ content: JSON.stringify({ text: ANSWER }) });
   expect(await screen()).toBeUndefined();
 });
 
-describe("a screened send whose write threw", () => {
-  test("may be tried again, and only once", async () => {
-    const { host, ask, rows, attention } = await setUp();
-    const screen = () => host.adapter.screen(host.toolRow(ANSWER));
-    await ask(async () => {
-      await screen();
-      const retry = await screen();
-      expect(retry).toBeDefined();
-      host.insert("messages_out", retry);
-      expect(await screen()).toBeUndefined();
-      return ANSWER;
-    });
-    expect(host.texts()).toEqual([ANSWER]);
-    expect((await rows()).map((row) => row.state)).toEqual(["failed", "delivered"]);
-    expect(await attention()).toEqual([]);
-  });
-
-  test("does not hold back the final text, though the tools have their own process", async () => {
-    const { host, ask, rows } = await setUp();
-    await ask(async () => {
-      host.restart();
-      await host.adapter.screen(host.toolRow(ANSWER));
-      await expect.poll(rows, { timeout: 5000 }).toMatchObject([{ state: "failed" }]);
-      return ANSWER;
-    });
-    expect(host.texts()).toEqual([ANSWER]);
-  });
-});
-
-test("a screened send whose write takes a moment is still not repeated", async () => {
-  const { host, ask } = await setUp();
+test("a screened send whose write threw may be tried again, and only once", async () => {
+  const { host, ask, rows, attention } = await setUp();
+  const screen = () => host.adapter.screen(host.toolRow(ANSWER));
   await ask(async () => {
-    const row = await host.adapter.screen(host.toolRow(ANSWER));
-    setTimeout(() => host.insert("messages_out", row), 30);
-    expect(await host.adapter.screen(host.toolRow(ANSWER))).toBeUndefined();
+    await host.adapter.retract(await screen());
+    host.insert("messages_out", await screen());
+    expect(await screen()).toBeUndefined();
     return ANSWER;
   });
   expect(host.texts()).toEqual([ANSWER]);
+  expect((await rows()).map((row) => row.state)).toEqual(["failed", "delivered"]);
+  expect(await attention()).toEqual([]);
 });
 
 test("the answer goes out after a screened send that failed", async () => {
