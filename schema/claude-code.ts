@@ -63,8 +63,13 @@ export const event = z.discriminatedUnion("hook_event_name", [
 /** Any event at all, including those that Claude Code has yet to invent. */
 export const request = z.looseObject({ hook_event_name: z.string() });
 
-export function isHandled({ hook_event_name }: z.output<typeof request>): boolean {
-  return event.options.some(({ shape }) => shape.hook_event_name.value === hook_event_name);
+/** Version 0.1.0 answered `{}` to these whatever they held, so a malformed one is still not refused. */
+const LENIENT = ["PermissionDenied", "Interrupt", "StopFailure", "SubagentStop"];
+
+export function isHandled(body: z.output<typeof request>): boolean {
+  const name = body.hook_event_name;
+  if (LENIENT.includes(name)) return event.safeParse(body).success;
+  return event.options.some(({ shape }) => shape.hook_event_name.value === name);
 }
 
 export const answer = z.object({

@@ -5,7 +5,10 @@ useService();
 
 const stop = { session_id: "s", prompt_id: "p", hook_event_name: "Stop" };
 
-test.each(["SubagentStart", "MessageDisplay", "NotInventedYet"])("%s answers {}", async (name) => {
+const IGNORED = ["SubagentStart", "MessageDisplay", "NotInventedYet"];
+const LENIENT = ["PermissionDenied", "Interrupt", "StopFailure", "SubagentStop"];
+
+test.each([...IGNORED, ...LENIENT])("a bare %s answers {}", async (name) => {
   const response = await post("", { hook_event_name: name, prompt: 7, source: {} });
   expect([response.status, response.body]).toEqual([200, {}]);
 });
