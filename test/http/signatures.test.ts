@@ -127,7 +127,8 @@ describe("a signature whose id names no request", () => {
     const before = count();
     await sendWith(service, "GET /v1/stats", signedHeaders());
     expect(count()).toBe(before + 1);
-    db.exec("update signatures set signed_at = signed_at - 601000");
+    // Signatures are kept for 10 minutes, and one may be dated up to 5 minutes ahead.
+    db.exec("update signatures set signed_at = signed_at - 901000");
     await sendWith(service, "GET /v1/stats", signedHeaders());
     expect(count()).toBe(1);
   });
