@@ -17,7 +17,7 @@ const withheld: Record<Withheld["reason"], LabelAndWhy> = {
   duplicate: ["Duplicate", "The chat had already been sent what this says."],
   scratchpad: [
     "Scratchpad",
-    "This was taken for a note on a reply that the agent had already made, or a repeat of it.",
+    "This was taken for the agent's note to itself, or for a repeat of the reply that it had made.",
   ],
   "no-origin": ["No chat to reply to", "Its round or run did not come from a user's chat."],
   private: [
