@@ -77,9 +77,6 @@ export function sentBeforeFailure(
 }
 
 function latestFailure(draft: Draft, round: Round, to: Route): MessageRecord | undefined {
-  // Nearly every round has no failure, and must not pay for a search of the database to learn that.
-  const isInMemory = round.earlier.length === 0 && round.afterSeq >= draft.session.live.afterSeq;
-  if (isInMemory && !draft.rows.some((row) => row.failedAfterSeq)) return undefined;
   const latest = failedRowsOfRound(draft, round, to)
     .filter((row) => sameRoute(row.to, to))
     .sort((a, b) => Number(a.failedAfterSeq) - Number(b.failedAfterSeq))
