@@ -9,6 +9,11 @@ export function named(name: string): string {
   return JSON.stringify(shorten(name, NAME_LENGTH));
 }
 
+/** What the user has been told, as one text that is short enough for a prompt. */
+export function toldExcerpt(replies: readonly string[]): string {
+  return shorten(replies.join("\n\n"), EXCERPT_LENGTH);
+}
+
 /**
  * Returns a variant of a tag's name, such as "findings-2", that none of the texts contains. A
  * quoted text then cannot close the tag around it.

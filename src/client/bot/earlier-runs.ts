@@ -1,8 +1,7 @@
 // A turn that is run again may start the subagents of its earlier tries again. Refusing to could
 // lose a result, since two functions with one label may do different work. So the work always
 // runs, and only a result that is certain to come twice is dropped.
-import { EXCERPT_LENGTH, NAMES_LISTED, named, quote } from "../../decide/quoting.ts";
-import { shorten } from "../../text/shorten.ts";
+import { NAMES_LISTED, named, quote, toldExcerpt } from "../../decide/quoting.ts";
 import type { Subagent } from "./types.ts";
 
 /** A run that an earlier try at the same turn spawned. */
@@ -49,8 +48,7 @@ export class EarlierRuns {
     const told = this.#runs.filter(({ state }) => state === "told");
     const coming = this.#runs.filter(({ id, state }) => state === "due" || isRunningHere(id));
     const replies = new Set(told.flatMap((run) => run.replies ?? []));
-    const text = shorten([...replies].join("\n\n"), EXCERPT_LENGTH);
-    const quoted = quote("already-told", text);
+    const quoted = quote("already-told", toldExcerpt([...replies]));
     const done = `An earlier try at this turn ran ${labelsOf(told)}, and the user already has this:\n${quoted}\nDo only what that leaves to do.`;
     return [...(told.length > 0 ? [done] : []), ...startedNotice(coming)];
   }

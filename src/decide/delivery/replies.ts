@@ -23,6 +23,12 @@ export function asReply(row: MessageRecord): Reply {
   return { ...row, rows: [row] };
 }
 
+/** Each reply once, oldest first. */
+export function inOrder(replies: Reply[]): Reply[] {
+  const bySeq = new Map(replies.map((reply) => [reply.seq, reply]));
+  return [...bySeq.values()].sort((a, b) => a.seq - b.seq);
+}
+
 /**
  * Returns the reply whose last row is at this index of `draft.rows`, if there is one. An edited
  * message is thus placed at its latest edit, and a split text at its last part. Only edits in one

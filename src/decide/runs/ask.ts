@@ -3,7 +3,7 @@
 import { sameRoute, userAt } from "../../../schema/routes.ts";
 import type { ParsedTurn } from "../../text/blocks.ts";
 import { repliesOfRound } from "../delivery/evidence.ts";
-import type { Reply } from "../delivery/replies.ts";
+import { inOrder, type Reply } from "../delivery/replies.ts";
 import { type Grounds, isAnswer } from "../delivery/wording.ts";
 import type { Draft } from "../draft.ts";
 import { endingId } from "../turns/rounds.ts";
@@ -36,10 +36,7 @@ function toldHere({ policy, round: { origin } }: TurnEnd, verified: Verified[]):
   // A host that sends by itself may drop the first attempt's text, so its user may not have it.
   if (policy.sender === "host" || !origin) return [];
   const replies = verified.flatMap(({ told }) => told?.replies ?? []);
-  const bySeq = new Map(replies.map((reply) => [reply.seq, reply]));
-  return [...bySeq.values()]
-    .filter(({ to }) => sameRoute(to, origin))
-    .sort((a, b) => a.seq - b.seq);
+  return inOrder(replies).filter(({ to }) => sameRoute(to, origin));
 }
 
 /** Whether a reply could report a result. A promise or a sign-off, such as "Done.", could not. */

@@ -14,6 +14,7 @@ import {
   NAMES_LISTED,
   named,
   quote,
+  toldExcerpt,
 } from "../quoting.ts";
 import { unfinishedIn } from "./groups.ts";
 import type { Result } from "./runs.ts";
@@ -89,7 +90,7 @@ interface Occasion {
 export function announcePrompt(result: Result, occasion: Occasion): string {
   const { branch, isEarly, partly, running } = occasion;
   const { completion } = result;
-  const told = shorten(textsOf(partly?.replies ?? []).join("\n\n"), EXCERPT_LENGTH);
+  const told = toldExcerpt(textsOf(partly?.replies ?? []));
   const missing = shorten(partly?.missing().join("\n") ?? "", EXCERPT_LENGTH);
   const others = [completion.findings, told];
   return paragraphs(
@@ -133,7 +134,7 @@ export function resultNudge(
   silentToken?: string,
   replies: readonly Reply[] = [],
 ): string {
-  const told = shorten(textsOf(replies).join("\n\n"), EXCERPT_LENGTH);
+  const told = toldExcerpt(textsOf(replies));
   const findings = results.map(({ completion }) => completion.findings);
   const tag = findingsTag(results, told);
   const elsewhere = ({ run }: Result): string | undefined =>

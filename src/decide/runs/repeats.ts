@@ -3,7 +3,7 @@ import type { Route } from "../../../schema/message.ts";
 import { reaches } from "../../../schema/routes.ts";
 import type { Round } from "../../../schema/state.ts";
 import { type EvidenceContext, repliesIn } from "../delivery/evidence.ts";
-import type { Reply } from "../delivery/replies.ts";
+import { inOrder, type Reply } from "../delivery/replies.ts";
 import { coveredBy, type Grounds } from "../delivery/wording.ts";
 import type { Draft } from "../draft.ts";
 import { isOwn } from "../turns/rounds.ts";
@@ -55,12 +55,6 @@ export function repeatsToldResult(
     (one) => one.seq > afterSeq && draft.judge.isAgainst(one.text, text),
   );
   return isTakenBack ? undefined : { ...grounds, rule: "repeats-told-result" };
-}
-
-/** Each reply once, oldest first. */
-function inOrder(replies: Reply[]): Reply[] {
-  const bySeq = new Map(replies.map((reply) => [reply.seq, reply]));
-  return [...bySeq.values()].sort((a, b) => a.seq - b.seq);
 }
 
 /** Whether a text that is about to be sent would tell a result that the round still owes. */
