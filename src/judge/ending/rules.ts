@@ -47,7 +47,8 @@ export const RULES: readonly Rule[] = [
   deliver(
     "third-party",
     (exchange) =>
-      inAnySentence(namesThirdParty)(exchange) || inUntiedSentence(impliesThirdParty)(exchange),
+      inAnySentence(namesThirdParty)(exchange) ||
+      inAnySentence(unlessTied(impliesThirdParty))(exchange),
   ),
 
   // "Confirmation sent. Please show it at the door."
@@ -59,7 +60,7 @@ export const RULES: readonly Rule[] = [
   // "Sent it, but it bounced."
   deliver(
     "failure",
-    inUntiedClause((words, exchange) => exchange.bringsUp("failure", words)),
+    inAnyClause(unlessTied((words, exchange) => exchange.bringsUp("failure", words))),
   ),
 
   // "Reply sent. The table is now at 9.", but not "Sent (message 4412)."
@@ -73,7 +74,7 @@ export const RULES: readonly Rule[] = [
   // "Replied, with one caveat."
   deliver(
     "aside",
-    inUntiedClause((words, exchange) => says(exchange.fresh(words), "aside")),
+    inAnyClause(unlessTied((words, exchange) => says(exchange.fresh(words), "aside"))),
   ),
 
   // "Nothing more to do this turn."
@@ -88,7 +89,7 @@ export const RULES: readonly Rule[] = [
   // "I haven't sent it."
   deliver(
     "not-sent",
-    inUntiedSentence((words) => deniesAct(words) && !says(words, "closing")),
+    inAnySentence(unlessTied((words) => deniesAct(words) && !says(words, "closing"))),
   ),
 
   // "Sent.", "Done, nothing further.", "Waiting for their choice."
@@ -113,21 +114,19 @@ function inAnySentence(test: SentenceTest): Rule["applies"] {
   return (exchange) => exchange.anySentence((words) => test(words, exchange));
 }
 
-/**
- * For a sign of news that notes often show too. It does not count in a sentence that is plainly about
- * this chat, such as "Told the user not to wait".
- */
-function inUntiedSentence(test: SentenceTest): Rule["applies"] {
-  return inAnySentence(
-    (words, exchange) => test(words, exchange) && tiesOf(words, exchange) < PLAIN,
+function inAnyClause(test: SentenceTest): Rule["applies"] {
+  return inAnySentence((words, exchange) =>
+    clausesOf(words).some((clause) => test(clause, exchange)),
   );
 }
 
-/** The same by clause: "Told the user why it failed" is a note, but "Told the user, and it bounced" is not. */
-function inUntiedClause(test: SentenceTest): Rule["applies"] {
-  return inAnySentence((words, exchange) =>
-    clausesOf(words).some((clause) => test(clause, exchange) && tiesOf(clause, exchange) < PLAIN),
-  );
+/**
+ * For a sign of news that notes often show too. It does not count among words that are plainly about
+ * this chat. "Told the user why it failed" is a note, but in "Told the user, and it bounced" the
+ * second clause has no ties.
+ */
+function unlessTied(test: SentenceTest): SentenceTest {
+  return (words, exchange) => test(words, exchange) && tiesOf(words, exchange) < PLAIN;
 }
 
 /**
