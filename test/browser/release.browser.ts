@@ -60,6 +60,8 @@ test("a text with no route asks for one, and a failed release loses nothing type
   const session = "no-route";
   await service.hook("end-of-turn", { session, round: 1, text: "The disk is 91% full." });
   const page = await open({ session });
+  // The route is set well ahead, so that it is in force by the time of the first release.
+  await page.route("**/v1/release", (route) => route.abort(), { times: 1 });
   await button(page, "Release").click();
   await page.getByLabel("Channel type").fill("Slack");
   await page.getByLabel("Platform id").fill("  ");
@@ -68,7 +70,6 @@ test("a text with no route asks for one, and a failed release loses nothing type
     "Enter the platform id, which is the chat's id on that channel.",
   );
   await page.getByLabel("Platform id").fill(" C1 ");
-  await page.route("**/v1/release", (route) => route.abort(), { times: 1 });
   await page.keyboard.press("Enter");
   await page.getByRole("dialog").getByText("cannot be reached").waitFor();
 
