@@ -19,6 +19,11 @@ export const request = z.strictObject({
   announces: withDefault(list(id), []),
   attempt: withDefault(z.int().min(1), 1),
   interrupted: optional(z.boolean().describe("The model failed before its turn was over")),
+  sendWasLast: optional(
+    z
+      .boolean()
+      .describe("Whether the last tool call before this text was a send to the chat of the round"),
+  ),
   policy: optional(policyChoices),
 });
 
