@@ -46,7 +46,7 @@ export const reads = {
     query: z.strictObject({
       chat: id.optional().describe("Only sessions that have used this platform id"),
       q: name.optional().describe("Only sessions whose name holds this, in any letter case"),
-      after: cursor(/^\d{1,15}\.[\w-]+(\.\d{1,15})?$/),
+      after: cursor(/^\d{1,15}\.[\w-]+\.\d{1,15}$/),
       limit,
     }),
     answer: z.object({

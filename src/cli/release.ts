@@ -1,5 +1,5 @@
 import { ReplyonceError, type RouteInput } from "../client/index.ts";
-import { RELEASE_DELAY } from "../inspector/reasons.ts";
+import { RELEASE_DELAY } from "../wording/reasons.ts";
 import { routeName } from "./story.ts";
 import { clientOf, remoteCommand, type TargetOptions } from "./target.ts";
 import { printJson, printLines } from "./terminal.ts";

@@ -1,5 +1,5 @@
 import type { ListedSession } from "../../schema/reads.ts";
-import { headlines } from "../inspector/headlines.ts";
+import { headlines } from "../wording/headlines.ts";
 import { afterOption, limitOption, type PageOptions } from "./options.ts";
 import { routeName } from "./story.ts";
 import { clientOf, remoteCommand, type TargetOptions } from "./target.ts";

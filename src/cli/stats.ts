@@ -1,5 +1,5 @@
-import { headlines, sumOf } from "../inspector/headlines.ts";
-import { explain } from "../inspector/reasons.ts";
+import { headlines, sumOf } from "../wording/headlines.ts";
+import { explain } from "../wording/reasons.ts";
 import { wholeNumber } from "./options.ts";
 import { clientOf, remoteCommand, type TargetOptions } from "./target.ts";
 import { printJson, printLines, table } from "./terminal.ts";

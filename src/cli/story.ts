@@ -1,20 +1,20 @@
 // Tells a timeline's entries in plain words, for `replyonce timeline`.
 import type { Route, Row } from "../../schema/message.ts";
 import type { Entry, EntryOf } from "../../schema/timeline.ts";
-import { explain, RELEASE_DELAY } from "../inspector/reasons.ts";
-import { ruleSentence } from "../inspector/words/grounds.ts";
-import type { Lookup } from "../inspector/words/lookup.ts";
-import type { EntryNote, Phrase } from "../inspector/words/phrase.ts";
-import { cancelled, cancelNotes, roundNotes, sentNoAnswer } from "../inspector/words/rounds.ts";
+import { shorten } from "../text/shorten.ts";
+import { ruleSentence } from "../wording/grounds.ts";
+import type { Lookup } from "../wording/lookup.ts";
+import type { EntryNote, Phrase } from "../wording/phrase.ts";
+import { explain, RELEASE_DELAY } from "../wording/reasons.ts";
+import { cancelled, cancelNotes, roundNotes, sentNoAnswer } from "../wording/rounds.ts";
 import {
   completionNotes,
   decisionNotes,
   explainDecision,
   findingsOfferedAt,
   runNotes,
-} from "../inspector/words/runs.ts";
-import { messageNotes, whyWithheld, withheldNotes } from "../inspector/words/texts.ts";
-import { shorten } from "../text/shorten.ts";
+} from "../wording/runs.ts";
+import { messageNotes, whyWithheld, withheldNotes } from "../wording/texts.ts";
 import { shortTime } from "./terminal.ts";
 
 export interface StoryOptions {

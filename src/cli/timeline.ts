@@ -1,8 +1,8 @@
 import { userAt } from "../../schema/routes.ts";
 import type { Entry } from "../../schema/timeline.ts";
-import { countEntries, readRange } from "../inspector/session/range.ts";
-import { Lookup } from "../inspector/words/lookup.ts";
+import { countEntries, readRange } from "../client/timeline-range.ts";
 import { DEFAULT_FOLDER } from "../local/folder.ts";
+import { Lookup } from "../wording/lookup.ts";
 import { wholeNumber } from "./options.ts";
 import { type StoryOptions, tell } from "./story.ts";
 import { clientOf, remoteCommand, type TargetOptions } from "./target.ts";

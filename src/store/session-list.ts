@@ -61,9 +61,8 @@ export async function listSessions(
   };
 }
 
-/** A cursor from version 0.1.0 has no `newest`, so its list has no second part. */
 function cursorOf(after: string): Cursor {
-  const [activeAt, key = "", newest = Number.MAX_SAFE_INTEGER] = after.split(".");
+  const [activeAt, key = "", newest] = after.split(".");
   return { activeAt: Number(activeAt), key, newest: Number(newest) };
 }
 

@@ -2,8 +2,8 @@ import { execFile } from "node:child_process";
 import { readFileSync, rmSync } from "node:fs";
 import { promisify } from "node:util";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { explain } from "../../src/inspector/reasons.ts";
 import { keyFile } from "../../src/local/keys.ts";
+import { explain } from "../../src/wording/reasons.ts";
 import { scratchFolder, startService } from "../support/service.ts";
 
 const data = scratchFolder();

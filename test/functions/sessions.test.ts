@@ -96,12 +96,4 @@ describe("paging", () => {
     const listed = await page(service, { limit: 1 }, () => touch(service, names));
     expect(new Set(listed)).toEqual(new Set(names));
   });
-
-  test("goes on from a cursor of version 0.1.0", async () => {
-    const service = await serviceForTest();
-    await touch(service, names);
-    const { next } = await service.read("sessions", { limit: 4 });
-    const after = next.split(".").slice(0, 2).join(".");
-    expect(namesIn(await service.read("sessions", { after }))).toEqual(["s2", "s1"]);
-  });
 });

@@ -1,6 +1,6 @@
 import type { AttentionItem, AttentionKind } from "../../../schema/attention.ts";
+import { explainWithheld } from "../../wording/reasons.ts";
 import { hrefOf } from "../address.ts";
-import { explainWithheld } from "../reasons.ts";
 import { badge, el, name, type Tone } from "../ui/dom.ts";
 import { moment, route } from "../ui/format.ts";
 import { type ListRow, pagedList, type ReadRows } from "../ui/paged-list.ts";

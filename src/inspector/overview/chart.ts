@@ -1,4 +1,4 @@
-import { type Headline, headlines } from "../headlines.ts";
+import { type Headline, headlines } from "../../wording/headlines.ts";
 import { el } from "../ui/dom.ts";
 import type { Bucket, Period } from "./periods.ts";
 

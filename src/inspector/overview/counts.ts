@@ -1,7 +1,7 @@
 import type { ReadAnswer } from "../../../schema/reads.ts";
 import type { Counts } from "../../../schema/tables/sessions.ts";
-import { type Headline, headlines, sumOf } from "../headlines.ts";
-import { explain } from "../reasons.ts";
+import { type Headline, headlines, sumOf } from "../../wording/headlines.ts";
+import { explain } from "../../wording/reasons.ts";
 import { button, el, fill, name } from "../ui/dom.ts";
 import { counted } from "../ui/format.ts";
 import type { Visit } from "../visit.ts";

@@ -1,7 +1,7 @@
 // The service counts by the hours of the viewer's clock. The chart shows those, or whole days.
 import type { ReadAnswer } from "../../../schema/reads.ts";
 import type { Counts } from "../../../schema/tables/sessions.ts";
-import { sumOf } from "../headlines.ts";
+import { sumOf } from "../../wording/headlines.ts";
 
 type Hours = ReadAnswer<"stats">["hours"];
 

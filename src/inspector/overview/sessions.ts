@@ -1,7 +1,7 @@
 import { attentionKinds } from "../../../schema/constants.ts";
 import type { ListedSession, QueryInput } from "../../../schema/reads.ts";
+import { headlines } from "../../wording/headlines.ts";
 import { hrefOf } from "../address.ts";
-import { headlines } from "../headlines.ts";
 import { badge, type DomChild, el, name } from "../ui/dom.ts";
 import { counted, moment, route } from "../ui/format.ts";
 import { type ListRow, pagedList, type ReadRows } from "../ui/paged-list.ts";

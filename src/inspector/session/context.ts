@@ -1,4 +1,4 @@
-import type { Lookup } from "../words/lookup.ts";
+import type { Lookup } from "../../wording/lookup.ts";
 import type { Releasable } from "./release.ts";
 
 /** What the view of one entry can look up, and what it can ask the page to do. */

@@ -1,9 +1,6 @@
 // Views of the entries that are not texts: subagents, announces, cancels, and a turn's end.
 import type { CompletionEntry, DecisionEntry, EntryOf } from "../../../schema/timeline.ts";
-import { button, type DomChild, el, name, type Tone } from "../ui/dom.ts";
-import { clock } from "../ui/format.ts";
-import { type IconName, icon } from "../ui/icons.ts";
-import { cancelled, cancelNotes } from "../words/rounds.ts";
+import { cancelled, cancelNotes } from "../../wording/rounds.ts";
 import {
   completionNotes,
   decisionNotes,
@@ -11,7 +8,10 @@ import {
   findingsOfferedAt,
   isFinal,
   runNotes,
-} from "../words/runs.ts";
+} from "../../wording/runs.ts";
+import { button, type DomChild, el, name, type Tone } from "../ui/dom.ts";
+import { clock } from "../ui/format.ts";
+import { type IconName, icon } from "../ui/icons.ts";
 import type { ViewContext } from "./context.ts";
 import {
   entryLink,

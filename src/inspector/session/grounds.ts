@@ -1,9 +1,10 @@
 // Why an entry is as it is: its notes, its evidence and its rule.
+
+import { ruleSentence } from "../../wording/grounds.ts";
+import type { EntryNote, Phrase } from "../../wording/phrase.ts";
 import { hrefOf } from "../address.ts";
 import { badge, type DomChild, el, name } from "../ui/dom.ts";
 import { excerpt, moment, withoutMiddle } from "../ui/format.ts";
-import { ruleSentence } from "../words/grounds.ts";
-import type { EntryNote, Phrase } from "../words/phrase.ts";
 import type { ViewContext } from "./context.ts";
 
 const LABEL_LENGTH = 200;

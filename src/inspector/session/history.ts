@@ -1,6 +1,6 @@
 import type { CitedRow, Entry } from "../../../schema/timeline.ts";
-import { Lookup } from "../words/lookup.ts";
-import { countEntries, readRange, type TimelineReads } from "./range.ts";
+import { countEntries, readRange, type TimelineReads } from "../../client/timeline-range.ts";
+import { Lookup } from "../../wording/lookup.ts";
 
 const PAGE = 100;
 

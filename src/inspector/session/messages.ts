@@ -1,10 +1,10 @@
 // Views of the messages that were sent, and of the texts that were withheld.
 import type { Advice, Row } from "../../../schema/message.ts";
 import type { EntryOf } from "../../../schema/timeline.ts";
-import { explain, RELEASE_DELAY } from "../reasons.ts";
+import { explain, RELEASE_DELAY } from "../../wording/reasons.ts";
+import { messageNotes, whyWithheld, withheldNotes } from "../../wording/texts.ts";
 import { badge, button, type DomChild, el, name, type Tone } from "../ui/dom.ts";
 import { clock, excerpt, route } from "../ui/format.ts";
-import { messageNotes, whyWithheld, withheldNotes } from "../words/texts.ts";
 import type { ViewContext } from "./context.ts";
 import { evidenceList, messageLink, notesView, ruleView } from "./grounds.ts";
 import { fileList, prose } from "./text.ts";

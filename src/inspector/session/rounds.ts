@@ -1,7 +1,7 @@
 import type { Entry, EntryOf } from "../../../schema/timeline.ts";
+import { roundNotes, sentNoAnswer } from "../../wording/rounds.ts";
 import { badge, type DomChild, el, name } from "../ui/dom.ts";
 import { moment, route } from "../ui/format.ts";
-import { roundNotes, sentNoAnswer } from "../words/rounds.ts";
 import type { ViewContext } from "./context.ts";
 import { cancelView, completionView, decisionView, endingView, runView } from "./events.ts";
 import { notesView } from "./grounds.ts";

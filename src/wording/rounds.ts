@@ -1,4 +1,4 @@
-import type { EntryOf, RoundEntry } from "../../../schema/timeline.ts";
+import type { EntryOf, RoundEntry } from "../../schema/timeline.ts";
 import type { Lookup } from "./lookup.ts";
 import { type EntryNote, listOf, notes, type Phrase, runList, warning } from "./phrase.ts";
 

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { tell } from "../../../src/cli/story.ts";
-import { Lookup } from "../../../src/inspector/words/lookup.ts";
+import { tell } from "../../src/cli/story.ts";
+import { Lookup } from "../../src/wording/lookup.ts";
 
 /** The command's lines for the last of these entries, which stand for the page's too. */
 function told(...fields) {

@@ -1,5 +1,5 @@
-import type { CitedRow, Entry } from "../../../schema/timeline.ts";
-import type { Reads } from "../../client/reads.ts";
+import type { CitedRow, Entry } from "../../schema/timeline.ts";
+import type { Reads } from "./reads.ts";
 
 export type TimelineReads = Pick<Reads, "timeline">;
 

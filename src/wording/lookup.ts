@@ -1,10 +1,4 @@
-import type {
-  CitedRow,
-  DecisionEntry,
-  Entry,
-  EntryOf,
-  RunEntry,
-} from "../../../schema/timeline.ts";
+import type { CitedRow, DecisionEntry, Entry, EntryOf, RunEntry } from "../../schema/timeline.ts";
 
 /** Runs wait for each other only where they share a group and a chat, and have no parent. */
 function groupKey({ group, origin, parent }: RunEntry): string | undefined {

@@ -1,9 +1,9 @@
 // The words for a subagent's start, its end, and each decision on its result.
-import type { CompletionEntry, DecisionEntry, RunEntry } from "../../../schema/timeline.ts";
-import { type Explanation, explain } from "../reasons.ts";
+import type { CompletionEntry, DecisionEntry, RunEntry } from "../../schema/timeline.ts";
 import { doubtsAbout } from "./grounds.ts";
 import type { Lookup } from "./lookup.ts";
 import { type EntryNote, notes, othersThan, type Phrase, warning } from "./phrase.ts";
+import { type Explanation, explain } from "./reasons.ts";
 
 /** Under these rules the replies hold the findings word for word, so nothing was left to judge. */
 const WORD_FOR_WORD: (string | undefined)[] = ["every-sentence-found", "same-text"];

@@ -1,6 +1,6 @@
 // What a decision rests on: a rule, and the replies that are its evidence.
-import { factRules } from "../../decide/rule-names.ts";
-import { RULE_SENTENCES } from "../../judge/rule-names.ts";
+import { factRules } from "../decide/rule-names.ts";
+import { RULE_SENTENCES } from "../judge/rule-names.ts";
 import type { Lookup } from "./lookup.ts";
 import { type EntryNote, warning } from "./phrase.ts";
 

@@ -1,5 +1,4 @@
-// Decisions in plain words, for the page and the command. This file imports only types, so both can
-// load it.
+// Each reason for a decision, in plain words.
 
 import type { Announce } from "../../schema/announce.ts";
 import type { Withheld } from "../../schema/message.ts";

@@ -1,10 +1,10 @@
 // The notes on messages and on withheld texts.
-import type { MessageEntry, WithheldEntry } from "../../../schema/timeline.ts";
-import { shorten } from "../../text/shorten.ts";
-import { type Explanation, explainWithheld } from "../reasons.ts";
+import type { MessageEntry, WithheldEntry } from "../../schema/timeline.ts";
+import { shorten } from "../text/shorten.ts";
 import { doubtsAbout } from "./grounds.ts";
 import type { Lookup } from "./lookup.ts";
 import { type EntryNote, listOf, notes, runList, warning } from "./phrase.ts";
+import { type Explanation, explainWithheld } from "./reasons.ts";
 
 const QUOTED_LENGTH = 60;
 

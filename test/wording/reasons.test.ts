@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { announceReasons } from "../../schema/announce.ts";
 import { receiptStates, withheldReasons } from "../../schema/message.ts";
-import { headlines } from "../../src/inspector/headlines.ts";
-import { explain, explainWithheld } from "../../src/inspector/reasons.ts";
+import { headlines } from "../../src/wording/headlines.ts";
+import { explain, explainWithheld } from "../../src/wording/reasons.ts";
 
 test.each([...withheldReasons, ...announceReasons, ...receiptStates.map((s) => `receipt-${s}`)])(
   "%s is explained in a sentence",
