@@ -9,7 +9,7 @@ import type { ClaudeSession } from "../src/hosts/claude-code/session.ts";
 import { endpoint } from "../src/http/endpoint.ts";
 import { validate } from "../src/http/input.ts";
 import { addressOf } from "../src/session/hash.ts";
-import { consoleLog } from "../src/session/log.ts";
+import { logOf } from "../src/session/log.ts";
 import { callSession } from "../src/session/stub.ts";
 import { connect, type Database } from "../src/store/database.ts";
 import {
@@ -54,7 +54,7 @@ function sessionFor(caller: Caller, id: string, query: HookQuery): ClaudeSession
       return await work();
     } catch (error) {
       const code = error instanceof Refused ? error.refusal.code : "internal-error";
-      if (!EXPECTED.includes(code)) consoleLog.fault(address, error);
+      if (!EXPECTED.includes(code)) logOf(caller.env).fault(address, error);
       return undefined;
     }
   }

@@ -7,8 +7,16 @@ interface SessionStub {
   call<O extends Operation>(address: SessionAddress, call: Call<O>): Promise<CallOutcome<O>>;
 }
 
-/** The Worker's bindings. */
+/** Where the lines of the service's log go. */
+export interface Output {
+  log(line: string): void;
+  error(line: string): void;
+}
+
+/** What the service runs on: the Worker's bindings, or their like in a Node process. */
 export interface Env extends Variables {
+  /** The console by default. Inside a host the console is not ours to write to. */
+  OUTPUT?: Output;
   SESSIONS: { getByName(name: string): SessionStub };
 }
 

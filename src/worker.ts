@@ -1,83 +1,16 @@
-import { attention } from "../functions/attention.ts";
-import { cancel } from "../functions/cancel.ts";
-import { claudeCode } from "../functions/claude-code.ts";
-import { completionAnnounce } from "../functions/completion-announce.ts";
-import { dismiss } from "../functions/dismiss.ts";
-import { endOfTurn } from "../functions/end-of-turn.ts";
-import { erase } from "../functions/erase.ts";
-import { health } from "../functions/health.ts";
-import { inspector } from "../functions/inspector.ts";
-import { messageList } from "../functions/message-list.ts";
-import { messages } from "../functions/messages.ts";
-import { metrics } from "../functions/metrics.ts";
-import { outbox } from "../functions/outbox.ts";
-import { receipts } from "../functions/receipts.ts";
-import { release } from "../functions/release.ts";
-import { roundStart } from "../functions/round-start.ts";
-import { sessionKeys } from "../functions/session-keys.ts";
-import { sessions } from "../functions/sessions.ts";
-import { spawn } from "../functions/spawn.ts";
-import { stats } from "../functions/stats.ts";
-import { timeline } from "../functions/timeline.ts";
 import type { Env } from "../schema/caller.ts";
 import { crons } from "../schema/jobs.ts";
-import { createApp } from "./http/app.ts";
-import { runPush } from "./push/run.ts";
-import { consoleLog } from "./session/log.ts";
-import { runRetention } from "./session/retention.ts";
-import { connect } from "./store/database.ts";
-import { claimSignature } from "./store/signatures.ts";
+import { runJob, serviceApp } from "./app.ts";
 
 export { SessionObject } from "./session/object.ts";
-
-const app = createApp({
-  keyed: [
-    roundStart,
-    messages,
-    endOfTurn,
-    spawn,
-    completionAnnounce,
-    receipts,
-    outbox,
-    release,
-    cancel,
-    dismiss,
-    claudeCode,
-    messageList,
-    timeline,
-    sessions,
-    stats,
-    attention,
-    metrics,
-    erase,
-    sessionKeys,
-  ],
-  open: [health],
-  async rememberSignature(env, signature) {
-    try {
-      await claimSignature(connect(env), signature);
-    } catch (error) {
-      consoleLog.fault(undefined, error);
-    }
-  },
-  onFault: (error) => consoleLog.fault(undefined, error),
-});
-app.get("/", inspector);
 
 interface Trigger {
   cron: string;
   scheduledTime: number;
 }
 
-async function scheduled({ cron, scheduledTime }: Trigger, env: Env): Promise<void> {
-  const runJob = cron === crons.push ? runPush : runRetention;
-  try {
-    await runJob(env, scheduledTime);
-  } catch (error) {
-    // A local runtime reports only that a job threw, so its cause is logged here.
-    consoleLog.fault(undefined, error);
-    throw error;
-  }
+function scheduled({ cron, scheduledTime }: Trigger, env: Env): Promise<void> {
+  return runJob(cron === crons.push ? "push" : "retention", env, scheduledTime);
 }
 
-export default { fetch: app.fetch, scheduled };
+export default { fetch: serviceApp().fetch, scheduled };

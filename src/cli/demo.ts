@@ -14,7 +14,7 @@ import { printJson, programName } from "./terminal.ts";
  * database.
  */
 async function play(data: string): Promise<Played> {
-  const { startLocalService } = await import("../local/service.ts");
+  const { startLocalService } = await import("../dev/service.ts");
   const { playDemo } = await import("../demo/play.ts");
   const log = new Writable({ write: (_chunk, _encoding, done) => done() });
   const { url, ownKey = "", stop } = await startLocalService({ port: 0, data, variables: {}, log });

@@ -30,7 +30,7 @@ export const serve = new Command("serve")
   .addOption(dataOption("where the database and the key are kept"))
   .action(async ({ port, data }: { port: number; data: string }) => {
     const { variablesOf } = await import("../../schema/settings.ts");
-    const { startLocalService } = await import("../local/service.ts");
+    const { startLocalService } = await import("../dev/service.ts");
     // A log whose reader has gone, or whose disk is full, must not take the service down with it.
     process.stdout.on("error", () => {});
     const variables = variablesOf(process.env);

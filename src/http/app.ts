@@ -10,13 +10,13 @@ import type { Endpoint, OpenEndpoint } from "./endpoint.ts";
 import { openApiDocument } from "./openapi.ts";
 import { problemResponse } from "./problems.ts";
 
-type App = { Bindings: Env };
+export type App = Hono<{ Bindings: Env }>;
 
 interface Routes {
   keyed: Endpoint[];
   open: OpenEndpoint[];
   rememberSignature: RememberSignature;
-  onFault(error: unknown): void;
+  onFault(env: Env, error: unknown): void;
 }
 
 const DRAINED_BYTES = 8 * limits.bodyBytes;
@@ -36,15 +36,15 @@ function ignoreRefusal(error: unknown): void {
   if (!(error instanceof Refused)) throw error;
 }
 
-export function createApp({ keyed, open, rememberSignature, onFault }: Routes): Hono<App> {
-  // An isolate's variables never change, so they are read once.
+export function createApp({ keyed, open, rememberSignature, onFault }: Routes): App {
+  // A service's variables never change, so they are read once.
   let admission: Admission | undefined;
   function admissionOf(env: Env): Admission {
     admission ??= new Admission(env, rememberSignature);
     return admission;
   }
 
-  const app = new Hono<App>();
+  const app: App = new Hono();
   for (const route of keyed) {
     app.on(route.method, route.path, limitBody, async ({ req, env }) => {
       const bytes = new Uint8Array(await req.arrayBuffer());
@@ -84,17 +84,17 @@ export function createApp({ keyed, open, rememberSignature, onFault }: Routes): 
       detail: `No ${req.method} route has this path. See /openapi.json.`,
     }),
   );
-  app.onError((error) => {
+  app.onError((error, { env }) => {
     if (error instanceof Refused) {
-      if (error.cause) onFault(error);
+      if (error.cause) onFault(env, error);
       return problemResponse(error.refusal);
     }
     if (error instanceof SettingError) {
-      onFault(new Refused("internal-error", error.message));
+      onFault(env, new Refused("internal-error", error.message));
       const detail = `${error.variable} is not valid. The service's log says why.`;
       return problemResponse({ code: "internal-error", detail });
     }
-    onFault(error);
+    onFault(env, error);
     return problemResponse({
       code: "internal-error",
       detail: "The service failed. Its log says where.",

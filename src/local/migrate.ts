@@ -1,10 +1,9 @@
 import { migrate as applyMigrations } from "drizzle-orm/libsql/migrator";
-import type { Variables } from "../../schema/settings.ts";
-import { connect, type Database } from "../store/database.ts";
+import { connect, type Database, type DatabaseSource } from "../store/database.ts";
 import { packagePath } from "./paths.ts";
 
 /** Applies the migrations that the database lacks, in one transaction, and says how many. */
-export async function migrate(variables: Variables, name?: string): Promise<number> {
+export async function migrate(variables: DatabaseSource, name?: string): Promise<number> {
   const db = connect(variables);
   let before: number | undefined;
   try {
@@ -17,8 +16,6 @@ export async function migrate(variables: Variables, name?: string): Promise<numb
     const fault = before === undefined ? "reached" : "migrated";
     const message = `The database at ${where} could not be ${fault}: ${rootCause(cause)}`;
     throw new Error(message, { cause });
-  } finally {
-    db.$client.close();
   }
 }
 

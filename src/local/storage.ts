@@ -1,5 +1,5 @@
 import type { Variables } from "../../schema/settings.ts";
-import { serveDatabase } from "./database.ts";
+import { serveDatabase } from "../dev/database.ts";
 import { databaseFile, prepareFolder } from "./folder.ts";
 import { migrate, rootCause } from "./migrate.ts";
 

@@ -1,5 +1,6 @@
 // The scheduled job that pushes events. It calls no session, so a slow receiver holds up no hook.
-import { readWebhooks, type Variables, type Webhook } from "../../schema/settings.ts";
+import type { Env, Output } from "../../schema/caller.ts";
+import { readWebhooks, type Webhook } from "../../schema/settings.ts";
 import { timeView } from "../../schema/views.ts";
 import { connect, type Database } from "../store/database.ts";
 import { markDelivered, sweepEvents, takeEvents } from "../store/pushes.ts";
@@ -19,12 +20,12 @@ interface Receiver {
   error?: string;
 }
 
-export async function runPush(variables: Variables, now: number): Promise<void> {
-  const receivers = Object.entries(readWebhooks(variables)).map(
+export async function runPush(env: Env, now: number): Promise<void> {
+  const receivers = Object.entries(readWebhooks(env)).map(
     ([tenant, webhook]): Receiver => ({ tenant, webhook, sent: 0, failed: 0 }),
   );
   if (receivers.length === 0) return;
-  const db = connect(variables);
+  const db = connect(env);
   const deadline = Date.now() + RUN_MS;
   try {
     for (const { tenant, webhook } of receivers) await sweepEvents(db, tenant, webhook.events, now);
@@ -34,7 +35,7 @@ export async function runPush(variables: Variables, now: number): Promise<void> 
       if (await postSome(db, next, now)) turns.push(next);
     }
   } finally {
-    for (const receiver of receivers) log(receiver, now);
+    for (const receiver of receivers) log(env.OUTPUT ?? console, receiver, now);
   }
 }
 
@@ -51,7 +52,7 @@ async function postSome(db: Database, receiver: Receiver, now: number): Promise<
   return taken.length === AT_ONCE && failures.every(({ isReachable }) => isReachable);
 }
 
-function log({ tenant, sent, failed, error }: Receiver, now: number): void {
+function log(output: Output, { tenant, sent, failed, error }: Receiver, now: number): void {
   if (sent + failed === 0) return;
-  console.log(JSON.stringify({ time: timeView(now), job: "push", tenant, sent, failed, error }));
+  output.log(JSON.stringify({ time: timeView(now), job: "push", tenant, sent, failed, error }));
 }

@@ -1,4 +1,5 @@
 import type { Operation } from "../../schema/call.ts";
+import type { Env } from "../../schema/caller.ts";
 import { Refused } from "../../schema/problem.ts";
 import type { SessionAddress } from "../../schema/state.ts";
 import { timeView } from "../../schema/views.ts";
@@ -35,12 +36,14 @@ function lineOf(fields: object): string {
 }
 
 /** Writes each decision or fault as one line of JSON, with no message text and no keys. */
-export const consoleLog: Log = {
-  decision({ tenant, name }, hook, { action, reason }, now) {
-    console.log(lineOf({ time: timeView(now), tenant, session: name, hook, action, reason }));
-  },
-  fault(address, error) {
-    const where = { time: timeView(Date.now()), tenant: address?.tenant, session: address?.name };
-    console.error(lineOf({ ...where, ...describe(error) }));
-  },
-};
+export function logOf({ OUTPUT: output = console }: Pick<Env, "OUTPUT">): Log {
+  return {
+    decision({ tenant, name }, hook, { action, reason }, now) {
+      output.log(lineOf({ time: timeView(now), tenant, session: name, hook, action, reason }));
+    },
+    fault(address, error) {
+      const where = { time: timeView(Date.now()), tenant: address?.tenant, session: address?.name };
+      output.error(lineOf({ ...where, ...describe(error) }));
+    },
+  };
+}

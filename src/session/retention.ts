@@ -7,7 +7,7 @@ import { timeView } from "../../schema/views.ts";
 import { connect } from "../store/database.ts";
 import { type IdleSession, idleAfter, readPlace, START, savePlace } from "../store/idle.ts";
 import { addressOf } from "./hash.ts";
-import { consoleLog } from "./log.ts";
+import { logOf } from "./log.ts";
 import { callSession } from "./stub.ts";
 
 const DAY = 86_400_000;
@@ -37,7 +37,9 @@ export async function runRetention(env: Env, now: number): Promise<void> {
     if (!next) break;
   }
   const more = place !== START;
-  console.log(JSON.stringify({ time: timeView(now), job: "retention", ...counts, more }));
+  (env.OUTPUT ?? console).log(
+    JSON.stringify({ time: timeView(now), job: "retention", ...counts, more }),
+  );
 }
 
 async function retire(env: Env, { tenant, name, activeAt, owes }: IdleSession): Promise<Fate> {
@@ -48,7 +50,7 @@ async function retire(env: Env, { tenant, name, activeAt, owes }: IdleSession): 
     const { erased } = await callSession(caller, name, "erase", { idleSince: activeAt });
     return erased ? "erased" : "kept";
   } catch (error) {
-    consoleLog.fault(addressOf(tenant, name), error);
+    logOf(env).fault(addressOf(tenant, name), error);
     return "failed";
   }
 }

@@ -12,7 +12,7 @@ export type Database = LibSQLDatabase & { $client: Client };
 export type Select = BatchItem<"sqlite">;
 
 const TIMEOUT_MS = 10_000;
-const NEWEST_MIGRATION = Math.max(...journal.entries.map((migration) => migration.when));
+export const NEWEST_MIGRATION = Math.max(...journal.entries.map((migration) => migration.when));
 
 /**
  * Fetches with a timeout. `AbortSignal.timeout` will not do: its timer outlives the answer, and
@@ -33,12 +33,20 @@ async function fetchInTime(request: Request): Promise<Response> {
   }
 }
 
-/** Opens no connection: every batch is one HTTP request. */
-export function connect(variables: Variables, fetcher = fetchInTime): Database {
+/** In a Node process, `DATABASE` is the file that the service has open. */
+export type DatabaseSource = Variables & { DATABASE?: Database };
+
+export function databaseOn(client: Client): Database {
+  return drizzle(client, { casing: "snake_case" });
+}
+
+/** Opens no connection: every batch to `LIBSQL_URL` is one HTTP request. */
+export function connect(variables: DatabaseSource, fetcher = fetchInTime): Database {
+  if (variables.DATABASE) return variables.DATABASE;
   const { LIBSQL_URL: url, LIBSQL_AUTH_TOKEN: authToken } = variables;
   if (!url) throw unavailable("LIBSQL_URL is not set.");
   try {
-    return drizzle(createClient({ url, authToken, fetch: fetcher }), { casing: "snake_case" });
+    return databaseOn(createClient({ url, authToken, fetch: fetcher }));
   } catch (cause) {
     throw unavailable("LIBSQL_URL is not a libsql://, https:// or http:// URL.", cause);
   }

@@ -3,8 +3,8 @@
 import { subscribe } from "node:diagnostics_channel";
 import { createWriteStream } from "node:fs";
 import { join } from "node:path";
-import { Hrana } from "../../src/local/hrana.ts";
-import { startLocalService } from "../../src/local/service.ts";
+import { Hrana } from "../../src/dev/hrana.ts";
+import { startLocalService } from "../../src/dev/service.ts";
 import { REPLYONCE_KEYS } from "../support/service.ts";
 
 const [data, scriptPath] = process.argv.slice(2);

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { afterAll, beforeEach, describe, expect, onTestFinished, test } from "vitest";
 import { secretsOf } from "../../src/cli/deploy/secrets.ts";
-import { serveDatabase } from "../../src/local/database.ts";
+import { serveDatabase } from "../../src/dev/database.ts";
 import { migrate } from "../../src/local/migrate.ts";
 import { copyCheckout, launch } from "../support/command.ts";
 import { keys, REPLYONCE_KEYS, scratchFolder } from "../support/service.ts";

@@ -2,9 +2,9 @@ import { rmSync } from "node:fs";
 import Libsql from "libsql";
 import { expect, onTestFinished, test } from "vitest";
 import { crons } from "../../schema/jobs.ts";
+import { platform } from "../../src/dev/worker.ts";
 import { databaseFile } from "../../src/local/folder.ts";
 import { packagePath } from "../../src/local/paths.ts";
-import { platform } from "../../src/local/worker.ts";
 import { launch } from "../support/command.ts";
 import { scratchFolder, startService } from "../support/service.ts";
 

@@ -1,7 +1,7 @@
 import { rmSync } from "node:fs";
 import Libsql from "libsql";
 import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
-import { serveDatabase } from "../../src/local/database.ts";
+import { serveDatabase } from "../../src/dev/database.ts";
 import { databaseFile } from "../../src/local/folder.ts";
 import { runRetention } from "../../src/session/retention.ts";
 import { SessionQueue } from "../../src/session/session.ts";

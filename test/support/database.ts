@@ -3,7 +3,7 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { onTestFinished } from "vitest";
-import { serveDatabase } from "../../src/local/database.ts";
+import { serveDatabase } from "../../src/dev/database.ts";
 import { forgivingServer } from "./server.ts";
 import { scratchFolder } from "./service.ts";
 

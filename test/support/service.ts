@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Writable } from "node:stream";
-import { startLocalService } from "../../src/local/service.ts";
+import { startLocalService } from "../../src/dev/service.ts";
 
 /** Made up. `other` is the tenant globex's, and the rest are the tenant acme's. */
 export const keys = {

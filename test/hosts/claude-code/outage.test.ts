@@ -1,7 +1,7 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, expect, test } from "vitest";
-import { serveDatabase } from "../../../src/local/database.ts";
+import { serveDatabase } from "../../../src/dev/database.ts";
 import { scratchFolder } from "../../support/service.ts";
 import { FINDINGS, inTurn, notification, useService } from "./host.ts";
 

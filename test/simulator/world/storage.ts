@@ -2,7 +2,7 @@ import { getTableName } from "drizzle-orm";
 import { migrate } from "drizzle-orm/libsql/migrator";
 import Libsql from "libsql";
 import { sessions, tables } from "../../../schema/tables/index.ts";
-import { Hrana } from "../../../src/local/hrana.ts";
+import { Hrana } from "../../../src/dev/hrana.ts";
 import { packagePath } from "../../../src/local/paths.ts";
 import { connect } from "../../../src/store/database.ts";
 import { faultless, type Storage, variables } from "./database.ts";

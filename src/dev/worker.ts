@@ -4,7 +4,7 @@ import { dirname } from "node:path";
 import type { Readable } from "node:stream";
 import { Miniflare } from "miniflare";
 import type { Variables } from "../../schema/settings.ts";
-import { packagePath } from "./paths.ts";
+import { packagePath } from "../local/paths.ts";
 import { guardRuntimes } from "./watchdog.ts";
 
 export interface WorkerOptions {

@@ -5,10 +5,10 @@ import {
   readWebhooks,
   type Variables,
 } from "../../schema/settings.ts";
-import { prepareFolder } from "./folder.ts";
-import { keptKey, keyFile } from "./keys.ts";
-import { startSchedule } from "./schedule.ts";
-import { openStorage } from "./storage.ts";
+import { prepareFolder } from "../local/folder.ts";
+import { keptKey, keyFile } from "../local/keys.ts";
+import { startSchedule } from "../local/schedule.ts";
+import { openStorage } from "../local/storage.ts";
 import { type RunningWorker, serveWorker, type WorkerOptions } from "./worker.ts";
 
 export interface ServiceOptions extends WorkerOptions {

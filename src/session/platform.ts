@@ -1,0 +1,24 @@
+import type { Env } from "../../schema/caller.ts";
+import { connect } from "../store/database.ts";
+import { logOf } from "./log.ts";
+import type { Platform } from "./session.ts";
+
+/** A UUID's first and last parts are wholly random, and it is cheaper to make than bytes in hex. */
+function nonce(): string {
+  const uuid = crypto.randomUUID();
+  return uuid.slice(0, 8) + uuid.slice(-12);
+}
+
+/** The real database, log, clock and randomness, in the Worker and in a Node process alike. */
+export function platformOf(env: Env): Platform {
+  return {
+    db: connect(env),
+    log: logOf(env),
+    now: Date.now,
+    nonce,
+    after(milliseconds, wake) {
+      const timer = setTimeout(wake, milliseconds);
+      return () => clearTimeout(timer);
+    },
+  };
+}
