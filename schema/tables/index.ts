@@ -1,6 +1,6 @@
 import { messages, withheld } from "./messages.ts";
 import { probe } from "./probe.ts";
-import { pushCursors, pushes } from "./pushes.ts";
+import { pushCursors, pushes, receivers } from "./pushes.ts";
 import { cancels, endings, inbounds, rounds } from "./rounds.ts";
 import { completions, decisions, expectedRuns, groupAnnounces, groups, runs } from "./runs.ts";
 import { chats, sessions, tallies } from "./sessions.ts";
@@ -21,6 +21,7 @@ export {
   probe,
   pushCursors,
   pushes,
+  receivers,
   rounds,
   runs,
   sessions,

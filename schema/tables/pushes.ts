@@ -33,3 +33,23 @@ export const pushCursors = sqliteTable("push_cursors", {
   tenant: text().primaryKey(),
   at: integer().notNull(),
 });
+
+/** How each tenant's receiver has been answering. */
+export const receivers = sqliteTable("receivers", {
+  tenant: text().primaryKey(),
+  /** A hash of its URL and secret. A receiver with another is a new one, and starts afresh. */
+  setting: text().notNull(),
+  /** When it was last posted to. */
+  triedAt: integer().notNull().default(0),
+  /** How many times in a row it took none of the events posted to it, and since when. */
+  failures: integer().notNull().default(0),
+  failingSince: integer(),
+  /** The latest failure. */
+  error: text(),
+  /** It gets nothing before this time, and then one event at a time until it takes one. */
+  pausedUntil: integer(),
+  /** When the service gave up on it. */
+  stoppedAt: integer(),
+  /** How many events grew too old before it took them. */
+  dropped: integer().notNull().default(0),
+});

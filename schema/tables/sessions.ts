@@ -63,10 +63,13 @@ export const sessions = sqliteTable(
     dueAt: integer(),
     /** The latest chats that it has used. The table `chats` has them all. */
     chats: emptyList<ChatAddress>(),
+    /** Retention has nothing to do here until it is erasing records of this time or later. */
+    sweptTo: integer().notNull().default(0),
   },
   (t) => [
     index("sessions_by_activity").on(t.tenant, t.activeAt, t.key),
     index("sessions_due").on(t.tenant, t.dueAt).where(sql`due_at is not null`),
+    index("sessions_by_sweep").on(t.sweptTo).where(sql`name is not null`),
   ],
 );
 

@@ -69,5 +69,6 @@ export function blankSession(key: string, tenant: string, version: number): Sess
     deadlines: null,
     dueAt: null,
     chats: [],
+    sweptTo: 0,
   };
 }

@@ -1,0 +1,14 @@
+CREATE TABLE `receivers` (
+	`tenant` text PRIMARY KEY NOT NULL,
+	`setting` text NOT NULL,
+	`tried_at` integer DEFAULT 0 NOT NULL,
+	`failures` integer DEFAULT 0 NOT NULL,
+	`failing_since` integer,
+	`error` text,
+	`paused_until` integer,
+	`stopped_at` integer,
+	`dropped` integer DEFAULT 0 NOT NULL
+);
+--> statement-breakpoint
+ALTER TABLE `sessions` ADD `swept_to` integer DEFAULT 0 NOT NULL;--> statement-breakpoint
+CREATE INDEX `sessions_by_sweep` ON `sessions` (`swept_to`) WHERE name is not null;
