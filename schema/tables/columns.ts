@@ -1,4 +1,5 @@
 import { integer, text } from "drizzle-orm/sqlite-core";
+import type { AttentionKind } from "../attention.ts";
 
 export const json = <T>() => text({ mode: "json" }).$type<T>();
 
@@ -10,6 +11,16 @@ export const emptyList = <T>() => json<T[]>().notNull().default([]);
 
 /** When a record joined the attention list, or will join it. Null if it is not on the list. */
 export const attentionAt = () => integer();
+
+/** An operator took the record off the attention list. It keeps what an undo must put back. */
+export interface Dismissal {
+  at: number;
+  kind: AttentionKind;
+  /** The `attentionAt` that the record had. */
+  listedAt: number;
+}
+
+export const dismissal = () => json<Dismissal>();
 
 /** A user's text, kept as a JSON string: SQLite's drivers cut a plain one short at a NUL. */
 export const prose = () => json<string>();

@@ -17,7 +17,7 @@ import {
   states,
   withheldReasons,
 } from "../message.ts";
-import { attentionAt, emptyList, entered, json, prose } from "./columns.ts";
+import { attentionAt, dismissal, emptyList, entered, json, prose } from "./columns.ts";
 
 /** The rows that `maxLength` made of one text. They have consecutive numbers. */
 export interface PartRange {
@@ -81,6 +81,7 @@ export const messages = sqliteTable(
     /** The `poll` of the outbox call that last offered it. */
     offeredTo: text(),
     attentionAt: attentionAt(),
+    dismissal: dismissal(),
   },
   (t) => [
     primaryKey({ columns: [t.sessionKey, t.id] }),
@@ -111,6 +112,7 @@ export const withheld = sqliteTable(
     /** The rule that withheld it. Several rules can lead to the same `reason`. */
     rule: text(),
     attentionAt: attentionAt(),
+    dismissal: dismissal(),
   },
   (t) => [
     primaryKey({ columns: [t.sessionKey, t.id] }),

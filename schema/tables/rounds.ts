@@ -2,7 +2,7 @@ import { sql } from "drizzle-orm";
 import { index, integer, primaryKey, sqliteTable, text } from "drizzle-orm/sqlite-core";
 import type { Answer } from "../hooks/index.ts";
 import type { Route } from "../message.ts";
-import { attentionAt, emptyList, entered, flagOff, json, keyed } from "./columns.ts";
+import { attentionAt, dismissal, emptyList, entered, flagOff, json, keyed } from "./columns.ts";
 
 /**
  * How a turn ended: with a text for someone, with a silent token or a private text, with no text at
@@ -76,6 +76,7 @@ export const rounds = sqliteTable(
      * once that time has passed.
      */
     attentionAt: attentionAt(),
+    dismissal: dismissal(),
   },
   (t) => [
     primaryKey({ columns: [t.sessionKey, t.id] }),

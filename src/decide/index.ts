@@ -53,6 +53,8 @@ export function decide<O extends Operation>(
   try {
     const answer = rules[call.hook](draft, call);
     if (draft.hasChanged && !changes.erase) {
+      // Tidying the attention list must not make an old session look recent.
+      if (call.hook !== "dismiss") draft.update({ activeAt: draft.now });
       count(draft);
       noteChats(draft);
       noteDueTime(draft);

@@ -26,10 +26,18 @@ function pointerTo(path: PropertyKey[]): string {
   return path.map((part) => `/${escaped(part)}`).join("");
 }
 
+function detailOf(issue: z.core.$ZodIssue): string {
+  const { path, input } = issue;
+  if (path.length > 0 && (input ?? undefined) === undefined) return "is required";
+  if (issue.code === "too_big" && typeof input === "string" && issue.origin === "string") {
+    return `has ${input.length} characters, and the limit is ${issue.maximum}`;
+  }
+  return issue.message;
+}
+
 function faultsOf(issue: z.core.$ZodIssue): InputFault[] {
   if (issue.code !== "unrecognized_keys") {
-    const isMissing = issue.path.length > 0 && (issue.input ?? undefined) === undefined;
-    return [{ pointer: pointerTo(issue.path), detail: isMissing ? "is required" : issue.message }];
+    return [{ pointer: pointerTo(issue.path), detail: detailOf(issue) }];
   }
   return issue.keys.map((key) => ({
     pointer: pointerTo([...issue.path, key]),

@@ -102,7 +102,7 @@ export class Batch {
       this.#changes = { records: {}, erase };
       return;
     }
-    this.#state.session = { ...session, name: this.#address.name, activeAt: this.#now };
+    this.#state.session = { ...session, name: this.#address.name };
     this.#changes ??= { records: {}, erase };
     putAll(this.#state.records, records);
     putAll(this.#changes.records, records);

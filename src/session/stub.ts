@@ -38,7 +38,7 @@ async function withRetries<O extends Operation>(
         throw new Refused("session-busy", "This session is overloaded.", { retryAfterSeconds: 1 });
       }
       if (!retryable || tries === TRIES) {
-        throw unavailable("The session did not answer. Repeat the call.", error);
+        throw unavailable("The session did not answer. Try again.", error);
       }
       await pauseAfter(tries);
     }

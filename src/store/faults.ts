@@ -2,16 +2,16 @@
 // values, so it is never passed on. Its code selects one of these messages instead.
 
 export const BEHIND = "The database is behind this version's migrations. Run `replyonce migrate`.";
-const NO_ANSWER = "The database did not answer. Repeat the call.";
+const NO_ANSWER = "The database did not answer. Try again.";
 const DAMAGED = "The database's file is damaged. Restore a backup.";
-const LOCKED = "The database is locked by another writer. Repeat the call.";
+const LOCKED = "The database is locked by another writer. Try again.";
 
 const BY_STATUS: Record<number, string> = {
   401: "The database refused its token (HTTP 401). Check LIBSQL_AUTH_TOKEN.",
   403: "The database forbids this to its token (HTTP 403). LIBSQL_AUTH_TOKEN must allow writes.",
   404: "There is no database at LIBSQL_URL (HTTP 404).",
   413: "The database refused a request as too large (HTTP 413).",
-  429: "The database has too many requests waiting (HTTP 429). Repeat the call.",
+  429: "The database has too many requests waiting (HTTP 429). Try again.",
 };
 
 /** Turso's and `sqld`'s own codes, and SQLite's. */

@@ -27,7 +27,7 @@ export async function readStats(
     select ${tallies.period} as start, ${tallies.counts} as counts from ${tallies}
       where ${and(eq(tallies.tenant, tenant), gte(tallies.period, since))}
     union all select ${sessions.period}, ${sessions.periodCounts} from ${sessions}
-      where ${and(ofTenant(tenant, since - 1), gte(sessions.period, since))}
+      where ${and(ofTenant(tenant), gte(sessions.period, since))}
   ) as period, json_each(period.counts) as tally`;
   const hour = sql<number>`period.start - (period.start + ${offset}) % ${HOUR}`.as("local_hour");
   const [[total], byReason, byKind, byHour] = await read(db, [
@@ -91,6 +91,6 @@ function countsOf(rows: { reason: string; count: number }[]): Counts {
 }
 
 /** An erased session's `activeAt` is 0. */
-function ofTenant(tenant: string, activeAfter = 0): SQL | undefined {
-  return and(eq(sessions.tenant, tenant), gt(sessions.activeAt, activeAfter));
+function ofTenant(tenant: string): SQL | undefined {
+  return and(eq(sessions.tenant, tenant), gt(sessions.activeAt, 0));
 }

@@ -56,6 +56,7 @@ export function nextRow(draft: Draft, fields: NewRow): MessageRecord {
     retryAt: null,
     offeredTo: null,
     attentionAt: null,
+    dismissal: null,
     ...fields,
   };
 }
@@ -109,6 +110,7 @@ export function withhold(draft: Draft, fields: NewWithheld, grounds?: Grounds): 
     files: [],
     payload: null,
     attentionAt: NEEDS_ATTENTION.includes(fields.reason) ? draft.now : null,
+    dismissal: null,
     ...fields,
     id: fields.id ?? draft.newId("w"),
   };

@@ -31,6 +31,7 @@ export function roundNamed(draft: Draft, id: string): Round {
       retried: null,
       advised: [],
       attentionAt: null,
+      dismissal: null,
     })
   );
 }
