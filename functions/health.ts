@@ -1,4 +1,5 @@
 import { type ReadAnswer, reads } from "../schema/reads.ts";
+import { readJudge } from "../schema/settings.ts";
 import type { OpenEndpoint } from "../src/http/endpoint.ts";
 import { connect } from "../src/store/database.ts";
 import { probeStorage } from "../src/store/probe.ts";
@@ -9,6 +10,8 @@ export const health: OpenEndpoint<ReadAnswer<"health">> = {
   summary: "Whether storage answers, is migrated and takes writes",
   answer: reads.health.answer,
   async handle(env) {
+    // The hooks carry on despite a mistake in this setting, so it is reported here.
+    readJudge(env);
     await probeStorage(connect(env), Date.now());
     return { status: "ok", time: new Date().toISOString() };
   },

@@ -1,4 +1,5 @@
 import type { Call, CallOutcome, Operation } from "./call.ts";
+import type { JudgeFunction } from "./judge.ts";
 import type { Policy } from "./policy.ts";
 import type { KeyScope, Variables } from "./settings.ts";
 import type { SessionAddress } from "./state.ts";
@@ -17,6 +18,8 @@ export interface Output {
 export interface Env extends Variables {
   /** The console by default. Inside a host the console is not ours to write to. */
   OUTPUT?: Output;
+  /** A host's own function, in place of `REPLYONCE_JUDGE`. */
+  JUDGE?: JudgeFunction;
   SESSIONS: { getByName(name: string): SessionStub };
 }
 

@@ -2,10 +2,12 @@ import * as z from "zod";
 import { defaultPolicy, SIGNING_PREFIX } from "./constants.ts";
 import { type EventType, eventTypes } from "./events.ts";
 import { jsonFault } from "./json.ts";
+import { type JudgeSetting, judgeLimits } from "./judge.ts";
 import { type Policy, policyChoices, resolvePolicy } from "./policy.ts";
 import { choice, name, withDefault } from "./values.ts";
 
 const variableNames = [
+  "REPLYONCE_JUDGE",
   "REPLYONCE_KEYS",
   "REPLYONCE_POLICY",
   "REPLYONCE_RETENTION_DAYS",
@@ -125,18 +127,19 @@ export interface Webhook {
 }
 
 /** `fetch` refuses a URL that has a user name or a password. */
-function isReceiverUrl(written: string): boolean {
+function isFetchable(written: string): boolean {
   if (!URL.canParse(written)) return false;
   const { protocol, username, password } = new URL(written);
   return /^https?:$/.test(protocol) && !username && !password;
 }
 
 const URL_FORM = "must be an https:// or http:// URL, with no user name or password";
+const fetchableUrl = z.string({ error: URL_FORM }).trim().refine(isFetchable, { error: URL_FORM });
 const SECRET_FORM = "must be whsec_ and 24 or more of base64, as `replyonce keys --signing` makes";
 
 const webhook = z.strictObject(
   {
-    url: z.string({ error: URL_FORM }).trim().refine(isReceiverUrl, { error: URL_FORM }),
+    url: fetchableUrl,
     secret: z
       .string({ error: SECRET_FORM })
       .trim()
@@ -164,4 +167,39 @@ export function readWebhooks(variables: Variables): Record<string, Webhook> {
   if (stranger === undefined) return byTenant;
   const fault = `${JSON.stringify(stranger)} is not among the tenants, ${JSON.stringify(tenants)}`;
   throw new SettingError("REPLYONCE_WEBHOOKS", fault);
+}
+
+const MODEL_FORM = "must be the model's name";
+const KEY_FORM = "must be a key with no spaces, or be left out";
+const TIMEOUT_FORM = `must be from 1 to ${judgeLimits.maxTimeoutMs} milliseconds, since hosts wait only 5 seconds for the service`;
+
+const judge = z.strictObject(
+  {
+    url: fetchableUrl,
+    model: z.string({ error: MODEL_FORM }).trim().min(1),
+    key: withDefault(
+      z
+        .string({ error: KEY_FORM })
+        .trim()
+        .regex(/^[!-~]*$/),
+      "",
+    ),
+    timeoutMs: withDefault(
+      z.coerce.number({ error: TIMEOUT_FORM }).min(1).max(judgeLimits.maxTimeoutMs),
+      judgeLimits.defaultTimeoutMs,
+    ),
+  },
+  {
+    error:
+      'must look like {"url": "https://…/v1", "model": "…"}, and perhaps "key" and "timeoutMs"',
+  },
+);
+
+/**
+ * Returns undefined if no model is set. It is not part of `readSettings`, so that a mistake in this
+ * setting cannot stop the hooks.
+ */
+export function readJudge({ REPLYONCE_JUDGE }: Variables): Required<JudgeSetting> | undefined {
+  if (/^(off)?$/i.test(String(REPLYONCE_JUDGE ?? "").trim())) return undefined;
+  return parse("REPLYONCE_JUDGE", REPLYONCE_JUDGE, judge);
 }

@@ -1,4 +1,5 @@
 // What `src/decide` and `src/store` pass between them.
+import type { Question } from "./judge.ts";
 import type { Route } from "./message.ts";
 import type { sessions, TableName, tables } from "./tables/index.ts";
 
@@ -84,6 +85,8 @@ export interface Lookups {
    */
   needed: IdSets;
   searches: Map<string, Search>;
+  /** What the rules would ask a model, by its JSON. The call is decided again with the verdicts. */
+  questions: Map<string, Question>;
 }
 
 export interface Changes {

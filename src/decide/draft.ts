@@ -1,3 +1,4 @@
+import type { Question, Verdict, Verdicts } from "../../schema/judge.ts";
 import type {
   Changes,
   Lookups,
@@ -21,6 +22,8 @@ export interface Given {
   /** A random string of at most 20 characters, from which the call's new ids are made. */
   nonce: string;
   judge: Judge;
+  /** What a model has answered so far. Absent where no model is set. */
+  verdicts?: Verdicts;
 }
 
 /** One decision, as it is counted and logged. */
@@ -49,16 +52,22 @@ export class Draft {
   readonly advice: MessageRecord[] = [];
   readonly #state: SessionState;
   readonly #nonce: string;
+  readonly #verdicts: Verdicts | undefined;
   #rows: MessageRecord[] | undefined;
   #ids = 0;
 
-  constructor(state: SessionState, { now, nonce, judge }: Given) {
+  constructor(state: SessionState, { now, nonce, judge, verdicts }: Given) {
     this.now = now;
     this.judge = judge;
     this.changes = { session: state.session, records: {}, erase: false };
     this.earlierSeq = state.session.lastSeq;
     this.#state = state;
     this.#nonce = nonce;
+    this.#verdicts = verdicts;
+  }
+
+  get hasModel(): boolean {
+    return this.#verdicts !== undefined;
   }
 
   get session(): Readonly<SessionRecord> {
@@ -100,6 +109,17 @@ export class Draft {
   search(search: Search): void {
     const key = JSON.stringify(search);
     if (!this.#state.asked?.searches.has(key)) this.lookups.searches.set(key, search);
+  }
+
+  /**
+   * Looks up a model's verdict. If the model has not been asked yet, it is asked and the call is
+   * decided again. Without a verdict, the built-in rules decide.
+   */
+  verdictOn(question: Question): Verdict | undefined {
+    if (!this.#verdicts) return undefined;
+    const key = JSON.stringify(question);
+    if (!this.#verdicts.has(key)) this.lookups.questions.set(key, question);
+    return this.#verdicts.get(key) ?? undefined;
   }
 
   /** A table's records that are in memory, oldest first. */

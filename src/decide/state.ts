@@ -23,7 +23,7 @@ export function addId(sets: IdSets, table: TableName, id: string): void {
 }
 
 export function noLookups(): Lookups {
-  return { assumed: {}, needed: {}, searches: new Map() };
+  return { assumed: {}, needed: {}, searches: new Map(), questions: new Map() };
 }
 
 export function addLookups(into: Lookups, from: Lookups): Lookups {
@@ -33,6 +33,7 @@ export function addLookups(into: Lookups, from: Lookups): Lookups {
     }
   }
   for (const [key, search] of from.searches) into.searches.set(key, search);
+  for (const [key, question] of from.questions) into.questions.set(key, question);
   return into;
 }
 

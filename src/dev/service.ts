@@ -1,5 +1,6 @@
 import type { CronJob } from "../../schema/jobs.ts";
 import {
+  readJudge,
   readRetentionDays,
   readSettings,
   readWebhooks,
@@ -45,6 +46,7 @@ export async function startLocalService(options: ServiceOptions): Promise<LocalS
   const { data } = options;
   const variables: Variables = { ...options.variables };
   readSettings(variables);
+  readJudge(variables);
   prepareFolder(data);
   const ownKey = variables.REPLYONCE_KEYS?.trim() ? undefined : keptKey(data);
   if (ownKey !== undefined) variables.REPLYONCE_KEYS = keysOf(ownKey, data);

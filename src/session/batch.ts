@@ -1,6 +1,7 @@
 // Decides the calls that share one commit, in order, each on the changes of those before it.
 
 import type { Call, CallOutcome } from "../../schema/call.ts";
+import type { Verdicts } from "../../schema/judge.ts";
 import type { Changes, Lookups, SessionAddress, SessionState } from "../../schema/state.ts";
 import { openRoundId } from "../../schema/views.ts";
 import type { Note } from "../decide/draft.ts";
@@ -13,6 +14,7 @@ import { createJudge } from "../judge/index.ts";
 export interface Ticket {
   call: Call;
   nonce: string;
+  arrivedAt: number;
   /** For a `round-start` that may wait: the round that wants the lock, and for how long. */
   wait?: { round: string; until: number };
   resolve: (outcome: CallOutcome) => void;
@@ -33,13 +35,21 @@ export class Batch {
   waiting: Ticket[];
   readonly #address: SessionAddress;
   readonly #now: number;
+  readonly #verdicts: Verdicts | undefined;
   #state: SessionState;
   #changes: Omit<Changes, "session"> | undefined;
 
-  constructor(address: SessionAddress, state: SessionState, waiting: Ticket[], now: number) {
+  constructor(
+    address: SessionAddress,
+    state: SessionState,
+    waiting: Ticket[],
+    now: number,
+    verdicts?: Verdicts,
+  ) {
     this.waiting = waiting;
     this.#address = address;
     this.#now = now;
+    this.#verdicts = verdicts;
     this.#state = { ...state, records: putAll({}, state.records) };
     this.#admitWaiting();
   }
@@ -81,6 +91,7 @@ export class Batch {
         now: this.#now,
         nonce: ticket.nonce,
         judge: createJudge(),
+        verdicts: this.#verdicts,
       });
     } catch (fault) {
       // One call's fault must not fail those that share its commit.

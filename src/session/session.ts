@@ -2,8 +2,10 @@ import type { Call, CallOutcome, Operation } from "../../schema/call.ts";
 import { limits } from "../../schema/constants.ts";
 import { Refused } from "../../schema/problem.ts";
 import type { SessionAddress, SessionState } from "../../schema/state.ts";
+import type { Model } from "../model/model.ts";
 import { type Database, unavailable } from "../store/database.ts";
 import { Batch, type Ticket } from "./batch.ts";
+import { Consultation } from "./consultation.ts";
 import type { Log } from "./log.ts";
 import { loadState, transact } from "./transact.ts";
 
@@ -16,6 +18,8 @@ export interface Platform {
   nonce(): string;
   /** Runs `wake` after a delay, unless the function that it returns is called first. */
   after(milliseconds: number, wake: () => void): () => void;
+  /** The model as judge. Without one, no text leaves the service. */
+  judge?: Model;
 }
 
 /** The most calls, and bytes, that one commit takes from the queue. */
@@ -56,7 +60,9 @@ export class SessionQueue {
     load.calls += 1;
     load.bytes += call.size;
     const outcome = await new Promise<CallOutcome>((resolve) => {
-      this.#queue.push({ call, nonce: this.#platform.nonce(), wait: this.#waitOf(call), resolve });
+      const nonce = this.#platform.nonce();
+      const arrivedAt = this.#platform.now();
+      this.#queue.push({ call, nonce, arrivedAt, wait: this.#waitOf(call), resolve });
       void this.#serve();
     });
     load.calls -= 1;
@@ -96,11 +102,13 @@ export class SessionQueue {
     try {
       const cached = this.#cache ?? (await loadState(db, address));
       const now = this.#platform.now();
-      const { batch, state } = await transact(db, address, cached, (known) => {
-        const next = new Batch(address, known, this.#waiting, now);
+      const consultation = this.#consultationFor(tickets);
+      const decideOn = (known: SessionState): Batch => {
+        const next = new Batch(address, known, this.#waiting, now, consultation?.verdicts);
         for (const ticket of tickets) next.add(ticket);
         return next;
-      });
+      };
+      const { batch, state } = await transact(db, address, cached, decideOn, consultation);
       this.#cache = state;
       this.#waiting = batch.waiting;
       for (const { ticket, outcome, notes, fault } of batch.answered) {
@@ -112,9 +120,22 @@ export class SessionQueue {
       // The commit may or may not have been applied, so only the database knows the state now.
       this.#cache = undefined;
       log.fault(address, error);
-      const { refusal } = error instanceof Refused ? error : unavailable("Repeat the call.");
+      const { refusal } = error instanceof Refused ? error : unavailable("Try again.");
       for (const ticket of [...this.#waiting.splice(0), ...tickets]) ticket.resolve({ refusal });
     }
+  }
+
+  /**
+   * The model's time runs from the arrival of the batch's oldest call. Its client's timeout began
+   * then, and it may already have waited for the verdicts of the batch before.
+   */
+  #consultationFor([oldest]: Ticket[]): Consultation | undefined {
+    const { judge, log } = this.#platform;
+    if (!judge || !oldest) return undefined;
+    return new Consultation(judge, {
+      timeLeft: () => oldest.arrivedAt + judge.timeoutMs - this.#platform.now(),
+      onFault: (sentence) => log.fault(this.#address, new Refused("internal-error", sentence)),
+    });
   }
 
   /**

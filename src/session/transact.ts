@@ -4,6 +4,7 @@ import { commit } from "../store/commit.ts";
 import { type Database, unavailable } from "../store/database.ts";
 import { load, lookUp } from "../store/load.ts";
 import type { Batch } from "./batch.ts";
+import type { Consultation } from "./consultation.ts";
 
 /**
  * The most times that a batch is decided. Each pass reads the records that the last one asked for,
@@ -28,12 +29,16 @@ export async function loadState(
  *
  * A batch that changes nothing has no commit, but still reads the session's version. Another object
  * may have taken over this session and written to it, which would make the cache stale.
+ *
+ * A model is asked only once the database has confirmed all that the questions rest on. So a replay
+ * finds its stored answer first, and asks nothing.
  */
 export async function transact(
   db: Database,
   address: SessionAddress,
   cached: SessionState,
   decideOn: (state: SessionState) => Batch,
+  consultation?: Consultation,
 ): Promise<{ batch: Batch; state: SessionState }> {
   let known = cached;
   let reloads = 0;
@@ -41,7 +46,8 @@ export async function transact(
     const batch = decideOn(known);
     const { lookups } = batch;
     const { changes, state } = batch.finish();
-    if (changes && !mustRead(lookups)) {
+    const hasQuestions = lookups.questions.size > 0;
+    if (changes && !mustRead(lookups) && !hasQuestions) {
       const isStored = await commit(db, known, changes, lookups.assumed);
       if (isStored) return { batch, state };
     }
@@ -49,11 +55,12 @@ export async function transact(
     const found = await lookUp(db, known.session, lookups);
     const isStale = (found.session?.version ?? 0) !== known.session.version;
     const isConfirmed = !isStale && Object.keys(found.records).length === 0;
-    if (isConfirmed && !changes) return { batch, state };
+    if (isConfirmed && hasQuestions) await consultation?.ask(lookups.questions);
+    else if (isConfirmed && !changes) return { batch, state };
     if (isStale) reloads += 1;
     known = isStale ? await loadState(db, address) : withFound(known, lookups, found.records);
   }
-  throw unavailable("Another writer keeps changing this session. Repeat the call.");
+  throw unavailable("Another writer keeps changing this session. Try again.");
 }
 
 function withFound(

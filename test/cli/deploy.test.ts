@@ -23,6 +23,7 @@ const pushingTo = (url) => ({
 describe("the settings of a deploy", () => {
   test("spell out what is unset, so that no old secret lives on", () => {
     const unset = {
+      REPLYONCE_JUDGE: "off",
       REPLYONCE_POLICY: "{}",
       REPLYONCE_RETENTION_DAYS: "off",
       REPLYONCE_WEBHOOKS: "{}",
@@ -38,6 +39,8 @@ describe("the settings of a deploy", () => {
     [{ REPLYONCE_RETENTION_DAYS: "-1" }, "REPLYONCE_RETENTION_DAYS is not valid"],
     [pushingTo("http://bot.invalid"), "acme.url: a deployment needs a public https:// URL"],
     [pushingTo("https://localhost:3000"), "acme.url: a deployment needs a public https:// URL"],
+    [{ REPLYONCE_JUDGE: '{"url": "https://model.invalid/v1"}' }, "REPLYONCE_JUDGE is not valid"],
+    [{ REPLYONCE_JUDGE: '{"url": "http://127.0.0.1/v1", "model": "m"}' }, "public https:// URL"],
     [{ LIBSQL_URL: "replyonce.invalid" }, "needs a libsql:// or https:// URL"],
     [{ LIBSQL_URL: "http://replyonce.invalid" }, "with TLS"],
     [{ LIBSQL_URL: "libsql://replyonce.invalid:8080?tls=0" }, "with TLS"],

@@ -1,5 +1,6 @@
 import { BlockList, isIPv4 } from "node:net";
 import {
+  readJudge,
   readRetentionDays,
   readSettings,
   readWebhooks,
@@ -24,13 +25,10 @@ function isPrivate({ hostname }: URL): boolean {
   return ["localhost", "[::1]"].includes(host) || (isIPv4(host) && unreachable.check(host));
 }
 
-function checkReceivers(variables: Variables): void {
-  for (const [tenant, { url }] of Object.entries(readWebhooks(variables))) {
-    const parsed = new URL(url);
-    if (parsed.protocol !== "https:" || isPrivate(parsed)) {
-      const fault = `${tenant}.url: a deployment needs a public https:// URL`;
-      throw new SettingError("REPLYONCE_WEBHOOKS", fault);
-    }
+function checkPublic(variable: string, field: string, url: string): void {
+  const parsed = new URL(url);
+  if (parsed.protocol !== "https:" || isPrivate(parsed)) {
+    throw new SettingError(variable, `${field}: a deployment needs a public https:// URL`);
   }
 }
 
@@ -65,8 +63,13 @@ export function secretsOf(variables: Variables): Secrets {
   if (Object.values(readSettings(variables).keys).flat().length === 0) {
     throw new SettingError("REPLYONCE_KEYS", "it holds no key, so every call would be refused");
   }
-  checkReceivers(variables);
+  for (const [tenant, { url }] of Object.entries(readWebhooks(variables))) {
+    checkPublic("REPLYONCE_WEBHOOKS", `${tenant}.url`, url);
+  }
+  const judge = readJudge(variables);
+  if (judge) checkPublic("REPLYONCE_JUDGE", "url", judge.url);
   const secrets = {
+    REPLYONCE_JUDGE: variables.REPLYONCE_JUDGE ?? "off",
     REPLYONCE_KEYS,
     REPLYONCE_POLICY: variables.REPLYONCE_POLICY ?? "{}",
     REPLYONCE_RETENTION_DAYS: `${readRetentionDays(variables) ?? "off"}`,
@@ -86,6 +89,7 @@ export function secretsOf(variables: Variables): Secrets {
 export function describe(secrets: Secrets): string[][] {
   const tenants = Object.entries(readSettings(secrets).keys);
   const days = readRetentionDays(secrets);
+  const judge = readJudge(secrets);
   const receivers = Object.entries(readWebhooks(secrets)).map(
     ([tenant, { url }]) => `${new URL(url).host} for ${tenant}`,
   );
@@ -95,5 +99,6 @@ export function describe(secrets: Secrets): string[][] {
     ["Policy", JSON.stringify(JSON.parse(secrets.REPLYONCE_POLICY))],
     ["Retention", days === undefined ? "off" : `${days} days`],
     ["Pushed events", receivers.join(", ") || "off"],
+    ["Judge", judge ? `${judge.model} at ${new URL(judge.url).host}` : "built-in rules"],
   ];
 }
