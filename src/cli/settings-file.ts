@@ -1,14 +1,19 @@
 // Reads and writes a Claude Code settings file. The file is the user's, so in doubt it is left alone.
 import {
-  chmodSync,
+  closeSync,
   existsSync,
+  fchmodSync,
+  fchownSync,
+  lchownSync,
   lstatSync,
   mkdirSync,
+  openSync,
   readFileSync,
   readlinkSync,
   realpathSync,
   renameSync,
   rmSync,
+  type Stats,
   statSync,
   writeFileSync,
 } from "node:fs";
@@ -71,19 +76,40 @@ function targetOf(path: string): string {
   }
 }
 
-/** Writes a copy and renames it, so that a full disk cannot leave half a file. */
+/** Only root can give a file away. A user could not read what root made and kept. */
+const isRoot = (): boolean => process.geteuid?.() === 0;
+
+/** Makes a folder and its parents, for the owner of the nearest one that exists. */
+function ensureFolder(path: string): Stats {
+  const present = statSync(path, { throwIfNoEntry: false });
+  if (present) return present;
+  const parent = ensureFolder(dirname(path));
+  mkdirSync(path);
+  if (isRoot()) lchownSync(path, parent.uid, parent.gid);
+  return parent;
+}
+
+/**
+ * Writes a copy and renames it, so that a full disk cannot leave half a file. The file keeps its
+ * owner, and a new one belongs to its folder's.
+ */
 export function writeSettings({ path, text, settings }: SettingsFile): void {
   const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ";
   const json = `${JSON.stringify(settings, null, indent)}\n`;
-  const exists = existsSync(path);
-  const target = targetOf(path);
+  const target = resolve(targetOf(path));
+  const present = statSync(target, { throwIfNoEntry: false });
+  const owner = present ?? ensureFolder(dirname(target));
   const copy = `${target}.${process.pid}.tmp`;
-  mkdirSync(dirname(target), { recursive: true });
+  // "wx" follows no link, so root cannot be led to overwrite or give away some other file.
+  const file = openSync(copy, "wx", 0o600);
   try {
-    writeFileSync(copy, text.includes("\r\n") ? json.replaceAll("\n", "\r\n") : json, {
-      mode: 0o600,
-    });
-    if (exists) chmodSync(copy, statSync(target).mode);
+    try {
+      writeFileSync(file, text.includes("\r\n") ? json.replaceAll("\n", "\r\n") : json);
+      if (isRoot()) fchownSync(file, owner.uid, owner.gid);
+      if (present) fchmodSync(file, present.mode);
+    } finally {
+      closeSync(file);
+    }
     renameSync(copy, target);
   } finally {
     rmSync(copy, { force: true });

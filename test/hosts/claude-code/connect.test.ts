@@ -1,8 +1,10 @@
 import {
   chmodSync,
+  chownSync,
   existsSync,
   lstatSync,
   mkdtempSync,
+  readdirSync,
   readFileSync,
   rmSync,
   statSync,
@@ -120,4 +122,23 @@ test("a link to a file that does not exist yet stays a link", async () => {
   await run("--settings", link);
   expect(lstatSync(link).isSymbolicLink()).toBe(true);
   expect(settings()).toHaveProperty("hooks.Stop");
+});
+
+test.runIf(process.geteuid?.() === 0)("root leaves a user's files to that user", async () => {
+  const { home, file, run, connect } = setUp("{}");
+  chownSync(home, 1234, 1235);
+  chownSync(file, 4321, 4322);
+  await connect();
+  await run("--settings", join(home, "project", ".claude", "settings.json"));
+  const owners = readdirSync(home, { recursive: true }).map((name) => {
+    const { uid, gid } = statSync(join(home, name));
+    return `${name} ${uid}:${gid}`;
+  });
+  expect(readFileSync(file, "utf8")).toContain(ROUTE);
+  expect(owners.sort()).toEqual([
+    "project 1234:1235",
+    "project/.claude 1234:1235",
+    "project/.claude/settings.json 1234:1235",
+    "settings.json 4321:4322",
+  ]);
 });
