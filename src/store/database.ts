@@ -18,9 +18,9 @@ export const NEWEST_MIGRATION = Math.max(...journal.entries.map((migration) => m
  * Fetches with a timeout. `AbortSignal.timeout` will not do: its timer outlives the answer, and
  * keeps the Durable Object awake.
  */
-async function fetchInTime(request: Request): Promise<Response> {
+export async function fetchWithin(milliseconds: number, request: Request): Promise<Response> {
   const deadline = new AbortController();
-  const timer = setTimeout(() => deadline.abort(), TIMEOUT_MS);
+  const timer = setTimeout(() => deadline.abort(), milliseconds);
   try {
     const response = await fetch(request, { signal: deadline.signal });
     const body = await response.text();
@@ -41,7 +41,10 @@ export function databaseOn(client: Client): Database {
 }
 
 /** Opens no connection: every batch to `LIBSQL_URL` is one HTTP request. */
-export function connect(variables: DatabaseSource, fetcher = fetchInTime): Database {
+export function connect(
+  variables: DatabaseSource,
+  fetcher = (request: Request) => fetchWithin(TIMEOUT_MS, request),
+): Database {
   if (variables.DATABASE) return variables.DATABASE;
   const { LIBSQL_URL: url, LIBSQL_AUTH_TOKEN: authToken } = variables;
   if (!url) throw unavailable("LIBSQL_URL is not set.");

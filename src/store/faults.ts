@@ -48,3 +48,11 @@ export function explain(error: unknown): string {
   const known = Object.entries(BY_CODE).find(([code]) => String(error.code).startsWith(code));
   return known?.[1] ?? explain(error.cause);
 }
+
+/** Whether the database itself refused a request. After any other fault it may have carried it out. */
+export function isRefusal(error: unknown): boolean {
+  if (!(error instanceof Error)) return false;
+  const code = "code" in error ? String(error.code) : "";
+  const isNamed = error instanceof StatusFault || code.startsWith("SQL") || code in BY_CODE;
+  return isNamed || isRefusal(error.cause);
+}

@@ -59,6 +59,7 @@ export async function deploy(secrets: Secrets, { dryRun }: { dryRun?: boolean })
 
   // Migrate before uploading. A Worker can use a database that is newer than it, but not an older
   // one.
+  printLines(["Migrating. The Worker that is deployed keeps running meanwhile."]);
   printLines([`Migrations applied: ${await migrate(secrets)}.`]);
   if (!(await upload(secrets))) {
     throw new Error("The database is migrated, but wrangler did not finish. It is safe to repeat.");
