@@ -1,7 +1,9 @@
 import * as z from "zod";
 import { METRICS_TYPE, metricsText } from "../schema/metrics.ts";
+import { readWebhooks } from "../schema/settings.ts";
 import { endpoint } from "../src/http/endpoint.ts";
 import { connect } from "../src/store/database.ts";
+import { readReceiver } from "../src/store/receivers.ts";
 import { readMetrics } from "../src/store/stats.ts";
 
 export const metrics = endpoint({
@@ -11,6 +13,12 @@ export const metrics = endpoint({
   answer: z.string(),
   textType: METRICS_TYPE,
   access: { readOnly: true },
-  handle: async ({ env, tenant }) =>
-    metricsText(await readMetrics(connect(env), tenant, Date.now())),
+  async handle({ env, tenant }) {
+    const db = connect(env);
+    const [counts, receiver] = await Promise.all([
+      readMetrics(db, tenant, Date.now()),
+      readReceiver(db, tenant, readWebhooks(env)[tenant]),
+    ]);
+    return metricsText({ ...counts, receiver });
+  },
 });

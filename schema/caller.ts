@@ -20,6 +20,8 @@ export interface Env extends Variables {
   OUTPUT?: Output;
   /** A host's own function, in place of `REPLYONCE_JUDGE`. */
   JUDGE?: JudgeFunction;
+  /** See `subrequestsOf`. */
+  SUBREQUESTS?: number | string;
   SESSIONS: { getByName(name: string): SessionStub };
 }
 

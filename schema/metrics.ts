@@ -1,6 +1,7 @@
 // A tenant's figures, and their spelling in Prometheus's text format, version 0.0.4.
 import type { AttentionCounts } from "./attention.ts";
 import { attentionKinds } from "./constants.ts";
+import type { ReceiverStatus } from "./receiver.ts";
 
 export const METRICS_TYPE = "text/plain; version=0.0.4; charset=utf-8";
 
@@ -11,7 +12,7 @@ export interface Metrics {
   attention: AttentionCounts;
   pendingMessages: number;
   owedResults: number;
-  waitingEvents: number;
+  receiver: ReceiverStatus;
 }
 
 type Sample = [labels: Record<string, string>, value: number];
@@ -38,7 +39,13 @@ export function metricsText(metrics: Metrics): string {
       [{}, metrics.owedResults],
     ]),
     gauge("replyonce_waiting_events", "Pushed events that the receiver has yet to take.", [
-      [{}, metrics.waitingEvents],
+      [{}, metrics.receiver.waiting],
+    ]),
+    gauge("replyonce_dropped_events", "Pushed events that grew too old before they were taken.", [
+      [{}, metrics.receiver.dropped],
+    ]),
+    gauge("replyonce_receiver_stopped", "1 while the receiver of pushed events is given up on.", [
+      [{}, Number(metrics.receiver.state === "stopped")],
     ]),
     gauge("replyonce_sessions", "Sessions that are stored.", [[{}, metrics.sessions]]),
     gauge("replyonce_decisions", "Decisions in the sessions that are stored.", byReason),

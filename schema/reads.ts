@@ -2,6 +2,7 @@
 import * as z from "zod";
 import { attentionCounts, attentionItem } from "./attention.ts";
 import { answeredRoute, row } from "./message.ts";
+import { receiverStatus } from "./receiver.ts";
 import { citedRow, entry } from "./timeline.ts";
 import { id, name } from "./values.ts";
 
@@ -87,6 +88,8 @@ export const reads = {
       hours: z.array(z.object({ hour: z.iso.datetime(), counts })),
     }),
   },
+  receiver: { query: z.strictObject({}), answer: receiverStatus },
+  resumeReceiver: { query: z.strictObject({}), answer: receiverStatus },
   erase: {
     query: z.strictObject({ session: name }),
     answer: z.object({ erased: z.boolean() }),

@@ -13,6 +13,7 @@ import { messages } from "../functions/messages.ts";
 import { metrics } from "../functions/metrics.ts";
 import { outbox } from "../functions/outbox.ts";
 import { receipts } from "../functions/receipts.ts";
+import { receiver, receiverResume } from "../functions/receiver.ts";
 import { release } from "../functions/release.ts";
 import { roundStart } from "../functions/round-start.ts";
 import { sessionKeys } from "../functions/session-keys.ts";
@@ -50,6 +51,8 @@ export function serviceApp(): App {
       stats,
       attention,
       metrics,
+      receiver,
+      receiverResume,
       erase,
       sessionKeys,
     ],

@@ -1,5 +1,6 @@
 import { limits } from "../../schema/constants.ts";
 import { ReplyonceError } from "../client/index.ts";
+import { describeReceiver } from "./receiver.ts";
 import { clientOf, keyOf, remoteCommand, type TargetOptions, urlOf } from "./target.ts";
 import { printJson, printLines, table } from "./terminal.ts";
 
@@ -8,7 +9,7 @@ interface CheckResult {
   detail: string;
 }
 
-const CHECKS = ["url", "settings", "storage", "migrations", "clock", "key"] as const;
+const CHECKS = ["url", "settings", "storage", "migrations", "clock", "key", "receiver"] as const;
 type CheckResults = Partial<Record<(typeof CHECKS)[number], CheckResult>>;
 
 const ok = (detail: string): CheckResult => ({ status: "ok", detail });
@@ -71,11 +72,26 @@ async function checkKey(options: TargetOptions): Promise<CheckResult> {
   }
 }
 
+async function checkReceiver(options: TargetOptions): Promise<CheckResult> {
+  try {
+    const receiver = await clientOf(options).read.receiver();
+    const statuses = { none: "ok", ok: "ok", failing: "warning", stopped: "failed" } as const;
+    return { status: statuses[receiver.state], detail: describeReceiver(receiver) };
+  } catch (error) {
+    if (!(error instanceof ReplyonceError)) throw error;
+    if (error.code !== "forbidden") return failed(error.message);
+    return { status: "skipped", detail: "A session's key may not ask." };
+  }
+}
+
 export const doctor = remoteCommand("doctor")
-  .description("Check the URL, settings, storage, migrations, clock and key")
+  .description("Check the URL, settings, storage, migrations, clock, key and receiver")
   .action(async (options: TargetOptions) => {
     const findings = await checkHealth(options);
     if (findings.settings?.status === "ok") findings.key = await checkKey(options);
+    if (findings.key?.status === "ok" && findings.migrations?.status === "ok") {
+      findings.receiver = await checkReceiver(options);
+    }
     const checks = CHECKS.map((check) => ({ check, ...(findings[check] ?? SKIPPED) }));
     const failure = checks.find(({ status }) => status === "failed");
 

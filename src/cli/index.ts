@@ -10,6 +10,7 @@ import { dismiss } from "./dismiss.ts";
 import { doctor } from "./doctor.ts";
 import { keys } from "./keys.ts";
 import { migrate } from "./migrate.ts";
+import { receiver } from "./receiver.ts";
 import { release } from "./release.ts";
 import { serve } from "./serve.ts";
 import { sessions } from "./sessions.ts";
@@ -38,6 +39,7 @@ const commands = [
   stats,
   release,
   dismiss,
+  receiver,
   doctor,
 ];
 for (const command of commands) program.addCommand(command.copyInheritedSettings(program));

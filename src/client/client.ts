@@ -44,6 +44,13 @@ export interface Client extends OpenHooks {
   readonly read: Reads;
   /** Throws a `ReplyonceError` on failure. */
   erase(query: QueryInput<"erase">): Promise<ReadAnswer<"erase">>;
+  /**
+   * Pushes events again to a receiver that was given up on. Throws a `ReplyonceError` on failure.
+   *
+   * @example
+   * const { waiting } = await client.resumeReceiver();
+   */
+  resumeReceiver(): Promise<ReadAnswer<"resumeReceiver">>;
   /** Makes a bearer key for one session alone. Throws a `ReplyonceError` on failure. */
   sessionKey(input: SessionKeyInput): Promise<SessionKeyAnswer>;
   /** Tells the service what it missed in an outage, and says whether nothing is left to tell. */
@@ -94,6 +101,7 @@ export function createClient(options: ClientOptions): Client {
       connection.forget(query.session);
       return callRoute(transport, "erase", query);
     },
+    resumeReceiver: () => callRoute(transport, "resumeReceiver"),
     sessionKey: (input) =>
       transport.request({
         method: "POST",

@@ -40,6 +40,13 @@ export interface Reads {
    */
   stats(query?: QueryInput<"stats">): Promise<ReadAnswer<"stats">>;
   /**
+   * Whether the tenant's receiver is taking its pushed events.
+   *
+   * @example
+   * const { state, waiting } = await client.read.receiver();
+   */
+  receiver(): Promise<ReadAnswer<"receiver">>;
+  /**
    * Resolves while the service's storage answers, is migrated and takes writes.
    *
    * @example
@@ -55,6 +62,8 @@ const ROUTES = {
   sessions: { method: "GET", path: "/v1/sessions", expected: "sessions" },
   stats: { method: "GET", path: "/v1/stats", expected: "counts" },
   health: { method: "GET", path: "/health", expected: "status" },
+  receiver: { method: "GET", path: "/v1/receiver", expected: "state" },
+  resumeReceiver: { method: "POST", path: "/v1/receiver/resume", expected: "state" },
   erase: { method: "DELETE", path: "/v1/sessions", expected: "erased" },
 } as const;
 
@@ -76,6 +85,7 @@ export function createReads(transport: Transport): Reads {
     timeline: (query) => callRoute(transport, "timeline", query),
     sessions: (query) => callRoute(transport, "sessions", query),
     stats: (query) => callRoute(transport, "stats", query),
+    receiver: () => callRoute(transport, "receiver"),
     health: () => callRoute(transport, "health"),
   };
 }

@@ -7,13 +7,22 @@ import { sign } from "../http/signatures.ts";
 import { itemView } from "../store/attention.ts";
 import type { Push } from "../store/pushes.ts";
 
-const TIMEOUT_SECONDS = 10;
+/** Standard Webhooks recommends 15 to 30. */
+const TIMEOUT_SECONDS = 15;
 
 /** Why the receiver did not take an event. It never quotes the URL, which may hold a secret. */
 export interface Failure {
   message: string;
-  /** Whether the receiver answered at all. */
-  isReachable: boolean;
+  /** Absent where the receiver did not answer. */
+  status?: number;
+  retryAfterMs?: number;
+}
+
+/** `Retry-After` is a number of seconds or a date. Anything else is ignored. */
+function retryAfterOf({ headers }: Response): number | undefined {
+  const given = headers.get("retry-after") ?? "";
+  const wait = Number.isNaN(Number(given)) ? Date.parse(given) - Date.now() : Number(given) * 1000;
+  return wait > 0 ? wait : undefined;
 }
 
 function eventOf({ type, at, data }: Push): PushedEvent {
@@ -51,9 +60,11 @@ export async function postEvent(
     });
     await response.body?.cancel();
     if (response.ok) return undefined;
-    return { message: `The receiver answered HTTP ${response.status}.`, isReachable: true };
+    const { status } = response;
+    const message = `The receiver answered HTTP ${status}.`;
+    return { message, status, retryAfterMs: retryAfterOf(response) };
   } catch {
     const fault = signal.aborted ? `did not answer in ${TIMEOUT_SECONDS} s` : "cannot be reached";
-    return { message: `The receiver ${fault}.`, isReachable: false };
+    return { message: `The receiver ${fault}.` };
   }
 }

@@ -1,13 +1,15 @@
 // The queue of pushed events. The push job fills it from indexes that the hooks maintain anyway, so
 // hooks pay nothing for it. Each row is made by a single `insert … select`, so no event can be
 // queued for a session that has just been erased.
-import { and, eq, inArray, isNull, lte, or, type SQL, sql } from "drizzle-orm";
+import { and, eq, exists, inArray, isNull, lte, or, type SQL, sql } from "drizzle-orm";
 import { limits } from "../../schema/constants.ts";
 import { type EventType, eventTypes } from "../../schema/events.ts";
-import { pushCursors, pushes, sessions } from "../../schema/tables/index.ts";
+import type { Webhook } from "../../schema/settings.ts";
+import { pushCursors, pushes, receivers, sessions } from "../../schema/tables/index.ts";
 import { isListed, itemJson, sources } from "./attention.ts";
 import { type Database, rethrowStorageFault, type Select } from "./database.ts";
 import { dueSessionKeys } from "./due.ts";
+import { isWaiting, type Receiver, refreshReceiver } from "./receivers.ts";
 
 export type Push = typeof pushes.$inferSelect;
 
@@ -22,7 +24,13 @@ const OVERLAP_MS = 5 * 60_000;
  */
 const REMINDER_MS = 50_000;
 const FIRST_BACKOFF_MS = 5_000;
-const LONGEST_BACKOFF_MS = 5 * 60_000;
+/** A user is waiting behind `outbox.due`, so it must come soon after its receiver is back. */
+const LONGEST_BACKOFF_MS = sql`iif(${pushes.type} = 'outbox.due', 5, 6 * 60) * 60000`;
+/**
+ * How long `attention.added` waits for its receiver. It is longer than a receiver may fail before it
+ * is given up on, so that an operator has time to resume it. `outbox.due` lasts as long as its cause.
+ */
+const LIFE_MS = 5 * 86_400_000;
 
 const insertPush = sql`insert or ignore into ${pushes}
   (session_key, id, tenant, type, at, data, attempts, next_at)`;
@@ -36,7 +44,14 @@ function queueAttention(db: Database, tenant: string, now: number): Select[] {
   const since = sql`(select ${pushCursors.at} - ${OVERLAP_MS} from ${pushCursors} where ${isOwn})`;
   const isAttention = ofType(tenant, "attention.added");
   const newest = sql`(select max(${pushes.at}) from ${pushes} where ${isAttention})`;
+  const isTooOld = and(isAttention, lte(pushes.at, now - LIFE_MS), isWaiting(tenant));
+  const tooOld = sql`(select count(*) from ${pushes} where ${isTooOld})`;
   return [
+    db
+      .update(receivers)
+      .set({ dropped: sql`${receivers.dropped} + ${tooOld}` })
+      .where(and(eq(receivers.tenant, tenant), sql`${tooOld} > 0`)),
+    db.update(pushes).set({ nextAt: null }).where(isTooOld),
     db.insert(pushCursors).values({ tenant, at: now }).onConflictDoNothing(),
     ...sources.map((source) => {
       const { sessionKey, attentionAt: at } = source.table;
@@ -74,19 +89,41 @@ function queueDue(db: Database, tenant: string, now: number): Select[] {
 
 const queues = { "attention.added": queueAttention, "outbox.due": queueDue };
 
-/** Queues a tenant's new events, in one trip. Where nothing has changed, it writes nothing. */
+function sweepOf(db: Database, tenant: string, webhook: Webhook, now: number): Select[] {
+  const unwanted = eventTypes.filter((type) => !webhook.events.includes(type));
+  return [
+    ...refreshReceiver(db, tenant, webhook),
+    ...unwanted.map((type) => db.delete(pushes).where(ofType(tenant, type))),
+    ...webhook.events.flatMap((type) => queues[type](db, tenant, now)),
+  ];
+}
+
+/**
+ * Queues every tenant's new events in one trip, and returns the receivers that have one due. Where
+ * nothing has changed, it writes nothing.
+ */
 export async function sweepEvents(
   db: Database,
-  tenant: string,
-  types: readonly EventType[],
+  webhooks: Record<string, Webhook>,
   now: number,
-): Promise<void> {
-  const unwanted = eventTypes.filter((type) => !types.includes(type));
-  const [first, ...rest] = [
-    ...unwanted.map((type) => db.delete(pushes).where(ofType(tenant, type))),
-    ...types.flatMap((type) => queues[type](db, tenant, now)),
+): Promise<{ receiver: Receiver; webhook: Webhook }[]> {
+  const all = Object.entries(webhooks);
+  const due = db
+    .select({ id: pushes.id })
+    .from(pushes)
+    .where(and(eq(pushes.tenant, receivers.tenant), lte(pushes.nextAt, now)));
+  const statements: Select[] = [
+    ...all.flatMap(([tenant, webhook]) => sweepOf(db, tenant, webhook, now)),
+    db
+      .select()
+      .from(receivers)
+      .where(and(inArray(receivers.tenant, Object.keys(webhooks)), exists(due))),
   ];
-  if (first) await db.batch([first, ...rest]).catch(rethrowStorageFault);
+  const results = await db.batch(statements as [Select]).catch(rethrowStorageFault);
+  const withDue: Receiver[] = results.at(-1) ?? [];
+  return all.flatMap(([tenant, webhook]) =>
+    withDue.filter((one) => one.tenant === tenant).map((receiver) => ({ receiver, webhook })),
+  );
 }
 
 /**
@@ -106,23 +143,33 @@ export function takeEvents(
     .orderBy(pushes.nextAt)
     .limit(limit);
   const doubled = sql`${FIRST_BACKOFF_MS} << min(${pushes.attempts}, 16)`;
+  // Up to a quarter longer, so that events which failed together do not all return together.
+  const percent = sql`(100 + abs(random() % 26))`;
   return db
     .update(pushes)
     .set({
       attempts: sql`${pushes.attempts} + 1`,
-      nextAt: sql`${now} + min(${doubled}, ${LONGEST_BACKOFF_MS})`,
+      nextAt: sql`${now} + min(${doubled}, ${LONGEST_BACKOFF_MS}) * ${percent} / 100`,
     })
     .where(inArray(sql`rowid`, waiting))
     .returning()
     .catch(rethrowStorageFault);
 }
 
-export async function markDelivered(db: Database, delivered: Push[]): Promise<void> {
-  const [first, ...rest] = delivered.map(({ sessionKey, id, at }) =>
+/** Stores a receiver's new standing, and which events it took. */
+export async function recordPosts(
+  db: Database,
+  { tenant, setting, dropped: _countedBySweeps, ...standing }: Receiver,
+  delivered: Push[],
+): Promise<void> {
+  const isSame = and(eq(receivers.tenant, tenant), eq(receivers.setting, setting));
+  const marks = delivered.map(({ sessionKey, id, at }) =>
     db
       .update(pushes)
       .set({ nextAt: null })
       .where(and(eq(pushes.sessionKey, sessionKey), eq(pushes.id, id), eq(pushes.at, at))),
   );
-  if (first) await db.batch([first, ...rest]).catch(rethrowStorageFault);
+  await db
+    .batch([db.update(receivers).set(standing).where(isSame), ...marks])
+    .catch(rethrowStorageFault);
 }

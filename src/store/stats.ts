@@ -1,8 +1,8 @@
 // A tenant's counts. They are kept on its sessions, so they leave with a session that is erased.
-import { and, count, eq, gt, gte, isNotNull, type SQL, sql } from "drizzle-orm";
+import { and, count, eq, gt, gte, type SQL, sql } from "drizzle-orm";
 import type { Metrics } from "../../schema/metrics.ts";
 import type { Query, ReadAnswer } from "../../schema/reads.ts";
-import { completions, messages, pushes, sessions, tallies } from "../../schema/tables/index.ts";
+import { completions, messages, sessions, tallies } from "../../schema/tables/index.ts";
 import type { Counts } from "../../schema/tables/sessions.ts";
 import { timeView } from "../../schema/views.ts";
 import { countsByKind, kindAndCount, openItems } from "./attention.ts";
@@ -48,9 +48,13 @@ export async function readStats(
   };
 }
 
-export async function readMetrics(db: Database, tenant: string, now: number): Promise<Metrics> {
+export async function readMetrics(
+  db: Database,
+  tenant: string,
+  now: number,
+): Promise<Omit<Metrics, "receiver">> {
   const counted = () => db.select({ count: count() });
-  const [[total], byReason, byKind, [pending], [owed], [waiting]] = await read(db, [
+  const [[total], byReason, byKind, [pending], [owed]] = await read(db, [
     ...totals(db, tenant, now),
     counted()
       .from(messages)
@@ -58,9 +62,6 @@ export async function readMetrics(db: Database, tenant: string, now: number): Pr
     counted()
       .from(completions)
       .where(and(eq(completions.tenant, tenant), isOwed)),
-    counted()
-      .from(pushes)
-      .where(and(eq(pushes.tenant, tenant), isNotNull(pushes.nextAt))),
   ]);
   return {
     tenant,
@@ -69,7 +70,6 @@ export async function readMetrics(db: Database, tenant: string, now: number): Pr
     attention: countsByKind(byKind),
     pendingMessages: pending?.count ?? 0,
     owedResults: owed?.count ?? 0,
-    waitingEvents: waiting?.count ?? 0,
   };
 }
 

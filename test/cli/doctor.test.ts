@@ -60,7 +60,7 @@ test("accepts every kind of key, and says what a narrow one may do", async () =>
   const service = await serviceForTest();
   const { key } = await service.hook("session-keys", { session: "ops", expiresInSeconds: 600 });
   for (const [given, finding] of [
-    [keys.signing, /for the tenant acme\.$/],
+    [keys.signing, /for the tenant acme\.$/m],
     [keys.read, /for the tenant acme\. It may only read/],
     [keys.readSigning, /for the tenant acme\. It may only read/],
     [key, /It is accepted\..* only for .* the session "ops"/],
@@ -86,7 +86,7 @@ test.each([
   [600, /^clock failed: This machine is \d+ s behind the service, so its signed calls/],
 ])("reports a service whose clock is out by %i s", async (seconds, finding) => {
   const time = () => new Date(Date.now() + seconds * 1000);
-  const { url } = await stranger(() => ({ status: "ok", time: time(), counts: {} }));
+  const { url } = await stranger(() => ({ status: "ok", state: "none", time: time(), counts: {} }));
   expect(await doctor(url)).toEqual([expect.stringMatching(finding)]);
 });
 

@@ -32,17 +32,19 @@ test("metrics gives the tenant's counts and open items, with every kind", async 
     'replyonce_pending_messages{tenant="acme"} 1',
     'replyonce_owed_results{tenant="acme"} 1',
     'replyonce_waiting_events{tenant="acme"} 0',
+    'replyonce_dropped_events{tenant="acme"} 0',
+    'replyonce_receiver_stopped{tenant="acme"} 0',
     'replyonce_sessions{tenant="acme"} 2',
     'replyonce_decisions{tenant="acme",reason="bare"} 1',
     'replyonce_decisions{tenant="acme",reason="not-delivered"} 1',
     'replyonce_decisions{tenant="acme",reason="receipt-failed"} 1',
     "",
   ]);
-  expect(lines.filter((line) => /^# TYPE \w+ gauge$/.test(line))).toHaveLength(6);
+  expect(lines.filter((line) => /^# TYPE \w+ gauge$/.test(line))).toHaveLength(8);
 });
 
 test("a tenant's name stays inside its label", () => {
-  const none = { sessions: 0, pendingMessages: 0, owedResults: 0, waitingEvents: 0 };
+  const none = { sessions: 0, pendingMessages: 0, owedResults: 0, receiver: {} };
   const text = metricsText({ tenant: 'a"b\\c\nd', counts: {}, attention: {}, ...none });
   expect(text).toContain('\nreplyonce_sessions{tenant="a\\"b\\\\c\\nd"} 0\n');
 });

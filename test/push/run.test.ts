@@ -2,6 +2,7 @@
 import { expect, onTestFinished, test, vi } from "vitest";
 import { runPush } from "../../src/push/run.ts";
 import { connect } from "../../src/store/database.ts";
+import { readReceiver } from "../../src/store/receivers.ts";
 import { databaseForTest } from "../support/database.ts";
 import { receiverForTest } from "../support/receiver.ts";
 import { ANSWER, CHAT, FINDINGS, times } from "../support/samples.ts";
@@ -21,15 +22,16 @@ async function setUp(serviceVariables = {}) {
   const start = Date.now();
 
   /** The events that a run posts, that many seconds after the test began. */
-  async function runAt(seconds) {
+  async function runAt(seconds, more = {}) {
     const before = receiver.requests.length;
     const settings = { REPLYONCE_KEYS, REPLYONCE_WEBHOOKS: JSON.stringify(webhooks) };
-    await runPush({ ...variables, ...settings }, start + seconds * 1000);
+    await runPush({ ...variables, ...settings, ...more }, start + seconds * 1000);
     return receiver.requests.slice(before).map(({ event }) => event);
   }
   const query = async (sql) => (await connect(variables).$client.execute(sql)).rows;
+  const status = () => readReceiver(connect(variables), "acme", receiver.webhook);
   await runAt(0);
-  return { database, service, receiver, webhooks, runAt, query, on: sessionOn(service) };
+  return { status, database, service, receiver, webhooks, runAt, query, on: sessionOn(service) };
 }
 
 function failSends(on, ...ids) {
@@ -70,18 +72,126 @@ test("what was listed long before a receiver was set is not pushed", async () =>
   expect(await runAt(DAY)).toEqual([]);
 });
 
-test("the pause between tries doubles up to five minutes, and they never end", async () => {
+const answering =
+  (status, headers = {}) =>
+  (response) =>
+    response.writeHead(status, headers).end();
+const many = (count) => Array.from({ length: count }, (_, n) => `m${n}`);
+
+test("the pause between an event's tries doubles up to six hours", async () => {
   const { on, receiver, runAt } = await setUp();
   receiver.answer = refuse;
   await failSends(on, "m");
   let at = 30;
   await runAt(at);
-  for (const pause of [5, 10, 20, 40, 80, 160, 300, 300]) {
-    at += pause;
-    expect([(await runAt(at - 1)).length, (await runAt(at)).length], `${pause} s`).toEqual([0, 1]);
+  for (let tries = 0; tries < 15; tries++) {
+    const pause = Math.min(5 * 2 ** tries, 6 * 3_600);
+    const counts = [(await runAt(at + pause - 1)).length, (await runAt(at + pause * 1.25)).length];
+    expect(counts, `${pause} s`).toEqual([0, 1]);
+    at += pause * 1.25;
   }
-  expect(await runAt(30 * DAY)).toHaveLength(1);
   expect(new Set(receiver.requests.map(({ headers }) => headers["webhook-id"])).size).toBe(1);
+});
+
+test("events that failed together do not return together", async () => {
+  const { on, receiver, runAt, query } = await setUp();
+  receiver.answer = refuse;
+  await failSends(on, ...many(20));
+  await runAt(30);
+  expect((await query("select distinct next_at from pushes")).length).toBeGreaterThan(4);
+});
+
+test("an event that is never taken is dropped after five days, and stops no other", async () => {
+  const { on, receiver, runAt, status } = await setUp();
+  receiver.answer = (response) =>
+    answering(receiver.requests.at(-1).event.data.id === "bad" ? 400 : 204)(response);
+  await failSends(on, "bad", ...many(10));
+  expect(await runAt(30)).toHaveLength(11);
+  expect(idsOf(await runAt(4.9 * DAY))).toEqual(["bad"]);
+  expect([await runAt(5.5 * DAY), await runAt(30 * DAY)]).toEqual([[], []]);
+  expect(await status()).toEqual({ state: "ok", waiting: 0, dropped: 1 });
+});
+
+test.each([429, 502, 504])("%i slows down all of a receiver's events", async (code) => {
+  const { on, receiver, runAt } = await setUp();
+  receiver.answer = answering(code);
+  await failSends(on, ...many(20));
+  const counts = [];
+  for (const seconds of [30, 34, 45, 54, 70]) counts.push((await runAt(seconds)).length);
+  expect(counts).toEqual([6, 0, 1, 0, 1]);
+  receiver.answer = answering(204);
+  expect(await runAt(120)).toHaveLength(20);
+});
+
+test.each([
+  ["seconds", 429, () => "600", 600],
+  ["a date", 503, () => new Date(Date.now() + 600_000).toUTCString(), 600],
+  ["a year", 503, () => `${365 * DAY}`, DAY],
+  ["nonsense", 429, () => "soon", 5],
+])("Retry-After with %s", async (_name, code, header, seconds) => {
+  const { on, receiver, runAt } = await setUp();
+  receiver.answer = answering(code, { "retry-after": header() });
+  await failSends(on, ...many(10));
+  expect(await runAt(30)).toHaveLength(6);
+  receiver.answer = answering(204);
+  expect(await runAt(30 + seconds * 0.95)).toEqual([]);
+  expect(await runAt(45 + seconds)).toHaveLength(10);
+});
+
+test("410 stops a receiver, until its URL or secret is changed", async () => {
+  const { on, receiver, runAt, status } = await setUp();
+  receiver.answer = answering(410);
+  await failSends(on, ...many(10));
+  expect([(await runAt(30)).length, await runAt(DAY)]).toEqual([6, []]);
+  expect(await status()).toMatchObject({
+    state: "stopped",
+    error: "The receiver answered HTTP 410.",
+    waiting: 10,
+  });
+  receiver.answer = answering(204);
+  receiver.webhook.url += "?v=2";
+  expect((await status()).state).toBe("ok");
+  expect(await runAt(DAY + 60)).toHaveLength(10);
+});
+
+test("a receiver that takes nothing for three days is given up on", async () => {
+  const { on, receiver, runAt, status } = await setUp();
+  receiver.answer = refuse;
+  await failSends(on, "m");
+  for (let day = 0.01; day < 3; day += 0.25) await runAt(day * DAY);
+  expect((await status()).state).toBe("failing");
+  expect([(await runAt(3.2 * DAY)).length, await runAt(4 * DAY)]).toEqual([1, []]);
+  expect(await status()).toMatchObject({ state: "stopped", waiting: 1 });
+});
+
+test("a receiver is not given up on because the service was off", async () => {
+  const { on, receiver, runAt, status } = await setUp();
+  receiver.answer = refuse;
+  await failSends(on, "m");
+  await runAt(30);
+  await runAt(4 * DAY);
+  expect((await status()).state).toBe("failing");
+});
+
+test("a run makes at most 50 subrequests, and the next goes on without a repeat", async () => {
+  const { service, database, on, receiver, webhooks, runAt } = await setUp();
+  webhooks.globex = receiver.webhook;
+  await failSends(on, ...many(50));
+  await failSends(sessionOn(service, { key: service.keys.other }), ...many(50));
+  for (const seconds of [30, 90, 150]) {
+    database.trips = 0;
+    const events = await runAt(seconds);
+    expect(events.length + database.trips).toBeLessThanOrEqual(50);
+    expect(new Set(events.map(({ data }) => data.session)).size).toBe(2);
+  }
+  const ids = receiver.requests.map(({ headers }) => headers["webhook-id"]);
+  expect([ids.length, new Set(ids).size]).toEqual([100, 100]);
+});
+
+test("a paid plan's budget empties the queue in one run", async () => {
+  const { on, runAt } = await setUp();
+  await failSends(on, ...many(100));
+  expect(await runAt(30, { SUBREQUESTS: 1000 })).toHaveLength(100);
 });
 
 test("two runs at once post an event once", async () => {

@@ -5,6 +5,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { crons } from "../../schema/jobs.ts";
 import { verifyEvent } from "../../src/client/index.ts";
 import { connect } from "../../src/store/database.ts";
+import { replyonce } from "../support/command.ts";
 import { databaseForTest } from "../support/database.ts";
 import { receiverForTest, secret } from "../support/receiver.ts";
 import { ANSWER, CHAT } from "../support/samples.ts";
@@ -34,13 +35,13 @@ test("an event arrives after two failures and a restart, as the standard signs i
   });
   await failSend(sessionOn(service));
   await expect.poll(() => receiver.requests.length, SOON).toBe(1);
-  await runIn(service, 6);
+  await runIn(service, 7);
   expect(receiver.requests).toHaveLength(2);
   await expect.poll(service.logged).toMatch(/"job":"push","tenant":"acme".*"failed":1.*HTTP 500/);
 
   await service.stop();
   service = await startService(options);
-  await runIn(service, 17);
+  await runIn(service, 21);
   await runIn(service, 3_600);
   expect(receiver.requests).toHaveLength(3);
 
@@ -104,4 +105,26 @@ test("a run that the database refuses says why, and the schedule goes on", async
   await client.execute("pragma query_only = off");
   await failSend(sessionOn(service));
   await expect.poll(() => receiver.requests.length, SOON).toBe(1);
+});
+
+test("doctor and the metrics show a receiver that was given up on, and the command resumes it", async () => {
+  const receiver = await receiverForTest();
+  receiver.answer = (response) => response.writeHead(410).end();
+  const service = await serviceForTest({ variables: variablesFor(receiver) });
+  const run = (...args) => replyonce([...args, "--url", service.url, "--key", service.keys.bearer]);
+  const headers = { authorization: `Bearer ${service.keys.read}` };
+  const metrics = async () => (await fetch(`${service.url}/v1/metrics`, { headers })).text();
+  await failSend(sessionOn(service));
+  await expect.poll(metrics, SOON).toContain('replyonce_receiver_stopped{tenant="acme"} 1');
+  await expect.poll(service.logged).toContain('"stopped":true');
+  expect(await run("doctor")).toMatchObject({
+    code: 1,
+    stdout: expect.stringMatching(/failed +receiver .*HTTP 410.*receiver --resume/),
+  });
+
+  receiver.answer = (response) => response.writeHead(204).end();
+  expect((await run("receiver", "--resume")).stdout).toContain("Events are pushed");
+  await expect.poll(() => receiver.requests.length, SOON).toBe(2);
+  expect(await metrics()).toContain('replyonce_receiver_stopped{tenant="acme"} 0');
+  expect((await run("doctor")).code).toBe(0);
 });

@@ -5,7 +5,8 @@ import { addressOf } from "../../src/session/hash.ts";
 import { connect } from "../../src/store/database.ts";
 import { readLatestRound, readOwedRuns, readRun } from "../../src/store/facts.ts";
 import { idleAfter, readPlace, START, savePlace } from "../../src/store/idle.ts";
-import { markDelivered, sweepEvents, takeEvents } from "../../src/store/pushes.ts";
+import { recordPosts, sweepEvents, takeEvents } from "../../src/store/pushes.ts";
+import { readReceiver, resumeReceiver } from "../../src/store/receivers.ts";
 import { faultless, variables } from "../simulator/world/database.ts";
 import { openStorage } from "../simulator/world/storage.ts";
 import { databaseForTest } from "../support/database.ts";
@@ -19,8 +20,8 @@ const MEANT_TO_READ_ALL =
 
 /** Steps that look wasteful, but read few rows. */
 const FEW_ROWS = [
-  // A tenant has one cursor.
-  { step: /push_cursors_1 \(tenant=\?\)/, sql: /./ },
+  // A tenant has one cursor and one receiver.
+  { step: /(push_cursors|receivers)_1 \(tenant=\?\)/, sql: /./ },
   // This sorts the rounds of one of Claude Code's turns.
   { step: /rounds_1 \(session_key=\? AND id>\? AND id<\?\)/, sql: /order by \+"rounds"."entry"/ },
   // These sort one chat's sessions, and those that got a call while their list was being paged.
@@ -75,9 +76,13 @@ async function useTheRest(db) {
   await readOwedRuns(db, address);
   await idleAfter(db, await readPlace(db), { idleSince: 1, now: 2, limit: 1 });
   await savePlace(db, START);
-  for (const type of eventTypes) await sweepEvents(db, "acme", [type], 1);
+  for (const type of eventTypes) await sweepEvents(db, { acme: { events: [type] } }, 1);
   await takeEvents(db, "acme", 1, 1);
-  await markDelivered(db, [{ sessionKey: address.key, id: "due", at: 1 }]);
+  await recordPosts(db, { tenant: "acme", setting: "", failures: 0 }, [
+    { sessionKey: address.key, id: "due", at: 1 },
+  ]);
+  await resumeReceiver(db, "acme", 1);
+  await readReceiver(db, "acme", {});
 }
 
 /** A pipeline's statements, with their values, since a plan can depend on them. */

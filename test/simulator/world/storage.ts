@@ -23,5 +23,5 @@ export async function openStorage(): Promise<Storage> {
 
 /** A tenant's outbox draws sessions by lot, and SQLite's `random()` takes no seed. */
 function withoutLots(pipeline: string): string {
-  return pipeline.replaceAll("random()", "due_key");
+  return pipeline.replaceAll("desc, random()", "desc, due_key");
 }
