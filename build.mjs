@@ -1,5 +1,5 @@
-// Bundles the Worker, the command and what runs inside a host into dist/.
-import { copyFileSync, readdirSync, rmSync } from "node:fs";
+// Bundles the Worker, the service for Node, the command and what runs inside a host into dist/.
+import { copyFileSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { build } from "esbuild";
 
 const common = { bundle: true, format: "esm", target: "es2023", logLevel: "warning" };
@@ -12,6 +12,25 @@ async function asText(entry) {
 const inspector = {
   script: await asText("src/inspector/main.ts"),
   style: await asText("src/inspector/styles/index.css"),
+};
+
+/** For whatever runs the service in Node. Only the package's `dependencies` stay outside it. */
+const forNode = {
+  ...common,
+  platform: "node",
+  splitting: true,
+  define: { INSPECTOR: JSON.stringify(inspector) },
+  external: Object.keys(JSON.parse(readFileSync("package.json", "utf8")).dependencies),
+};
+
+/** Has the package's main entry re-export dist/client, and not hold a second copy of it. */
+const builtClient = {
+  name: "built-client",
+  setup: ({ onResolve }) =>
+    onResolve({ filter: /^\.\/client\/index\.ts$/ }, () => ({
+      path: "../client/index.js",
+      external: true,
+    })),
 };
 
 /** With its manifest, dist/client is a package of its own. build-types.mjs adds its types. */
@@ -57,12 +76,17 @@ await Promise.all([
     external: ["cloudflare:*", "node:*"],
   }),
   build({
-    ...common,
-    entryPoints: ["src/cli/index.ts"],
-    outdir: "dist/cli",
-    platform: "node",
-    splitting: true,
-    external: ["@libsql/client", "commander", "libsql", "miniflare", "zod"],
+    ...forNode,
+    entryPoints: ["src/index.ts"],
+    outdir: "dist/service",
+    plugins: [builtClient],
+  }),
+  build({ ...forNode, entryPoints: ["src/cli/index.ts"], outdir: "dist/cli" }),
+  build({
+    ...forNode,
+    entryPoints: ["src/dev/start.ts"],
+    outdir: "dist/dev",
+    packages: "external",
   }),
   buildClient(),
   build({

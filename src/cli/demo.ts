@@ -1,4 +1,3 @@
-import { Writable } from "node:stream";
 import { Command } from "commander";
 import { createClient } from "../client/index.ts";
 import type { Played } from "../demo/play.ts";
@@ -10,18 +9,17 @@ import { DEFAULT_PORT } from "./target.ts";
 import { printJson, programName } from "./terminal.ts";
 
 /**
- * Plays the demo on a free port. The environment's settings are ignored, since they may name a real
+ * Plays the demo in this process. The environment's settings are ignored, since they may name a real
  * database.
  */
 async function play(data: string): Promise<Played> {
-  const { startLocalService } = await import("../dev/service.ts");
+  const { openService } = await import("../local/index.ts");
   const { playDemo } = await import("../demo/play.ts");
-  const log = new Writable({ write: (_chunk, _encoding, done) => done() });
-  const { url, ownKey = "", stop } = await startLocalService({ port: 0, data, variables: {}, log });
+  const service = await openService({ data });
   try {
-    return await playDemo(createClient({ url, key: ownKey, timeoutMs: 30_000 }));
+    return await playDemo(createClient({ ...service, timeoutMs: 30_000 }));
   } finally {
-    await stop();
+    await service.close();
   }
 }
 

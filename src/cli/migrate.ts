@@ -10,7 +10,7 @@ export const migrate = new Command("migrate")
     const { variablesOf } = await import("../../schema/settings.ts");
     const { openStorage } = await import("../local/storage.ts");
     const { name, applied, close } = await openStorage(variablesOf(process.env), data);
-    await close();
+    close();
     if (json) printJson({ database: name, applied });
     else printLines([`${name} is up to date. Migrations applied: ${applied}.`]);
   });

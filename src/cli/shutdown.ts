@@ -2,7 +2,7 @@ const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 const POLL_MS = 50;
 const firstParent = process.ppid;
 
-/** Resolves once the service is told to stop. Call it after Miniflare has started. */
+/** Resolves once the service is told to stop. Under `npm start`, call it after Miniflare has started. */
 export function stopRequested(): Promise<void> {
   return new Promise((resolve) => {
     for (const signal of SIGNALS) {

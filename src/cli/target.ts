@@ -1,8 +1,8 @@
 // Which service a command talks to, and with which key.
 import { existsSync } from "node:fs";
 import { Command } from "commander";
-import { type Client, createClient } from "../client/index.ts";
-import { servedUrl } from "../local/folder.ts";
+import { type Client, type ClientOptions, createClient } from "../client/index.ts";
+import { databaseFile, servedUrl } from "../local/folder.ts";
 import { keptKey, keyFile } from "../local/keys.ts";
 import { dataOption, jsonOption } from "./options.ts";
 
@@ -14,7 +14,8 @@ export interface TargetOptions {
 }
 
 export const DEFAULT_PORT = 8787;
-const TIMEOUT_MS = 15_000;
+/** No retries: a person is watching, and can run the command again. */
+const ONE_TRY = { timeoutMs: 15_000, retries: 0 };
 
 /** A command that calls a running service. */
 export function remoteCommand(name: string): Command {
@@ -49,11 +50,24 @@ export function keyOf(options: TargetOptions): string {
   if (local) throw new Error(`The key in ${data} is only for ${local}. ${remedy}`);
   if (options.url || process.env.REPLYONCE_URL) throw new Error(`No key is given. ${remedy}`);
   throw new Error(
-    `No service is running on ${data}. Start one with "replyonce serve", or pass --data, or --url and --key.`,
+    `No service is running on ${data}, and it holds no data of a bot's. Start one with "replyonce serve", or pass --data, or --url and --key.`,
   );
 }
 
-export function clientOf(options: TargetOptions, key: string = keyOf(options)): Client {
-  // No retries: a person is watching, and can run the command again.
-  return createClient({ url: urlOf(options), key, timeoutMs: TIMEOUT_MS, retries: 0 });
+/** Whether all that is known is a data folder with no port, such as a bot's or a stopped service's. */
+function isFolderAlone({ url, key, data }: TargetOptions): boolean {
+  const { REPLYONCE_URL, REPLYONCE_KEY } = process.env;
+  if (url !== undefined || key || REPLYONCE_URL?.trim() || REPLYONCE_KEY?.trim()) return false;
+  return !servedUrl(data) && existsSync(databaseFile(data)) && existsSync(keyFile(data));
+}
+
+/** Without a `key` it may open the data folder itself, where no service has a port. */
+export function clientOf(options: TargetOptions, key?: string): Client {
+  const url = urlOf(options);
+  if (key !== undefined || !isFolderAlone(options)) {
+    return createClient({ url, key: key ?? keyOf(options), ...ONE_TRY });
+  }
+  const visiting = import("../local/visit.ts").then(({ visitFolder }) => visitFolder(options.data));
+  const fetch: ClientOptions["fetch"] = async (...request) => (await visiting)(...request);
+  return createClient({ url, key: keptKey(options.data), fetch, ...ONE_TRY });
 }

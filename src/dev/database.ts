@@ -4,41 +4,34 @@ import { once } from "node:events";
 import { createServer, type IncomingMessage } from "node:http";
 import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
-import { setTimeout as sleep } from "node:timers/promises";
-import Libsql from "libsql";
-import { Hrana, type Pipeline, wasLockedOut } from "./hrana.ts";
+import { openFile } from "../local/file.ts";
+import { whenUnlocked } from "../local/sqlite.ts";
+import { Hrana, type Pipeline, type PipelineAnswer, wasLockedOut } from "./hrana.ts";
 
 export interface EmbeddedDatabase {
   variables: { LIBSQL_URL: string; LIBSQL_AUTH_TOKEN: string };
   close(): Promise<void>;
 }
 
-const LOCK_WAIT_MS = 5_000;
-const LOCK_POLL_MS = 20;
-
-/**
- * Waits for another connection's lock here, since SQLite's own wait would stall the whole process,
- * reads included. A pipeline holds one transaction, so one that was locked out has stored nothing.
- */
-async function answerWhenUnlocked(hrana: Hrana, request: IncomingMessage): Promise<object> {
+/** A pipeline holds one transaction, so one that was locked out has stored nothing. */
+async function answerWhenUnlocked(hrana: Hrana, request: IncomingMessage): Promise<unknown> {
   const { socket } = request;
   const pipeline = (await json(request)) as Pipeline;
-  const deadline = Date.now() + LOCK_WAIT_MS;
-  for (;;) {
-    const answer = hrana.answer(pipeline);
-    if (!wasLockedOut(answer) || Date.now() >= deadline) return answer;
-    await sleep(LOCK_POLL_MS);
-    // The caller has left, or the service is stopping and has closed the database.
-    if (socket.destroyed) return answer;
-  }
+  let answer: PipelineAnswer | undefined;
+  await Promise.allSettled([
+    whenUnlocked(() => {
+      // The caller has left, or the service is stopping and has closed the database.
+      if (answer && socket.destroyed) return;
+      answer = hrana.answer(pipeline);
+      if (wasLockedOut(answer)) throw Object.assign(new Error("Locked."), { code: "SQLITE_BUSY" });
+    }),
+  ]);
+  return answer;
 }
 
 export async function serveDatabase(file: string): Promise<EmbeddedDatabase> {
-  const db = new Libsql(file);
-  db.exec(`pragma busy_timeout = ${LOCK_WAIT_MS}; pragma journal_mode = wal`);
-  // `full` syncs every commit to disk, so that what was answered survives a power cut.
-  db.exec("pragma synchronous = full; pragma busy_timeout = 0");
-  const hrana = new Hrana(db);
+  const sqlite = await openFile(file);
+  const hrana = new Hrana(sqlite);
   const token = randomBytes(24).toString("base64url");
   const wanted = Buffer.from(`Bearer ${token}`);
 
@@ -65,9 +58,7 @@ export async function serveDatabase(file: string): Promise<EmbeddedDatabase> {
     async close() {
       server.close().closeAllConnections();
       await once(server, "close");
-      // A checkpoint moves every commit into the one file, so that a copy of it is a whole backup.
-      db.exec(`pragma busy_timeout = ${LOCK_WAIT_MS}; pragma wal_checkpoint(truncate)`);
-      db.close();
+      sqlite.close();
     },
   };
 }

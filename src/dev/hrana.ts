@@ -1,5 +1,5 @@
 // As much of libSQL's Hrana protocol as its HTTP client uses for single statements and batches.
-import type Libsql from "libsql";
+import { isLockedOut, type Sqlite } from "../local/sqlite.ts";
 
 type Value =
   { type: "null" } | { type: "integer" | "text"; value: string } | { type: "float"; value: number };
@@ -36,13 +36,6 @@ export interface PipelineAnswer {
   }[];
 }
 
-interface Prepared {
-  statement: Libsql.Statement;
-  cols: { name: string }[];
-}
-
-const PREPARED_KEPT = 500;
-
 function decode(value: Value): unknown {
   if (value.type === "null") return null;
   return value.type === "integer" ? BigInt(value.value) : value.value;
@@ -50,8 +43,10 @@ function decode(value: Value): unknown {
 
 function encode(value: unknown): Value {
   if (value === null) return { type: "null" };
-  if (typeof value === "number") return { type: "float", value };
-  return { type: typeof value === "bigint" ? "integer" : "text", value: String(value) };
+  if (typeof value !== "number") return { type: "text", value: String(value) };
+  return Number.isSafeInteger(value)
+    ? { type: "integer", value: `${value}` }
+    : { type: "float", value };
 }
 
 function errorOf(error: unknown): HranaError {
@@ -59,14 +54,10 @@ function errorOf(error: unknown): HranaError {
   return { message, code: code || "SQLITE_UNKNOWN" };
 }
 
-function isBusy(fault: HranaError | null | undefined): boolean {
-  return fault?.code.startsWith("SQLITE_BUSY") ?? false;
-}
-
 /** Whether another connection's lock stopped the pipeline. */
 export function wasLockedOut({ results }: PipelineAnswer): boolean {
   return results.some(
-    ({ error, response }) => isBusy(error) || response?.result?.step_errors?.some(isBusy),
+    ({ error, response }) => isLockedOut(error) || response?.result?.step_errors?.some(isLockedOut),
   );
 }
 
@@ -91,23 +82,26 @@ function isMet(condition: Condition, results: unknown[], errors: unknown[]): boo
  * stays open between them.
  */
 export class Hrana {
-  readonly #db: Libsql.Database;
-  readonly #prepared = new Map<string, Prepared>();
+  readonly #sqlite: Sqlite;
 
-  constructor(db: Libsql.Database) {
-    this.#db = db;
+  constructor(sqlite: Sqlite) {
+    this.#sqlite = sqlite;
   }
 
   answer({ requests }: Pipeline): PipelineAnswer {
     const stored = new Map<number | undefined, string>();
-    const results = requests.map((request) => {
-      try {
-        return { type: "ok", response: { type: request.type, result: this.#run(request, stored) } };
-      } catch (error) {
-        return { type: "error", error: errorOf(error) };
-      }
-    });
-    if (this.#db.inTransaction) this.#db.exec("rollback");
+    const results = this.#sqlite.alone(() =>
+      requests.map((request) => {
+        try {
+          return {
+            type: "ok",
+            response: { type: request.type, result: this.#run(request, stored) },
+          };
+        } catch (error) {
+          return { type: "error", error: errorOf(error) };
+        }
+      }),
+    );
     return { baton: null, base_url: null, results };
   }
 
@@ -131,45 +125,12 @@ export class Hrana {
   }
 
   #execute(sql: string, args: Value[]): HranaResult {
-    const { statement, cols } = this.#prepare(sql);
-    const values = args.map(decode);
-    try {
-      if (cols.length === 0) {
-        return { cols, rows: [], affected_row_count: statement.run(values).changes };
-      }
-      const rows = (statement.all(values) as unknown[][]).map((row) => row.map(encode));
-      return { cols, rows, affected_row_count: 0 };
-    } catch (error) {
-      if (isBusy(errorOf(error))) this.#abandon(statement, values);
-      this.#prepared.delete(sql);
-      throw error;
-    }
-  }
-
-  /**
-   * A statement that met a lock stays in progress, and until it ends no commit on this connection
-   * succeeds. libsql has no `reset`, so it is run again with writes forbidden: that error ends it.
-   */
-  #abandon(statement: Libsql.Statement, values: unknown[]): void {
-    this.#db.exec("pragma query_only = on");
-    try {
-      statement.run(values);
-    } catch {
-      // The caller reports the lock, which is the real fault.
-    } finally {
-      this.#db.exec("pragma query_only = off");
-    }
-  }
-
-  #prepare(sql: string): Prepared {
-    const known = this.#prepared.get(sql);
-    if (known) return known;
-    const statement = this.#db.prepare(sql).safeIntegers(true);
-    const cols = statement.columns().map(({ name }) => ({ name }));
-    if (cols.length > 0) statement.raw(true);
-    if (this.#prepared.size >= PREPARED_KEPT) this.#prepared.clear();
-    this.#prepared.set(sql, { statement, cols });
-    return { statement, cols };
+    const { columns, rows, changes } = this.#sqlite.execute(sql, args.map(decode));
+    return {
+      cols: columns.map((name) => ({ name })),
+      rows: rows.map((row) => row.map(encode)),
+      affected_row_count: changes,
+    };
   }
 }
 

@@ -1,19 +1,14 @@
-import type { CronJob } from "../../schema/jobs.ts";
-import {
-  readJudge,
-  readRetentionDays,
-  readSettings,
-  readWebhooks,
-  type Variables,
-} from "../../schema/settings.ts";
-import { prepareFolder } from "../local/folder.ts";
-import { keptKey, keyFile } from "../local/keys.ts";
+import type { Miniflare } from "miniflare";
+import { type CronJob, crons } from "../../schema/jobs.ts";
+import { databaseFile } from "../local/folder.ts";
 import { startSchedule } from "../local/schedule.ts";
+import { settingsFor } from "../local/settings.ts";
 import { openStorage } from "../local/storage.ts";
+import { serveDatabase } from "./database.ts";
 import { type RunningWorker, serveWorker, type WorkerOptions } from "./worker.ts";
 
 export interface ServiceOptions extends WorkerOptions {
-  /** The folder for the embedded database, and for the key where none is set. */
+  /** The folder for the database, and for the key where none is set. */
   data: string;
 }
 
@@ -23,49 +18,41 @@ export interface LocalService extends RunningWorker {
   stop(): Promise<void>;
 }
 
-function keysOf(ownKey: string, data: string): string {
-  const REPLYONCE_KEYS = JSON.stringify({ local: [ownKey] });
-  try {
-    readSettings({ REPLYONCE_KEYS });
-    return REPLYONCE_KEYS;
-  } catch (cause) {
-    throw new Error(`${keyFile(data)} holds no valid key. Delete it to get a new one.`, { cause });
-  }
+/** Miniflare types this with a package that it does not install. */
+interface Schedulable {
+  scheduled(options: { cron: string }): Promise<{ outcome: string }>;
 }
 
-/** The scheduled jobs that these settings turn on. */
-function jobsOf(variables: Variables): CronJob[] {
-  const jobs: CronJob[] = [];
-  if (readRetentionDays(variables) !== undefined) jobs.push("retention");
-  if (Object.keys(readWebhooks(variables)).length > 0) jobs.push("push");
-  return jobs;
+async function fire(job: CronJob, miniflare: Miniflare): Promise<string> {
+  const worker = (await miniflare.getWorker()) as unknown as Schedulable;
+  return (await worker.scheduled({ cron: crons[job] })).outcome;
 }
 
-/** The whole service on this machine: a database, migrated, and the Worker in front of it. */
+/** The deployed form on this machine: a database, migrated, and the Worker in front of it. */
 export async function startLocalService(options: ServiceOptions): Promise<LocalService> {
-  const { data } = options;
-  const variables: Variables = { ...options.variables };
-  readSettings(variables);
-  readJudge(variables);
-  prepareFolder(data);
-  const ownKey = variables.REPLYONCE_KEYS?.trim() ? undefined : keptKey(data);
-  if (ownKey !== undefined) variables.REPLYONCE_KEYS = keysOf(ownKey, data);
-  const jobs = jobsOf(variables);
-
-  const storage = await openStorage(variables, data);
+  const { data, log } = options;
+  const { variables, ownKey, jobs } = settingsFor(data, options.variables);
+  (await openStorage(variables, data)).close();
+  const database = variables.LIBSQL_URL ? undefined : await serveDatabase(databaseFile(data));
   try {
     const worker = await serveWorker({
       ...options,
-      variables: { ...variables, ...storage.variables },
+      variables: { ...variables, ...database?.variables },
     });
-    const schedules = jobs.map((job) => startSchedule(job, worker.miniflare, options.log));
+    let isStopped = false;
+    const stopSchedule = startSchedule(jobs, async (job) => {
+      const outcome = await fire(job, worker.miniflare).catch(() => "unreachable");
+      if (outcome === "ok" || isStopped) return;
+      log.write(`${JSON.stringify({ time: new Date().toISOString(), job, error: outcome })}\n`);
+    });
     const stop = (): Promise<void> => {
-      for (const stopSchedule of schedules) stopSchedule();
-      return worker.miniflare.dispose().finally(storage.close);
+      isStopped = true;
+      stopSchedule();
+      return worker.miniflare.dispose().finally(database?.close);
     };
     return { ...worker, ownKey, stop };
   } catch (error) {
-    await storage.close();
+    await database?.close();
     throw error;
   }
 }

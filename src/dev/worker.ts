@@ -4,6 +4,7 @@ import { dirname } from "node:path";
 import type { Readable } from "node:stream";
 import { Miniflare } from "miniflare";
 import type { Variables } from "../../schema/settings.ts";
+import { LOOPBACK, portFault } from "../local/listen.ts";
 import { packagePath } from "../local/paths.ts";
 import { guardRuntimes } from "./watchdog.ts";
 
@@ -32,17 +33,13 @@ export const platform = {
   durableObjects: { SESSIONS: "SessionObject" },
 };
 
-const HOST = "127.0.0.1";
-
 /** Tries the port first, because workerd reports a busy port with a page of unreadable output. */
 async function requireFree(port: number): Promise<void> {
   const probe = createServer();
   try {
-    await once(probe.listen(port, HOST), "listening");
+    await once(probe.listen(port, LOOPBACK), "listening");
   } catch (cause) {
-    const isBusy = (cause as NodeJS.ErrnoException).code === "EADDRINUSE";
-    const fault = isBusy ? "is in use" : "cannot be opened";
-    throw new Error(`Port ${port} ${fault}. Choose another with --port.`, { cause });
+    throw portFault(port, LOOPBACK, cause);
   }
   await once(probe.close(), "close");
 }
@@ -54,7 +51,7 @@ export async function serveWorker(options: WorkerOptions): Promise<RunningWorker
   guardRuntimes();
   let ended = Promise.resolve();
   const miniflare = new Miniflare({
-    host: HOST,
+    host: LOOPBACK,
     port,
     cf: false,
     modules: [{ type: "ESModule", path: scriptPath }],

@@ -1,11 +1,10 @@
 import { Hono } from "hono";
-import { bodyLimit } from "hono/body-limit";
 import type { Env } from "../../schema/caller.ts";
-import { limits } from "../../schema/constants.ts";
 import { Refused } from "../../schema/problem.ts";
 import { SettingError } from "../../schema/settings.ts";
 import { Admission, type RememberSignature } from "./admit.ts";
 import { answerCall } from "./answer.ts";
+import { readBody } from "./body.ts";
 import type { Endpoint, OpenEndpoint } from "./endpoint.ts";
 import { openApiDocument } from "./openapi.ts";
 import { problemResponse } from "./problems.ts";
@@ -18,19 +17,6 @@ interface Routes {
   rememberSignature: RememberSignature;
   onFault(env: Env, error: unknown): void;
 }
-
-const DRAINED_BYTES = 8 * limits.bodyBytes;
-
-const limitBody = bodyLimit({
-  maxSize: limits.bodyBytes,
-  async onError({ req }) {
-    // An unread body makes workerd drop the connection, and with it the caller's next request.
-    if (Number(req.header("content-length")) <= DRAINED_BYTES) {
-      await req.raw.body?.pipeTo(new WritableStream());
-    }
-    return problemResponse({ code: "too-large", detail: "A body holds at most 2 MiB." });
-  },
-});
 
 function ignoreRefusal(error: unknown): void {
   if (!(error instanceof Refused)) throw error;
@@ -46,8 +32,8 @@ export function createApp({ keyed, open, rememberSignature, onFault }: Routes): 
 
   const app: App = new Hono();
   for (const route of keyed) {
-    app.on(route.method, route.path, limitBody, async ({ req, env }) => {
-      const bytes = new Uint8Array(await req.arrayBuffer());
+    app.on(route.method, route.path, async ({ req, env }) => {
+      const bytes = await readBody(req.raw);
       const caller = await admissionOf(env).admit(req.raw, bytes, env);
       const answer = await answerCall(route, caller, req.raw, bytes);
       if (!route.textType) return Response.json(answer);
@@ -74,8 +60,8 @@ export function createApp({ keyed, open, rememberSignature, onFault }: Routes): 
     return Response.json(document);
   });
 
-  app.all("/v1/*", limitBody, async (c) => {
-    await admissionOf(c.env).admit(c.req.raw, new Uint8Array(await c.req.arrayBuffer()), c.env);
+  app.all("/v1/*", async (c) => {
+    await admissionOf(c.env).admit(c.req.raw, await readBody(c.req.raw), c.env);
     return c.notFound();
   });
   app.notFound(({ req }) =>

@@ -1,6 +1,7 @@
 // The data folder. Every command reads this module, so it loads nothing heavy.
-import { accessSync, constants, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { PRIVATE, requireWritable } from "./private.ts";
 
 export const DEFAULT_FOLDER = ".replyonce";
 
@@ -8,14 +9,20 @@ export function databaseFile(data: string): string {
   return join(data, "replyonce.db");
 }
 
+export function unusableFolder(data: string, cause: unknown): Error {
+  const { code = "" } = cause as NodeJS.ErrnoException;
+  const remedy = ["ENOSPC", "EDQUOT"].includes(code)
+    ? "Its disk is full."
+    : "Let this user write to it and its files, or choose another.";
+  return new Error(`The data folder ${data} cannot be written (${code}). ${remedy}`, { cause });
+}
+
 export function prepareFolder(data: string): void {
   try {
     mkdirSync(data, { recursive: true, mode: 0o700 });
-    accessSync(data, constants.W_OK);
+    requireWritable(data);
   } catch (cause) {
-    const { code } = cause as NodeJS.ErrnoException;
-    const message = `The data folder ${data} cannot be written (${code}). Choose another with --data.`;
-    throw new Error(message, { cause });
+    throw unusableFolder(data, cause);
   }
 }
 
@@ -32,7 +39,11 @@ export function publishUrl(data: string, url: string): () => void {
   // Another service may be running on this folder. Keep its address, to restore when this one
   // stops.
   const earlier = servedUrl(data) && readFileSync(file);
-  writeFileSync(file, `${JSON.stringify({ url, pid: process.pid })}\n`);
+  try {
+    writeFileSync(file, `${JSON.stringify({ url, pid: process.pid })}\n`, { mode: PRIVATE });
+  } catch {
+    // A full disk must not stop a service that can still read. The commands then open the folder.
+  }
   return () => {
     if (servedUrl(data) !== url) return;
     if (earlier) writeFileSync(file, earlier);

@@ -1,7 +1,9 @@
 import { randomBytes } from "node:crypto";
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { SIGNING_PREFIX } from "../../schema/constants.ts";
+import { unusableFolder } from "./folder.ts";
+import { createPrivate, makePrivate } from "./private.ts";
 
 export function newBearerKey(): string {
   return `ro_${randomBytes(24).toString("base64url")}`;
@@ -18,6 +20,11 @@ export function keyFile(data: string): string {
 /** The data folder's own key, made on first use. */
 export function keptKey(data: string): string {
   const file = keyFile(data);
-  if (!existsSync(file)) writeFileSync(file, `${newBearerKey()}\n`, { mode: 0o600 });
-  return readFileSync(file, "utf8").trim();
+  try {
+    createPrivate(file, `${newBearerKey()}\n`);
+    makePrivate(file);
+    return readFileSync(file, "utf8").trim();
+  } catch (cause) {
+    throw unusableFolder(data, cause);
+  }
 }

@@ -1,6 +1,13 @@
+import { existsSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
-/** A path in the package. Both `src/local` and its bundle, `dist/cli`, are two folders down. */
+function packageAround(folder: string): string {
+  const isRoot = existsSync(join(folder, "package.json")) || dirname(folder) === folder;
+  return isRoot ? folder : packageAround(dirname(folder));
+}
+
+/** A path in the package that holds this code: replyonce, or a plugin that has bundled it. */
 export function packagePath(path: string): string {
-  return fileURLToPath(new URL(`../../${path}`, import.meta.url));
+  return join(packageAround(dirname(fileURLToPath(import.meta.url))), path || "/");
 }

@@ -1,39 +1,32 @@
-import type { Miniflare } from "miniflare";
-import { type CronJob, crons } from "../../schema/jobs.ts";
-
-/** Miniflare types this with a package that it does not install. */
-interface Schedulable {
-  scheduled(options: { cron: string }): Promise<{ outcome: string }>;
-}
+// Outside Cloudflare nothing fires the Worker's crons, so timers run its jobs.
+import type { CronJob } from "../../schema/jobs.ts";
+import { readRetentionDays, readWebhooks, type Variables } from "../../schema/settings.ts";
 
 /** The pause between two runs. A cron cannot fire more than once a minute, but a timer can. */
 const PAUSE_MS: Record<CronJob, number> = { push: 2_000, retention: 15 * 60_000 };
 
+/** The scheduled jobs that these settings turn on. It throws if their settings are wrong. */
+export function jobsOf(variables: Variables): CronJob[] {
+  const jobs: CronJob[] = [];
+  if (readRetentionDays(variables) !== undefined) jobs.push("retention");
+  if (Object.keys(readWebhooks(variables)).length > 0) jobs.push("push");
+  return jobs;
+}
+
 /**
- * Miniflare fires no cron by itself. This runs one of the Worker's scheduled jobs now, since a
- * laptop's service may never last a whole interval, and then again after each pause. The returned
- * function stops it.
+ * Runs each job now, since a laptop's service may never last a whole interval, and then again after
+ * each pause. `run` reports its own faults. The returned function stops the schedule.
  */
-export function startSchedule(
-  job: CronJob,
-  miniflare: Miniflare,
-  log: NodeJS.WritableStream,
-): () => void {
-  const worker = miniflare.getWorker() as unknown as Promise<Schedulable>;
-  let timer: NodeJS.Timeout | undefined;
+export function startSchedule(jobs: CronJob[], run: (job: CronJob) => Promise<void>): () => void {
+  const timers = new Map<CronJob, NodeJS.Timeout>();
   let isStopped = false;
-  async function run(): Promise<void> {
-    const outcome = await worker
-      .then(async (ready) => (await ready.scheduled({ cron: crons[job] })).outcome)
-      .catch(() => "unreachable");
-    if (isStopped) return;
-    timer = setTimeout(run, PAUSE_MS[job]);
-    if (outcome === "ok") return;
-    log.write(`${JSON.stringify({ time: new Date().toISOString(), job, error: outcome })}\n`);
+  async function repeat(job: CronJob): Promise<void> {
+    await Promise.allSettled([run(job)]);
+    if (!isStopped) timers.set(job, setTimeout(repeat, PAUSE_MS[job], job).unref());
   }
-  void run();
+  for (const job of jobs) void repeat(job);
   return () => {
     isStopped = true;
-    clearTimeout(timer);
+    for (const timer of timers.values()) clearTimeout(timer);
   };
 }

@@ -1,33 +1,41 @@
 import type { Variables } from "../../schema/settings.ts";
-import { serveDatabase } from "../dev/database.ts";
+import { connect, type Database, databaseOn } from "../store/database.ts";
+import { openFile } from "./file.ts";
+import { fileClient } from "./file-client.ts";
 import { databaseFile, prepareFolder } from "./folder.ts";
-import { migrate, rootCause } from "./migrate.ts";
+import { migrate } from "./migrate.ts";
 
 export interface OpenDatabase {
   /** Its file or its host, for an operator to read. */
   name: string;
-  /** Where a Worker finds it. */
-  variables: Variables;
+  db: Database;
   /** How many migrations it lacked. */
   applied: number;
-  close(): Promise<void>;
+  close(): void;
 }
 
 /** The database at `LIBSQL_URL`, else the data folder's, migrated. */
 export async function openStorage(variables: Variables, data: string): Promise<OpenDatabase> {
   if (variables.LIBSQL_URL) {
     const applied = await migrate(variables);
-    return { name: new URL(variables.LIBSQL_URL).host, variables, applied, close: async () => {} };
+    const name = new URL(variables.LIBSQL_URL).host;
+    return { name, db: connect(variables), applied, close() {} };
   }
-  prepareFolder(data);
-  const name = databaseFile(data);
-  const database = await serveDatabase(name).catch((cause: unknown) => {
-    throw new Error(`The database ${name} cannot be opened: ${rootCause(cause)}`, { cause });
-  });
+  const storage = await openFolder(data);
+  const migrateFile = (): Promise<number> => migrate({ DATABASE: storage.db }, storage.name);
   try {
-    return { ...database, name, applied: await migrate(database.variables, name) };
+    // Of two processes that start together, one fails on the tables that the other has just made.
+    return { ...storage, applied: await migrateFile().catch(migrateFile) };
   } catch (error) {
-    await database.close();
+    storage.close();
     throw error;
   }
+}
+
+/** The data folder's database as it is. */
+export async function openFolder(data: string): Promise<OpenDatabase> {
+  prepareFolder(data);
+  const name = databaseFile(data);
+  const sqlite = await openFile(name);
+  return { name, db: databaseOn(fileClient(sqlite)), applied: 0, close: () => sqlite.close() };
 }

@@ -10,6 +10,7 @@ import { chats, sessions } from "../../schema/tables/index.ts";
 import { openRoundId, timeView } from "../../schema/views.ts";
 import { countsByKind, kindAndCount, openItems } from "./attention.ts";
 import { type Database, read } from "./database.ts";
+import { grouped } from "./grouped.ts";
 
 interface Cursor {
   /**
@@ -126,6 +127,6 @@ async function readSessions(db: Database, tenant: string, part: Part, limit: num
       .where(sql`+${key} in ${keys}`)
       .groupBy(key, kindAndCount.kind),
   ]);
-  const itemsOf = Map.groupBy(items, (row) => row.key);
+  const itemsOf = grouped(items, (row) => row.key);
   return found.map((one) => ({ ...one, attention: countsByKind(itemsOf.get(one.key) ?? []) }));
 }

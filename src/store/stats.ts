@@ -7,6 +7,7 @@ import type { Counts } from "../../schema/tables/sessions.ts";
 import { timeView } from "../../schema/views.ts";
 import { countsByKind, kindAndCount, openItems } from "./attention.ts";
 import { type Database, read } from "./database.ts";
+import { grouped } from "./grouped.ts";
 import { isOwed, isPending } from "./sql.ts";
 
 const MINUTE = 60_000;
@@ -38,7 +39,7 @@ export async function readStats(
       .groupBy(sql`local_hour`, sums.reason)
       .orderBy(sql`local_hour`),
   ]);
-  const hours = [...Map.groupBy(byHour, (row) => row.hour)];
+  const hours = [...grouped(byHour, (row) => row.hour)];
   return {
     tenant,
     sessions: total?.count ?? 0,

@@ -110,7 +110,9 @@ describe("a data folder's key", () => {
     await service.finished;
     const address = JSON.stringify({ url: other.url, pid: service.child.pid });
     writeFileSync(join(cwd, ".replyonce/address.json"), address);
-    expect((await replyonce(["stats"], { cwd })).stderr).toContain("No service is running");
+    expect(await replyonce(["stats"], { cwd })).toMatchObject({ code: 0, stderr: "" });
+    const elsewhere = await replyonce(["stats", "--data", "elsewhere"], { cwd });
+    expect(elsewhere.stderr).toContain("No service is running");
     expect(other.sent).toHaveLength(1);
   });
 });

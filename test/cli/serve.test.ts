@@ -4,11 +4,12 @@ import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync }
 import { createServer } from "node:net";
 import { join } from "node:path";
 import { afterAll, describe, expect, onTestFinished, test, vi } from "vitest";
-import { CLI, copyCheckout, launch, replyonce } from "../support/command.ts";
+import { copyCheckout, launch, replyonce, SERVERS } from "../support/command.ts";
 import { CHAT } from "../support/samples.ts";
 import { callsTo, keys, REPLYONCE_KEYS, scratchFolder } from "../support/service.ts";
 
-const cwd = copyCheckout(scratchFolder());
+const checkout = copyCheckout(scratchFolder());
+const cwd = checkout;
 afterAll(() => rmSync(cwd, { recursive: true }));
 
 function start(program, args, env = {}) {
@@ -17,7 +18,9 @@ function start(program, args, env = {}) {
   return service;
 }
 const npmStart = (data) => start("npm", ["start", "--", "--port", "0", "--data", data]);
-const serve = (data, env) => start("node", [CLI, "serve", "--port", "0", "--data", data], env);
+const serveOn = (server, data, env, port = "0") =>
+  start("node", [...SERVERS[server], "--port", port, "--data", data], env);
+const serve = (data, env) => serveOn("replyonce serve", data, env);
 
 /** The living processes of a group. One that is only waiting to be reaped is not among them. */
 function groupOf({ child }) {
@@ -31,7 +34,7 @@ function groupOf({ child }) {
 
 async function paste(service) {
   const line = await service.printed(/^curl .*(?=\n)/m);
-  return JSON.parse((await launch("sh", ["-c", line]).finished).stdout);
+  return JSON.parse((await launch("sh", ["-c", line], { cwd }).finished).stdout);
 }
 
 describe("npm start", { timeout: 90_000 }, () => {
@@ -46,7 +49,16 @@ describe("npm start", { timeout: 90_000 }, () => {
 
     const second = npmStart("my data");
     expect(await paste(second)).toEqual({ ...answer, replayed: true });
-    expect(second.output).toEqual({ stdout: expect.stringContaining(key), stderr: "" });
+    expect(second.output).toEqual({ stdout: expect.not.stringContaining(key), stderr: "" });
+  });
+
+  test("exits with a failure where its runtime dies", async () => {
+    const service = serveOn("the Worker", "died");
+    await service.url();
+    const workerd = groupOf(service).find(({ program }) => program.endsWith("workerd"));
+    process.kill(workerd.pid, "SIGKILL");
+    const stderr = "replyonce: The Workers runtime, workerd, has stopped.\n";
+    expect(await service.finished).toMatchObject({ code: 1, stderr });
   });
 
   test.each([
@@ -66,7 +78,11 @@ describe("npm start", { timeout: 90_000 }, () => {
   });
 });
 
-describe("replyonce serve", () => {
+describe.each(Object.keys(SERVERS))("%s", (server) => {
+  const cwd = join(checkout, server);
+  mkdirSync(cwd);
+  const serve = (data, env) => serveOn(server, join(cwd, data), env);
+
   test("takes its keys and policy from the environment, and prints neither key nor text", async () => {
     const service = serve("set", { REPLYONCE_KEYS, REPLYONCE_POLICY: '{"bareText":"private"}' });
     const origin = { channelType: "telegram", platformId: "7001" };
@@ -84,22 +100,13 @@ describe("replyonce serve", () => {
     expect(readdirSync(join(cwd, "set"))).toEqual(["replyonce.db"]);
   });
 
-  test("exits with a failure where its runtime dies", async () => {
-    const service = serve("died");
-    await service.url();
-    const workerd = groupOf(service).find(({ program }) => program.endsWith("workerd"));
-    process.kill(workerd.pid, "SIGKILL");
-    const stderr = "replyonce: The Workers runtime, workerd, has stopped.\n";
-    expect(await service.finished).toMatchObject({ code: 1, stderr });
-  });
-
   test("frees its port for a restart when it alone is killed", async () => {
     const first = serve("killed");
     const answer = await paste(first);
     const { port } = new URL(await first.url());
     first.child.kill("SIGKILL");
     await vi.waitFor(() => expect(groupOf(first)).toEqual([]), 10_000);
-    const second = start("node", [CLI, "serve", "--port", port, "--data", "killed"]);
+    const second = serveOn(server, join(cwd, "killed"), {}, port);
     expect(await paste(second)).toEqual({ ...answer, replayed: true });
   });
 
@@ -117,8 +124,8 @@ describe("replyonce serve", () => {
   });
 
   async function faultOf({ port = 0, data = "faults", env = {} }) {
-    const args = ["serve", "--port", `${port}`, "--data", data];
-    const { code, stdout, stderr } = await replyonce(args, { cwd, env });
+    const args = [...SERVERS[server], "--port", `${port}`, "--data", data];
+    const { code, stdout, stderr } = await launch("node", args, { cwd, env }).finished;
     expect([code, stdout]).toEqual([1, ""]);
     expect(stderr).toMatch(/^replyonce: .+\n$/);
     return stderr;
@@ -151,7 +158,7 @@ describe("replyonce serve", () => {
 
   test("reports a data folder that it cannot use in one line", async () => {
     // Root may write anywhere, but not even root can make a folder inside a file.
-    expect(await faultOf({ data: "package.json/data" })).toContain("cannot be written");
+    expect(await faultOf({ data: "../package.json/data" })).toContain("cannot be written");
     mkdirSync(join(cwd, "spoilt"));
     writeFileSync(join(cwd, "spoilt/replyonce.db"), "Some other program's file.\n".repeat(50));
     expect(await faultOf({ data: "spoilt" })).toContain("spoilt/replyonce.db cannot be opened");

@@ -6,6 +6,12 @@ import { packagePath } from "../../src/local/paths.ts";
 
 export const CLI = packagePath("dist/cli/index.js");
 
+/** Node's arguments for the two ways to serve a port. `npm start` runs the first. */
+export const SERVERS = {
+  "the Worker": [packagePath("dist/dev/start.js")],
+  "replyonce serve": [CLI, "serve"],
+};
+
 /** Starts a program in a process group of its own, with none of this environment's settings. */
 export function launch(program, args, { cwd = undefined, env = {} } = {}) {
   const child = spawn(program, args, {
