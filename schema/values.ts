@@ -74,12 +74,8 @@ const DATE_LENGTH = /^(\d{6}|\d{8}|\d{12}|\d{14})$/;
 const FIRST_IN_MILLISECONDS = 1e11;
 const YEAR_10000 = 253_402_300_800_000;
 
-export function fromUnixTime(count: number): number {
+function fromUnixTime(count: number): number {
   return Math.round(count < FIRST_IN_MILLISECONDS ? count * 1000 : count);
-}
-
-export function isCalendarDigits(value: string): boolean {
-  return CALENDAR_DIGITS.test(value);
 }
 
 function toMilliseconds(value: string | number): number {

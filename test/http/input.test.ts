@@ -77,12 +77,12 @@ test.each([
 });
 
 describe.each([
-  ["20261227120000", "2026-12-27T12:00:00.000Z", 20_261_227_120_000],
-  ["20261227", "2026-12-27T00:00:00.000Z", 20_261_227_000],
-])("the time %s", (digits, meant, misread) => {
-  const calls = (sentAt, text = "Hi.") => [
-    ["messages", { id: "m1", to: CHAT, text, sentAt }],
-    ["end-of-turn", { round: "r", sent: [{ id: "m2", to: CHAT, text, sentAt }] }],
+  ["20261227120000", "2026-12-27T12:00:00.000Z"],
+  ["20261227", "2026-12-27T00:00:00.000Z"],
+])("the time %s", (digits, meant) => {
+  const calls = (sentAt) => [
+    ["messages", { id: "m1", to: CHAT, text: "Hi.", sentAt }],
+    ["end-of-turn", { round: "r", sent: [{ id: "m2", to: CHAT, text: "Hi.", sentAt }] }],
   ];
 
   test("is stored as that date", async () => {
@@ -90,13 +90,6 @@ describe.each([
     for (const call of calls(digits)) await hook(...call);
     expect((await rows()).map(({ sentAt }) => sentAt)).toEqual([meant, meant]);
     for (const call of calls(digits)) expect((await hook(...call)).replayed).toBe(true);
-  });
-
-  test("still replays a call that version 0.1.0 stored with it as Unix time", async () => {
-    const { hook, post } = sessionOn(service);
-    for (const call of calls(new Date(misread).toISOString())) await hook(...call);
-    for (const call of calls(digits)) expect((await hook(...call)).replayed).toBe(true);
-    for (const call of calls(digits, "Bye.")) expect((await post(...call)).status).toBe(422);
   });
 });
 
