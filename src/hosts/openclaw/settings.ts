@@ -20,7 +20,7 @@ const HOST_POLICY: PolicyInput = {
 };
 
 export function connect(settings: PluginSettings, warn: (message: string) => void): Client {
-  const { url, key, mode, timeoutMs = 3_000, policy } = settings;
+  const { url, key, mode, timeoutMs = 5_000, policy } = settings;
   return createClient({
     url,
     key,
