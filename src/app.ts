@@ -8,6 +8,7 @@ import { endOfTurn } from "../functions/end-of-turn.ts";
 import { erase } from "../functions/erase.ts";
 import { health } from "../functions/health.ts";
 import { inspector } from "../functions/inspector.ts";
+import { judge } from "../functions/judge.ts";
 import { messageList } from "../functions/message-list.ts";
 import { messages } from "../functions/messages.ts";
 import { metrics } from "../functions/metrics.ts";
@@ -55,6 +56,7 @@ export function serviceApp(): App {
       receiverResume,
       erase,
       sessionKeys,
+      judge,
     ],
     open: [health],
     async rememberSignature(env, signature) {

@@ -1,5 +1,7 @@
 import { limits } from "../../schema/constants.ts";
 import { ReplyonceError } from "../client/index.ts";
+import { Transport } from "../client/transport.ts";
+import { checkJudge } from "./judge-check.ts";
 import { describeReceiver } from "./receiver.ts";
 import { clientOf, keyOf, remoteCommand, type TargetOptions, urlOf } from "./target.ts";
 import { printJson, printLines, table } from "./terminal.ts";
@@ -9,7 +11,16 @@ interface CheckResult {
   detail: string;
 }
 
-const CHECKS = ["url", "settings", "storage", "migrations", "clock", "key", "receiver"] as const;
+const CHECKS = [
+  "url",
+  "settings",
+  "storage",
+  "migrations",
+  "clock",
+  "key",
+  "receiver",
+  "judge",
+] as const;
 type CheckResults = Partial<Record<(typeof CHECKS)[number], CheckResult>>;
 
 const ok = (detail: string): CheckResult => ({ status: "ok", detail });
@@ -17,6 +28,7 @@ const failed = (detail: string): CheckResult => ({ status: "failed", detail });
 const SKIPPED: CheckResult = { status: "skipped", detail: "An earlier check failed." };
 
 const HARMLESS_SECONDS = 2;
+const JUDGE_TIMEOUT_MS = 15_000;
 
 /**
  * The service read its clock between `askedAt` and `answeredAt`, so only a time outside that range
@@ -38,7 +50,7 @@ function checkClock(time: string, askedAt: number, answeredAt: number): CheckRes
 async function checkHealth(options: TargetOptions): Promise<CheckResults> {
   const sound = {
     url: ok(`replyonce answers at ${urlOf(options)}.`),
-    settings: ok("Its keys and policy can be read."),
+    settings: ok("Its settings can be read."),
   };
   // /health needs no key. The real key is sent only once the URL is known to be the service's.
   const client = clientOf(options, "none");
@@ -84,14 +96,29 @@ async function checkReceiver(options: TargetOptions): Promise<CheckResult> {
   }
 }
 
+/** The service asks the model, since a deployment's setting is a secret that cannot be read back. */
+async function tryJudge(options: TargetOptions): Promise<CheckResult> {
+  const target = { url: urlOf(options), key: keyOf(options) };
+  const transport = new Transport({ ...target, timeoutMs: JUDGE_TIMEOUT_MS, retries: 0 });
+  const call = { method: "POST", path: "/v1/judge", expected: "hasModel" } as const;
+  try {
+    return await checkJudge((asked) => transport.request({ ...call, body: JSON.stringify(asked) }));
+  } catch (error) {
+    if (!(error instanceof ReplyonceError)) throw error;
+    if (error.code !== "forbidden") return failed(error.message);
+    return { status: "skipped", detail: "Only a full key may try the model." };
+  }
+}
+
 export const doctor = remoteCommand("doctor")
-  .description("Check the URL, settings, storage, migrations, clock, key and receiver")
+  .description("Check the URL, settings, storage, migrations, clock, key, receiver and judge")
   .action(async (options: TargetOptions) => {
     const findings = await checkHealth(options);
     if (findings.settings?.status === "ok") findings.key = await checkKey(options);
     if (findings.key?.status === "ok" && findings.migrations?.status === "ok") {
       findings.receiver = await checkReceiver(options);
     }
+    if (findings.key?.status === "ok") findings.judge = await tryJudge(options);
     const checks = CHECKS.map((check) => ({ check, ...(findings[check] ?? SKIPPED) }));
     const failure = checks.find(({ status }) => status === "failed");
 

@@ -86,7 +86,8 @@ test.each([
   [600, /^clock failed: This machine is \d+ s behind the service, so its signed calls/],
 ])("reports a service whose clock is out by %i s", async (seconds, finding) => {
   const time = () => new Date(Date.now() + seconds * 1000);
-  const { url } = await stranger(() => ({ status: "ok", state: "none", time: time(), counts: {} }));
+  const unset = { counts: {}, state: "none", hasModel: false };
+  const { url } = await stranger(() => ({ status: "ok", time: time(), ...unset }));
   expect(await doctor(url)).toEqual([expect.stringMatching(finding)]);
 });
 

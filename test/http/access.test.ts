@@ -72,6 +72,7 @@ const routes = [
   ["GET /v1/stats", READERS, () => ({})],
   ["DELETE /v1/sessions", FULL, (session) => ({ session })],
   ["POST /v1/session-keys", FULL, (session) => ({ session, expiresInSeconds: 60 })],
+  ["POST /v1/judge", FULL, () => ({ kind: "needed", text: "Sent.", replies: [ANSWER] })],
 ];
 
 test("the table has every route that the service describes", async () => {
