@@ -1,96 +1,128 @@
-// Writes the client's declarations to dist/client/types.
+// Writes the package's declarations to dist/client/types.
 //
-// The client's wire types are inferred from Zod schemas, so their declarations import Zod, which the
-// client must not depend on. The compiler spells out a type that it has inferred for a constant. So
-// each wire type is given to a constant, and those constants' declarations stand in for schema/.
+// The wire types are inferred from Zod schemas, so the compiler's declarations of them import Zod,
+// which users do not have. Those modules are declared from their JSON Schemas instead.
 import { execFileSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { dirname, join, posix } from "node:path";
+import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join, relative } from "node:path";
+import { compile } from "json-schema-to-typescript";
+import * as z from "zod";
+import { announce } from "./schema/announce.ts";
+import { attentionItem } from "./schema/attention.ts";
+import { hooks } from "./schema/hooks/index.ts";
+import { answeredRoute, message, route, row, withheld } from "./schema/message.ts";
+import { policyChoices } from "./schema/policy.ts";
+import { problem } from "./schema/problem.ts";
+import { reads } from "./schema/reads.ts";
+import * as sessionKeys from "./schema/session-keys.ts";
 
 const OUT = "dist/client/types";
-const RELATIVE_IMPORT = /(?:from |import\()"(\.[^"]+)\.ts"/g;
-const NAMED_IMPORT = /\{([^{}]+)\} from "[./]+\/(schema\/[^"]+)\.ts"/g;
-const INLINE_IMPORT = /import\("[./]+\/(schema\/[^"]+)\.ts"\)\.(\w+)/g;
-const PLAIN = `
-type Plain<T> = unknown extends T ? T : T extends object ? { [K in keyof T]: Plain<T[K]> } : T;
-declare function plain<T>(): Plain<T>;`;
 
-const { files: entries } = JSON.parse(readFileSync("tsconfig.package.json", "utf8"));
-const scratch = mkdtempSync("dist/types-");
-
-function write(file, text) {
-  mkdirSync(dirname(file), { recursive: true });
-  writeFileSync(file, text);
+/** One schema with a field for each hook or read. */
+function tableOf(routes, part) {
+  const fields = Object.entries(routes).map(([name, schemas]) => [name, schemas[part]]);
+  return z.object(Object.fromEntries(fields));
 }
 
-function emit(project) {
-  const args = ["node_modules/typescript/bin/tsc", "--project", project, "--outDir", scratch];
-  execFileSync(process.execPath, args, { stdio: "inherit" });
-}
+/** By module of schema/: the types of what a host sends, of what it gets, and any aliases. */
+const WIRE_TYPES = {
+  announce: { output: { Announce: announce } },
+  attention: { output: { AttentionItem: attentionItem } },
+  "hooks/index": {
+    input: { Inputs: tableOf(hooks, "request") },
+    output: { Answers: tableOf(hooks, "answer") },
+    aliases: [
+      "Hook = keyof Inputs",
+      "Input<H extends Hook> = Inputs[H]",
+      "Answer<H extends Hook> = Answers[H]",
+    ],
+  },
+  message: {
+    input: { MessageInput: message, RouteInput: route },
+    output: { Route: answeredRoute, Row: row, Withheld: withheld },
+  },
+  policy: { input: { PolicyInput: policyChoices } },
+  problem: { output: { Problem: problem }, aliases: ['ProblemCode = Problem["code"]'] },
+  reads: {
+    input: { Queries: tableOf(reads, "query") },
+    output: { ReadAnswers: tableOf(reads, "answer") },
+    aliases: [
+      "Read = keyof Queries",
+      "QueryInput<R extends Read> = Queries[R]",
+      "ReadAnswer<R extends Read> = ReadAnswers[R]",
+    ],
+  },
+  "session-keys": {
+    input: { SessionKeyInput: sessionKeys.request },
+    output: { SessionKeyAnswer: sessionKeys.answer },
+  },
+};
 
-const declarationOf = (module) => readFileSync(join(scratch, `${module}.d.ts`), "utf8");
+/** Leaves out the schemas' ids, so that each is written out in place and no two names clash. */
+const metadata = Object.assign(z.registry(), {
+  get: ({ description }) => description && { description },
+});
 
-/** The declarations that the entry points lead to, outside schema/. */
-function clientDeclarations() {
-  const found = new Map(entries.map((entry) => [entry.replace(/\.ts$/, ""), ""]));
-  for (const module of found.keys()) {
-    const text = declarationOf(module);
-    found.set(module, text);
-    for (const [, path] of text.matchAll(RELATIVE_IMPORT)) {
-      const imported = posix.join(posix.dirname(module), path);
-      if (!imported.startsWith("schema/") && !found.has(imported)) found.set(imported, "");
-    }
+const orUndefined = (type) => ({
+  description: type.description,
+  anyOf: [type, { tsType: "undefined" }],
+});
+
+/** Says what JSON Schema cannot: `unknown`, and that what may be left out may be `undefined`. */
+function override({ zodSchema, jsonSchema }) {
+  if (zodSchema instanceof z.ZodUnknown) jsonSchema.tsType = "unknown";
+  if (zodSchema instanceof z.ZodRecord && zodSchema.valueType.safeParse(undefined).success) {
+    jsonSchema.additionalProperties = orUndefined(jsonSchema.additionalProperties);
   }
-  return found;
-}
-
-/** The names that some declarations take from schema/, by module. */
-function wireNames(text) {
-  const modules = new Map();
-  const add = (module, name) => modules.set(module, new Set(modules.get(module)).add(name));
-  for (const [, list, module] of text.matchAll(NAMED_IMPORT)) {
-    for (const [, name] of list.matchAll(/(?:^|,)\s*(?:type )?(\w+)/g)) add(module, name);
+  if (!(zodSchema instanceof z.ZodObject)) return;
+  const { properties, required = [] } = jsonSchema;
+  for (const [name, field] of Object.entries(properties)) {
+    if (!required.includes(name)) properties[name] = orUndefined(field);
   }
-  for (const [, module, name] of text.matchAll(INLINE_IMPORT)) add(module, name);
-  return modules;
 }
 
-/** Source for one name. A generic type, such as `Input<H>`, becomes a table with a key for each H. */
-function spelledOut(module, name) {
-  const alias = new RegExp(`export (?:type|interface) ${name}\\b(?:<\\w+ extends (\\w+)>)?`);
-  const [isType, keys] = alias.exec(declarationOf(module)) ?? [];
-  if (!isType) return `export const ${name} = plain<typeof source.${name}>();`;
-  if (!keys) {
-    return `const plain${name} = plain<source.${name}>();
-      export type ${name} = typeof plain${name};`;
-  }
-  return `const plain${name} = plain<{ [K in source.${keys}]: source.${name}<K> }>();
-    export type ${name}<K extends keyof typeof plain${name}> = (typeof plain${name})[K];`;
-}
-
-function wireDeclarations(modules) {
-  const files = [...modules].map(([module, names]) => {
-    const file = `plain/${module}.ts`;
-    const source = posix.relative(posix.dirname(`${scratch}/${file}`), `${module}.ts`);
-    const lines = [...names].map((name) => spelledOut(module, name));
-    write(
-      join(scratch, file),
-      [`import type * as source from "${source}";`, PLAIN, ...lines].join("\n"),
-    );
-    return file;
+/** Each type is an alias, since an interface could not be passed as a `Record<string, unknown>`. */
+async function declare(types, io) {
+  if (!types) return [];
+  const options = { io, target: "draft-7", unrepresentable: "any", metadata, override };
+  const holder = io === "input" ? "Sent" : "Received";
+  const declared = await compile(z.toJSONSchema(z.object(types), options), holder, {
+    bannerComment: "",
+    additionalProperties: false,
+    ignoreMinAndMaxItems: true,
   });
-  const project = join(scratch, "tsconfig.json");
-  write(project, JSON.stringify({ extends: "../../tsconfig.package.json", files }));
-  emit(project);
-  return [...modules.keys()].map((module) => [module, declarationOf(`${scratch}/plain/${module}`)]);
+  const aliases = Object.keys(types).map((name) => `export type ${name} = ${holder}["${name}"];`);
+  return [declared, ...aliases];
 }
 
+function tsc(...args) {
+  const command = ["node_modules/typescript/bin/tsc", ...args];
+  return execFileSync(process.execPath, command, { encoding: "utf8" });
+}
+
+const scratch = mkdtempSync("dist/types-");
 try {
-  emit("tsconfig.package.json");
-  const client = clientDeclarations();
-  const wire = wireDeclarations(wireNames([...client.values()].join("\n")));
+  tsc("--project", "tsconfig.package.json", "--outDir", scratch);
+  for (const [module, { input, output, aliases = [] }] of Object.entries(WIRE_TYPES)) {
+    const types = [...(await declare(input, "input")), ...(await declare(output, "output"))];
+    const lines = [...types, ...aliases.map((alias) => `export type ${alias};`)];
+    writeFileSync(join(scratch, `schema/${module}.d.ts`), lines.join("\n"));
+  }
+
+  // Ship only the declarations that the entry points lead to.
+  const entries = JSON.parse(readFileSync("tsconfig.package.json", "utf8")).files;
+  const files = entries.map((entry) => entry.replace(/\.ts$/, ".d.ts"));
+  const project = join(scratch, "tsconfig.json");
+  writeFileSync(project, JSON.stringify({ extends: "../../tsconfig.package.json", files }));
   rmSync(OUT, { recursive: true, force: true });
-  for (const [module, text] of [...client, ...wire]) write(join(OUT, `${module}.d.ts`), text);
+  for (const file of tsc("--project", project, "--listFilesOnly").trim().split("\n")) {
+    const path = relative(scratch, file.trim());
+    if (path.startsWith("..")) continue;
+    if (readFileSync(join(scratch, path), "utf8").includes('from "zod"')) {
+      throw new Error(`Users' types lead to ${path}, which needs Zod. Add it to WIRE_TYPES.`);
+    }
+    cpSync(join(scratch, path), join(OUT, path));
+  }
 } finally {
   rmSync(scratch, { recursive: true });
 }

@@ -13,9 +13,8 @@ const isInstalled =
   );
 
 if (!isInstalled) {
-  // No dependency needs its script, and our own `prepare` would run this file again. The other
-  // flags undo what the npm command around this one may have put in the environment.
-  const install = "npm ci --ignore-scripts --include=dev --global=false --dry-run=false";
-  // On standard error, since `npm pack` answers on standard output.
+  // No dependency needs its script, and both commands go on to build. `--include=dev` overrides
+  // NODE_ENV=production, since the build's tools are needed.
+  const install = "npm ci --ignore-scripts --include=dev";
   process.exitCode = spawnSync(install, { shell: true, stdio: ["ignore", 2, 2] }).status ?? 1;
 }
