@@ -15,6 +15,7 @@ export const factRules: Record<string, string> = {
   "repeats-told-result": "The text repeats what this chat was already told of the result.",
   "reports-the-failure": "A reply that was sent after the run failed had already said so.",
   "same-as-latest": "The message is the same as the round's latest reply to this chat.",
+  "same-card": "The round has already sent an equal card or question to this chat.",
   "sent-before-failure": "The agent started over after a failed send, and this part had arrived.",
   twin: "Another round has already answered the same message.",
   window: "The latest reply shares 60 characters with the findings.",

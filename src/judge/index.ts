@@ -1,4 +1,5 @@
 import { covers } from "./covers/covers.ts";
+import { changesCase } from "./covers/letter-case.ts";
 import { isAnswer } from "./ending/answer.ts";
 import { ending } from "./ending/ending.ts";
 import { hasSubstance, saysNothingIsNew } from "./ending/substance.ts";
@@ -23,7 +24,12 @@ export function createJudge(): Judge {
       passageOf,
     ),
   );
-  const coveredBy: Judge["covers"] = (text, replies) => covers(passageOf(text), repliesOf(replies));
+  const coveredBy: Judge["covers"] = (text, replies) => {
+    const [passage, said] = [passageOf(text), repliesOf(replies)];
+    const ruling = covers(passage, said);
+    const holders = said.filter((_, index) => ruling?.evidence.includes(index));
+    return ruling && !changesCase(passage, holders) ? ruling : undefined;
+  };
   // Callers keep this closure for each result, so it captures the texts and not their much larger
   // passages.
   const missingOf = (findings: string, tellers: readonly string[]) => (): string[] =>
@@ -47,7 +53,8 @@ export function createJudge(): Judge {
         missing: telling.verdict === "covered" ? nothing : missingOf(findings, tellers),
       };
     },
-    ending: (bare, replies) => ending(bare, replies, { read: passageOf, covers: coveredBy }),
+    ending: (bare, replies, sendWasLast) =>
+      ending(bare, replies, sendWasLast, { read: passageOf, covers: coveredBy }),
     isAnswer: (reply) => isAnswer(reply, passageOf),
     hasSubstance: (text, subject) => hasSubstance(text, subject, passageOf),
     saysNothingIsNew: (text) => saysNothingIsNew(text, passageOf),

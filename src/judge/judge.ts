@@ -60,8 +60,11 @@ export interface Judge {
    */
   told(result: Findings, replies: readonly OrderedText[], among?: readonly Findings[]): Telling;
 
-  /** Whether a turn's bare text, after these replies, is scratchpad. */
-  ending(bare: string, replies: readonly SentText[]): Ending;
+  /**
+   * Whether a turn's bare text, after these replies, is scratchpad. `sendWasLast` says whether the
+   * newest reply was the model's last tool call, where that is known.
+   */
+  ending(bare: string, replies: readonly SentText[], sendWasLast?: boolean): Ending;
 
   /** Whether a reply is an answer, and not an acknowledgement, a promise or a progress note. */
   isAnswer(reply: SentText): boolean;
@@ -81,7 +84,7 @@ export interface Judge {
   /** Whether one sentence of a reply both names a run's label and says that something failed. */
   reportsFailure(reply: string, label: string): boolean;
 
-  /** Whether two texts are equal apart from case, spacing and markup. */
+  /** Whether two texts are equal apart from spacing and markup. */
   sameWording(a: string, b: string): boolean;
 
   /** The rule of `matcher: "window"`: whether two texts share a run of 60 characters. */

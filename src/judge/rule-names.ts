@@ -14,10 +14,17 @@ const RESULT_RULES = {
   "not-told": "No reply reports the findings.",
 };
 
+/** No rule has these names now, but stored decisions do. */
+const STORED_RULES = {
+  "note-to-self": "The agent is talking to itself about its turn.",
+  "speaks-of-user": "The text speaks of the user, and not to them.",
+};
+
 export type RuleName = keyof typeof RESULT_RULES;
 
 /** One plain sentence for each rule of the judge, by its name. */
 export const RULE_SENTENCES: Readonly<Record<string, string>> = {
   ...RESULT_RULES,
   ...ENDING_RULES,
+  ...STORED_RULES,
 };

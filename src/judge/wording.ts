@@ -8,7 +8,7 @@ const GREATER_THAN = /(>|&gt;) +(?=[-−+.\p{Sc}]{0,2}\d)(?!\d{1,2}[.)] )/gu;
 const HTML_CODE = /<(code|pre)>([^<]*)<\/\1>/gi;
 const FENCE_LANGUAGE = /^[\w+#-]*\r?\n/;
 
-/** Whether two texts are equal apart from case, spacing and markup. What both have as code is exact. */
+/** Whether two texts are equal apart from spacing and markup. What both have as code is exact. */
 export function sameWording(a: string, b: string): boolean {
   return a === b || ((spelling(a) || a) === (spelling(b) || b) && sameCode(a, b));
 }
@@ -52,12 +52,7 @@ function spelling(text: string): string {
     return line.ordinal === undefined ? plain : `${line.ordinal}. ${plain}`;
   });
   // Spacing is ignored, except that it tells the sign in "a -5" from the dash in "a - 5".
-  return tokenise(
-    lines
-      .join("\n")
-      .toLowerCase()
-      .replace(/-(?=\d)/g, "−"),
-  ).join(" ");
+  return tokenise(lines.join("\n").replace(/-(?=\d)/g, "−")).join(" ");
 }
 
 /** A text as words between spaces, so that a label is found whatever joins its words. */

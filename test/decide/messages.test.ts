@@ -4,7 +4,8 @@ import { play } from "./play.ts";
 
 test.each([
   ["the same text", {}, {}, "withhold"],
-  ["other case and markup", {}, { text: `**${ANSWER.toUpperCase()}**` }, "withhold"],
+  ["other markup", {}, { text: `**${ANSWER}**` }, "withhold"],
+  ["other letter case", {}, { text: ANSWER.toUpperCase() }, "send"],
   ["another time", {}, { text: ANSWER.replace("21", "22") }, "send"],
   ["the same files in another order", { files: ["a", "b"] }, { files: ["b", "a"] }, "withhold"],
   ["another file", { files: ["a"] }, { files: ["b"] }, "send"],

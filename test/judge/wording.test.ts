@@ -5,18 +5,19 @@ const { mentions, sameWording } = createJudge();
 
 describe("sameWording", () => {
   test.each([
-    ["The site is up.", "the site is  **UP**."],
+    ["The site is up.", "The site is  **up**."],
     ["- one\n- two", "• one\r\n• two"],
     ["## Done", "<b>Done</b>"],
     ["共 12 张表", "共12张表"],
     ["> Done", "Done"],
     ["> 1. Go", "1. Go"],
     ["> 5", ">5"],
-    ["Run `ls` and `pwd`", "run `ls` and PWD"],
-    ["Run `rm -r`", "run\r\n```sh\r\nrm -r\r\n```"],
+    ["Run `ls` and `pwd`", "Run `ls` and pwd"],
+    ["Run `rm -r`", "Run\r\n```sh\r\nrm -r\r\n```"],
   ])("%j is %j", (a, b) => expect(sameWording(a, b)).toBe(true));
 
   test.each([
+    ["Limit: 5 Mb", "Limit: 5 MB"],
     ["It is -4.", "It is 4."],
     ["It is 1.5", "It is 15"],
     ["Take 1 200", "Take 1200 more"],

@@ -13,7 +13,12 @@ import { openRound, renewLease } from "../turns/lock.ts";
 import { answeredByTwin } from "../turns/twins.ts";
 import { recordMessage } from "./edits.ts";
 import { clearMadeGood } from "./failures.ts";
-import { type MessageContent, sameAsLatest, sentBeforeFailure } from "./repeats.ts";
+import {
+  type MessageContent,
+  sameAsLatest,
+  sameCardInRound,
+  sentBeforeFailure,
+} from "./repeats.ts";
 import { keepHidden, withhold } from "./rows.ts";
 import { cleaning, type Grounds } from "./wording.ts";
 
@@ -87,8 +92,8 @@ function repeatOf(
   const context = { draft, policy };
   const { to, text, files, payload } = message;
   const twin = answeredByTwin(context, round, to, text);
-  // A card or a question has content that the service cannot see, so equal words prove nothing.
-  if (twin || body.kind !== "chat") return twin;
+  if (twin) return twin;
+  if (body.kind !== "chat") return sameCardInRound(context, round, { ...message, kind: body.kind });
   const inRound =
     sentBeforeFailure(context, round, message) ?? sameAsLatest(context, round, message);
   if (inRound || files.length > 0 || payload !== null) return inRound;

@@ -47,6 +47,25 @@ export function sameAsLatest(
 }
 
 /**
+ * Finds an equal card or question anywhere in the round. Unlike a text, it stays in the chat to be
+ * acted on, so a later message does not make it news again.
+ */
+export function sameCardInRound(
+  context: EvidenceContext,
+  round: Round,
+  message: MessageContent & Pick<MessageRecord, "kind">,
+): Grounds | undefined {
+  const { kind, text, payload, to } = message;
+  // Without a payload, the service sees no more of a card than its caption.
+  const isSeenWhole = payload !== null || (kind === "question" && text !== "");
+  if (!isSeenWhole) return undefined;
+  const equal = repliesOfRound(context, round, to).findLast(
+    (reply) => reply.kind === kind && sameContent(context.draft, reply, message),
+  );
+  return equal && { rule: "same-card", replies: [equal] };
+}
+
+/**
  * After a failed send, an agent often starts again from its first message. Say that parts 1 and 2
  * arrived and part 3 failed: the new parts 1 and 2 are repeats, and the new part 3 goes out. They
  * must come in their first order, and the rule ends with the first message that is sent.

@@ -1,6 +1,6 @@
 // Whether a turn's bare text is the agent's note to itself.
 import type { Route } from "../../../schema/message.ts";
-import { repliesOfRound } from "../delivery/evidence.ts";
+import { failedRowsOfRound, repliesOfRound, standingRowsOfRound } from "../delivery/evidence.ts";
 import type { Reply } from "../delivery/replies.ts";
 import { asSentText, type Grounds, groundsOf } from "../delivery/wording.ts";
 import { sinceAsking } from "../runs/ask.ts";
@@ -36,8 +36,21 @@ function afterReplies(turn: TurnEnd, origin: Route, text: string): BareTextReadi
   if (finals.length > 0) return scratchpad("declared-final", finals);
   const undeclared = replies.filter(({ role }) => role === null);
   if (undeclared.length === 0) return { isScratchpad: false };
-  const ending = turn.draft.judge.ending(text, undeclared.map(asSentText));
+  const sendWasLast = sendWasLastOf(turn, origin, undeclared);
+  const ending = turn.draft.judge.ending(text, undeclared.map(asSentText), sendWasLast);
   return { isScratchpad: ending.isScratchpad, grounds: groundsOf(ending, undeclared) };
+}
+
+/**
+ * The host's `true` is about the round's last send. If that one failed or was a progress note, it
+ * says nothing of these replies.
+ */
+function sendWasLastOf(turn: TurnEnd, origin: Route, replies: Reply[]): boolean | undefined {
+  const { draft, body, round } = turn;
+  if (!body.sendWasLast) return body.sendWasLast;
+  const sends = [...standingRowsOfRound(draft, round, origin), ...failedRowsOfRound(draft, round)];
+  const newest = replies.at(-1)?.seq ?? 0;
+  return sends.every(({ seq }) => seq <= newest) || undefined;
 }
 
 /** The round's replies that may have given the answer already. */

@@ -18,8 +18,13 @@ const NEWEST_REPLIES = 8;
 const REPLY_CHARACTERS = 4000;
 
 /** Whether a turn's bare text, after these replies, is scratchpad. In doubt, it is not. */
-export function ending(bare: string, replies: readonly SentText[], reader: EndingTools): Ending {
-  const exchange = exchangeOf(bare, replies, reader);
+export function ending(
+  bare: string,
+  replies: readonly SentText[],
+  sendWasLast: boolean | undefined,
+  reader: EndingTools,
+): Ending {
+  const exchange = exchangeOf(bare, replies, sendWasLast, reader);
   const rule = RULES.find(({ applies }) => applies(exchange));
   if (!rule?.isScratchpad) {
     return { isScratchpad: false, rule: rule?.name ?? "no-sign-of-a-note", evidence: [] };
@@ -31,6 +36,7 @@ export function ending(bare: string, replies: readonly SentText[], reader: Endin
 function exchangeOf(
   bare: string,
   replies: readonly SentText[],
+  sendWasLast: boolean | undefined,
   { read, covers }: EndingTools,
 ): Exchange {
   const answers = replies
@@ -46,6 +52,8 @@ function exchangeOf(
   const readings = texts.map((text) => sentencesOf(read(text.slice(0, REPLY_CHARACTERS))));
   return new Exchange(bare.length, sentencesOf(read(bare.slice(0, LONGEST_NOTE))), {
     indexes,
+    sendWasLast,
+    length: texts.reduce((sum, text) => sum + text.length, 0),
     sentences: readings.flat(),
     latest: readings.findLast((sentences) => sentences.length > 0) ?? [],
     hasFiles: answers.some(({ hasFiles }) => hasFiles),

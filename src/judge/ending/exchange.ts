@@ -5,6 +5,10 @@ import { type ChatSentence, type ChatWord, contentOf, says, wordsOf } from "./re
 export interface Answers {
   /** The indexes of the replies that are answers. */
   readonly indexes: number[];
+  /** Whether the model has called no other tool since the newest reply, where the host knows. */
+  readonly sendWasLast: boolean | undefined;
+  /** In characters, all together. */
+  readonly length: number;
   readonly sentences: readonly ChatSentence[];
   /** The sentences of the newest answer that has any. It overrules the earlier ones. */
   readonly latest: readonly ChatSentence[];

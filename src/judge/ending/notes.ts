@@ -11,6 +11,7 @@ import {
   REPLY,
   says,
   TALK,
+  wordsOf,
 } from "./reading.ts";
 import { tiesOf } from "./ties.ts";
 
@@ -22,6 +23,8 @@ const AMPLE = 4;
 const STATEMENT = 3;
 /** How far before a number its label may stand: "message sent, no. 4412". */
 const LABEL_REACH = 3;
+/** A number that is marked as a label, and not as an amount or a time. */
+const NUMBER_TAG = /[#№] ?\d|[([]\d+[)\]]/;
 
 /** Whether a text only retells this chat. That takes two ties at least. */
 export function retellsChat(exchange: Exchange): boolean {
@@ -75,19 +78,24 @@ function mentionsChat(words: readonly ChatWord[], exchange: Exchange): boolean {
 }
 
 /** Whether the text has no content at all: "Sent via Telegram.", "Nothing further.", "✅". */
-export function isBareNote({ words }: Exchange): boolean {
+export function isBareNote({ words, sentences }: Exchange): boolean {
   if (words.every(({ kind }) => kind === "emoji" || kind === "sign")) return true;
   // Allow less than one word of content, since a lone Chinese or Japanese character counts as a
   // fraction, and is usually a verb's ending.
-  if (contentOf(withoutMessageNumbers(words)) >= 1) return false;
+  if (contentOf(withoutMessageNumbers(sentences)) >= 1) return false;
   return says(words, ...ACTS, ...REPLY, "closing", "oldNews", "done", "acknowledgement");
 }
 
-/** Leaves out the 4412 of "Sent (message 4412)", but not that of "Confirmation ID 4412". */
-export function withoutMessageNumbers(words: readonly ChatWord[]): readonly ChatWord[] {
+/**
+ * Leaves out the 4412 of "Sent (message 4412)" and the 7 of "Delivered (#7)", but not the number of
+ * "Confirmation ID 4412" or "Delivered order #7".
+ */
+export function withoutMessageNumbers(sentences: readonly ChatSentence[]): readonly ChatWord[] {
+  const words = wordsOf(sentences);
   if (!says(words, "sent", "answered")) return words;
+  const isReceipt = contentOf(words) <= 1 && sentences.some(({ plain }) => NUMBER_TAG.test(plain));
   return words.filter((word, at) => {
     const before = words.slice(Math.max(0, at - LABEL_REACH), at);
-    return !isFigure(word) || !says(before, "messageId");
+    return !isFigure(word) || !(isReceipt || says(before, "messageId"));
   });
 }

@@ -96,5 +96,5 @@ function isContent(word: ChatWord | undefined): boolean {
 }
 
 function isStranger(word: ChatWord | undefined, exchange: Exchange): boolean {
-  return word !== undefined && isContent(word) && exchange.isNew(word);
+  return word !== undefined && word.kind !== "number" && isContent(word) && exchange.isNew(word);
 }

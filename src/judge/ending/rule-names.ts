@@ -2,7 +2,9 @@
 export const ENDING_RULES = {
   "no-answer-yet": "The replies so far were only acknowledgements, promises or progress notes.",
   "repeats-answer": "The answer already holds all that the text says.",
+  "later-work": "The agent used another tool after its answer, so the text may report that work.",
   "too-long-for-a-note": "The text is longer than any note.",
+  recap: "The agent had done nothing since it sent its answer, and the text goes over that answer.",
   correction: "The text takes something back.",
   question: "The text asks the user something.",
   "third-party": "The text speaks of someone outside this chat.",
@@ -12,8 +14,6 @@ export const ENDING_RULES = {
   "other-subject":
     "A sentence or clause is about neither the conversation nor what the answer said.",
   aside: "The text brings in something more.",
-  "note-to-self": "The agent is talking to itself about its turn.",
-  "speaks-of-user": "The text speaks of the user, and not to them.",
   "outcome-owed": "The last reply said that work was under way, so this may be its outcome.",
   "not-sent": "The text says that something was not sent or not told.",
   "bare-note": "The text says only that the agent has replied, is waiting or has finished.",

@@ -8,6 +8,7 @@ import type { Exchange } from "./exchange.ts";
 import { isBareNote, isOnOtherSubject, retellsChat, withoutMessageNumbers } from "./notes.ts";
 import { impliesThirdParty, namesThirdParty } from "./parties.ts";
 import { ACTS, type ChatWord, isFigure, LONGEST_NOTE, means, says } from "./reading.ts";
+import { isRecap } from "./recap.ts";
 import { restates } from "./restatement.ts";
 import type { EndingRuleName } from "./rule-names.ts";
 import { tiesOf } from "./ties.ts";
@@ -32,8 +33,15 @@ export const RULES: readonly Rule[] = [
   // The same answer once more, perhaps in other markup.
   withhold("repeats-answer", ({ answers }) => answers.repeated !== undefined),
 
+  // "Sent.", after the answer and then a call to an email tool.
+  deliver("later-work", ({ answers }) => answers.sendWasLast === false),
+
   // A full report. This rule also bounds the cost of those below it.
   deliver("too-long-for-a-note", ({ length }) => length > LONGEST_NOTE),
+
+  // "Sent! Gave Mira the garden plan", and a list of its points. The signs of news below would
+  // deliver most of these, but a model that has only just sent has learned nothing new.
+  withhold("recap", isRecap),
 
   // "Sorry, I meant the other branch."
   deliver("correction", (exchange) => says(exchange.fresh(), "correction")),
@@ -76,12 +84,6 @@ export const RULES: readonly Rule[] = [
     "aside",
     inAnyClause(unlessTied((words, exchange) => says(exchange.fresh(words), "aside"))),
   ),
-
-  // "Nothing more to do this turn."
-  withhold("note-to-self", (exchange) => exchange.bringsUp("memo") && retellsChat(exchange)),
-
-  // "The user asked for the time, and I gave it."
-  withhold("speaks-of-user", (exchange) => exchange.bringsUp("user") && retellsChat(exchange)),
 
   // "Done.", after an answer and then "Booking it now."
   deliver("outcome-owed", ({ answers }) => answers.areOvertaken),
@@ -141,7 +143,9 @@ function deniesAct(words: readonly ChatWord[]): boolean {
 }
 
 function hasNewFigure(exchange: Exchange): boolean {
-  const figures = new Set(exchange.fresh(withoutMessageNumbers(exchange.words)).filter(isFigure));
+  const figures = new Set(
+    exchange.fresh(withoutMessageNumbers(exchange.sentences)).filter(isFigure),
+  );
   return exchange.anySentence((words) => {
     // "Sent report.pdf" only names the file that the user already has.
     const namesFile = exchange.answers.hasFiles && says(words, "sent");

@@ -1,7 +1,7 @@
 // What ties a text to this chat. No one sign is proof: "Sent the answer" may be about an email, and
 // "told him" about the landlord. But news seldom has several, so the rules count them.
 import type { Exchange } from "./exchange.ts";
-import { ACTS, type ChatWord, contentOf, means, says } from "./reading.ts";
+import { ACTS, type ChatWord, contentOf, means, REPLY, says } from "./reading.ts";
 
 type Words = readonly ChatWord[];
 type Sign = (words: Words, exchange: Exchange) => boolean;
@@ -17,8 +17,10 @@ const STRONG: readonly Sign[] = [
   (words) => says(words, "thisChat"),
   // "Replied with the hours", "Question answered".
   (words) => opensWithTopic(words) || (says(words, "answered") && says(words, "message")),
-  // "Nothing further".
-  (words) => says(words, "closing", "oldNews"),
+  // "Nothing further". It can follow news too, so beside new words it needs another sign.
+  (words, exchange) =>
+    says(words, "closing", "oldNews") &&
+    (exchange.added(words) < 1 || says(words, "user", "memo", "answered", ...REPLY)),
   // "Asked for the size" or "Waiting for it", after an answer that asked.
   (words, { asksUser }) => asksUser && says(words, "waiting", "told"),
   // "Sent the chart", after a file.

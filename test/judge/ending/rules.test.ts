@@ -6,16 +6,21 @@ import { createJudge } from "../../../src/judge/index.ts";
 const ORDER = "Your order arrives on Thursday between 9 and 12.";
 const LEAK = "The leak under the sink is urgent, so the landlord has to repair it.";
 
-const ending = (bare, ...replies) =>
+const endingWith = (sendWasLast, bare, ...replies) =>
   createJudge().ending(
     bare,
     replies.map((text) => ({ text, kind: "chat", hasFiles: false })),
+    sendWasLast,
   );
+const ending = (...texts) => endingWith(undefined, ...texts);
+const SEND_WAS_LAST = { "later-work": false, recap: true };
 
 const EXAMPLES = [
   ["no-answer-yet", "Done.", "On it."],
   ["repeats-answer", "Your order arrives on **Thursday** between 9 and 12.", ORDER],
+  ["later-work", "Sent.", ORDER],
   ["too-long-for-a-note", `${"Reply sent. ".repeat(130)}The parcel is lost.`, ORDER],
+  ["recap", "Sink leak: urgent repair, landlord's job.", LEAK],
   ["correction", "Told the user the window, which was wrong.", ORDER],
   ["question", "Replied to the user. Should I send it again?", ORDER],
   ["third-party", "Told the courier, and let the user know.", ORDER],
@@ -24,8 +29,6 @@ const EXAMPLES = [
   ["new-figure", "Reply sent. The order arrives on Friday.", ORDER],
   ["other-subject", "Replied to the user. Stairs cost extra.", ORDER],
   ["aside", "Replied, with one caveat.", ORDER],
-  ["note-to-self", "Ending my turn here.", ORDER],
-  ["speaks-of-user", "Replied to the user with the delivery window.", ORDER],
   ["outcome-owed", "Done.", ORDER, "Changing the address now."],
   ["not-sent", "It was not sent.", ORDER],
   ["bare-note", "Sent (message 4412).", ORDER],
@@ -35,7 +38,7 @@ const EXAMPLES = [
 ];
 
 test.each(EXAMPLES)("%s decides: %s", (rule, bare, ...replies) => {
-  expect(ending(bare, ...replies).rule).toBe(rule);
+  expect(endingWith(SEND_WAS_LAST[rule], bare, ...replies).rule).toBe(rule);
 });
 
 test("every rule has a sentence and an example, in the order in which the rules apply", () => {

@@ -147,7 +147,7 @@ describe("scratchpad", () => {
     ["Quale preferisci, rosso o blu?", "Domanda inviata, resto in attesa di una risposta."],
     ["Rouge ou bleu ?", "J'ai posé la question, j'attends sa réponse."],
     ["Das Café öffnet um 8 Uhr.", "Ich habe die Öffnungszeiten geschickt. Mehr ist nicht zu tun."],
-    ["El café abre a las 8.", "Ya le mandé el horario. No queda nada pendiente."],
+    ["El café abre a las 8.", "Ya respondí al usuario. No queda nada pendiente."],
     ["Kafe 8'de açılıyor.", "Yanıt gönderildi."],
     ["Kafe 8'de açılıyor.", "Kullanıcıya açılış saatini bildirdim."],
     ["कैफ़े 8 बजे खुलता है।", "जवाब भेज दिया गया है।"],
