@@ -55,7 +55,7 @@ export const defaultPolicy = {
   silence: "verify",
   evidence: "recorded",
   sender: "adapter",
-  fallback: "findings",
+  fallback: "ask",
   silentTokens: ["NO_REPLY", "ANNOUNCE_SKIP"] as string[],
   tokenWithText: "deliver",
   hiddenTags: [] as string[],

@@ -32,7 +32,7 @@ export const withheldReasons = [
   "hidden",
   "cancelled",
   "untold",
-  "declined",
+  "declined", // Only in rows that 0.2.0 stored.
   "late-findings",
 ] as const;
 

@@ -15,6 +15,7 @@ export const policyChoices = z.strictObject({
   sender: optional(choice(["adapter", "host"])),
   fallback: optional(choice(["findings", "ask", "off"])),
   failureText: optional(name.trim().min(1).describe("May hold {label} and {status}")),
+  untoldText: optional(name.trim().min(1).describe("May hold {label} and {status}")),
   silentTokens: optional(list(name.trim().min(1)).min(1)),
   tokenWithText: optional(choice(["deliver", "withhold"])),
   hiddenTags: optional(list(tagName)),
@@ -24,7 +25,7 @@ export const policyChoices = z.strictObject({
 
 export type PolicyInput = z.input<typeof policyChoices>;
 export type PolicyChoices = z.output<typeof policyChoices>;
-type WithoutDefault = "failureText" | "maxLength";
+type WithoutDefault = "failureText" | "untoldText" | "maxLength";
 export type Policy = Required<Omit<PolicyChoices, WithoutDefault>> &
   Pick<PolicyChoices, WithoutDefault>;
 

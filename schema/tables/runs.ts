@@ -67,8 +67,10 @@ export const runs = sqliteTable(
     children: emptyList<string>(),
     replaces: text(),
     replacedBy: text(),
-    /** Null once the run is no longer awaited. */
+    /** Its deadline, or the end of its lease if that is sooner. Null once it is no longer awaited. */
     deadlineAt: integer(),
+    /** Null for a run with no lease. `limit` is its deadline, past which no renewal reaches. */
+    lease: json<{ limit: number | null }>(),
     cancelled: flagOff(),
     latest: json<LatestCompletion>(),
     /** The `entry` of its latest `ok` completion. */
@@ -154,6 +156,11 @@ export const completions = sqliteTable(
      * again.
      */
     failedRows: emptyList<string>(),
+    /**
+     * The line that its user gets if its announce is abandoned. An interrupted round sets it, since
+     * the outbox does not know that round's policy.
+     */
+    lastResort: prose(),
     /** The row that `release` made of its findings. */
     releasedAs: text(),
     attentionAt: attentionAt(),

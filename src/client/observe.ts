@@ -65,6 +65,10 @@ async function endOfTurn(
     await hooks.receipts({ session, id, state: "unknown", error: "Not sent: observe mode" });
     await dismissRow(context, session, id);
   }
+  // No model saw the nudge, so the result may well have been told by the host's own means.
+  for (const { id, reason } of [...decision.withheld, ...(closing?.withheld ?? [])]) {
+    if (reason === "untold") await dismissRow(context, session, id);
+  }
   return overrule<"end-of-turn">(decision, { ...unjudged, notice: undefined });
 }
 

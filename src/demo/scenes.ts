@@ -96,6 +96,7 @@ export const scenes: Scene[] = [
         return block("Looking now.");
       },
       announce: async () => "NO_REPLY",
+      nudge: async ({ findings }) => block(findings.join(" ")),
     },
   },
   {

@@ -3,6 +3,7 @@ import { changesCase } from "./covers/letter-case.ts";
 import { isAnswer } from "./ending/answer.ts";
 import { ending } from "./ending/ending.ts";
 import { hasSubstance, saysNothingIsNew } from "./ending/substance.ts";
+import { givesVerdict } from "./ending/verdict.ts";
 import type { Findings, Judge } from "./judge.ts";
 import { createReader } from "./reader.ts";
 import { isAgainst } from "./told/against.ts";
@@ -57,6 +58,7 @@ export function createJudge(): Judge {
       ending(bare, replies, sendWasLast, { read: passageOf, covers: coveredBy }),
     isAnswer: (reply) => isAnswer(reply, passageOf),
     hasSubstance: (text, subject) => hasSubstance(text, subject, passageOf),
+    givesVerdict: (text, subject) => givesVerdict(text, subject, passageOf),
     saysNothingIsNew: (text) => saysNothingIsNew(text, passageOf),
     isAgainst: (later, text) => isAgainst(passageOf(later), passageOf(text)),
     mentions,

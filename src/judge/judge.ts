@@ -72,6 +72,9 @@ export interface Judge {
   /** Whether a text could report a result. A sign-off, such as "Done.", could not. */
   hasSubstance(text: string, subject: string): boolean;
 
+  /** Whether a text states an outcome, however briefly: "The database is fine." */
+  givesVerdict(text: string, subject: string): boolean;
+
   /** Whether a text says only that a result is old news, as "I already reported that" does. */
   saysNothingIsNew(text: string): boolean;
 

@@ -35,7 +35,10 @@ const withheld: Record<Withheld["reason"], LabelAndWhy> = {
   nudged: ["Set aside", "The model was nudged to run again, so this was kept meanwhile."],
   hidden: ["Hidden", "A tag was left open or never opened, so this was taken for reasoning."],
   cancelled: ["Cancelled", "The round or the run was cancelled, so nothing more of it is sent."],
-  untold: ["Not told", "The parent did not tell this result, and the policy sends no fallback."],
+  untold: [
+    "Not told",
+    "The parent did not tell this result. Its findings were written for the parent.",
+  ],
   declined: ["Declined", "The parent was asked for this result, and held that it had told it."],
   "late-findings": [
     "Late findings",
@@ -91,7 +94,7 @@ const others: Record<string, LabelAndWhy> = {
   reply: ["Final reply", "This host has no message blocks, so the turn's own text is its reply."],
   fallback: [
     "Sent for the parent",
-    "The parent was not seen to pass this result on, so replyonce did.",
+    "The parent was not seen to pass this result on, so replyonce sent this.",
   ],
   release: ["Released", "This had been withheld, and was released."],
   nudge: ["Nudged", "The host was asked to run the model once more."],

@@ -42,7 +42,7 @@ test("leaves decisions of every kind, which the inspector can explain", async ()
   expect(reasons).toEqual(
     expect.arrayContaining([
       ...["scratchpad", "duplicate", "unknown-destination", "receipt-failed"],
-      ...["round-open", "already-delivered", "bare", "fallback", "group-open", "overdue"],
+      ...["round-open", "already-delivered", "bare", "nudge", "group-open", "overdue"],
     ]),
   );
   expect(reasons.filter((reason) => explain(reason).why === "")).toEqual([]);

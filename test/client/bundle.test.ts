@@ -8,14 +8,14 @@ import { ANSWER, origin, useService } from "./setup.ts";
 const newHost = useService();
 
 test.each(["src/client", "src/hosts/nanoclaw"])(
-  "%s loads no package and none of the service's I/O, and stays under 400 KB",
+  "%s loads no package, no language and none of the service's I/O, and stays under 200 KB",
   async (folder) => {
     const shipped = { minify: true, charset: "utf8" };
     const { code, inputs } = await bundle(`export * from "./${folder}/index.ts"`, shipped);
-    const allowed = /^(<stdin>|schema\/[^/]+|src\/(client|hosts\/nanoclaw|decide|judge|text)\/.+)$/;
+    const allowed = /^(<stdin>|schema\/[^/]+|src\/(client|hosts\/nanoclaw|decide|text)\/.+)$/;
     expect(inputs).toContain("src/decide/turns/end-of-turn.ts");
     expect(inputs.filter((input) => !allowed.test(input))).toEqual([]);
-    expect(Buffer.byteLength(code)).toBeLessThan(400_000);
+    expect(Buffer.byteLength(code)).toBeLessThan(200_000);
   },
 );
 

@@ -70,7 +70,7 @@ test("what the parent told in an outage is evidence afterwards", async () => {
   expect(decision).toMatchObject({ action: "skip", reason: "already-delivered" });
 });
 
-test("a result that the parent kept silent in an outage comes through the outbox", async () => {
+test("a result that the parent kept silent in an outage is named through the outbox", async () => {
   const { client, round, proxy, session, send, texts } = await newHost();
   proxy.fail(faults.reset);
   await client.completionAnnounce({ session, run: "r", origin, findings: ANSWER });
@@ -79,7 +79,7 @@ test("a result that the parent kept silent in an outage comes through the outbox
   passPause();
   await client.flush();
   const { announces } = await client.drainOutbox({ session, olderThanSeconds: 0, send });
-  expect(texts()).toEqual([ANSWER]);
+  expect(texts()).toEqual([expect.stringContaining("its result was not passed on")]);
   expect(announces).toEqual([]);
 });
 

@@ -90,7 +90,7 @@ test("where no paraphrase is involved, a turn is decided as the service decides 
       policy,
     });
     const shown = ({ to, text, source, reason }) => [to, text, source ?? reason];
-    return [seen, [...end.deliveries, ...end.withheld].map(shown), end.answered, end.notice];
+    return [seen, [...end.deliveries, ...end.withheld].map(shown), end.notice];
   }
 
   const property = fc.asyncProperty(turns, async (turn) => {
@@ -131,7 +131,7 @@ test("a result that nobody has told is announced as the service announces it", a
 test.each([
   [{ text: ANSWER }, true],
   [{ text: ANSWER, interrupted: true }, false],
-  [{ text: "On it." }, false],
+  [{ sent: [{ id: 1, to: origin, text: "On it.", role: "progress" }] }, false],
   [{ sent: [{ id: 1, to: origin, text: ANSWER }] }, true],
 ])("offline, %j has `answered: %s`", async (fields, answered) => {
   const call = { session: 1, round: 1, origin, ...fields };

@@ -115,7 +115,7 @@ describe("runRound", () => {
     await round(async () => void (await client.spawn({ session, run: "r" })));
     await client.completionAnnounce({ session, run: "r", findings: ANSWER, canHold: false });
     await round(async () => "NO_REPLY", { announces: ["r"] });
-    expect(received).toMatchObject([{ to: origin, text: ANSWER }]);
+    expect(received).toMatchObject([{ to: origin, text: expect.stringContaining("finished") }]);
   });
 
   test("a subagent answers to the chat of its turn, though another chat's is waiting", async () => {
@@ -128,7 +128,7 @@ describe("runRound", () => {
     await waiting;
     await client.completionAnnounce({ session, run: "r", findings: ANSWER });
     await round(async () => "NO_REPLY", { announces: ["r"] });
-    expect(received).toMatchObject([{ to: origin, text: ANSWER }]);
+    expect(received).toMatchObject([{ to: origin, text: expect.stringContaining("finished") }]);
   });
 
   test("a subagent answers to no chat where turns for two are running", async () => {

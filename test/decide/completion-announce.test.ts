@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { limits } from "../../schema/constants.ts";
 import { CHAT, FINDINGS, OPS, OTHER_FINDINGS } from "../support/samples.ts";
-import { play, START } from "./play.ts";
+import { play, RAW_FALLBACK, START } from "./play.ts";
 
 const told = { text: FINDINGS };
 
@@ -52,14 +52,14 @@ describe("a run that was never spawned", () => {
   });
 
   test("takes the origin of the round that lists it", () => {
-    const { start, complete, end } = play();
+    const { start, complete, end } = play(RAW_FALLBACK);
     start("r", { announces: ["c"] });
     complete("c", FINDINGS);
     expect(end("r", "").deliveries).toMatchObject([{ to: CHAT, source: "fallback" }]);
   });
 
   test("sends each completion's result to the chat that it named", () => {
-    const { complete, end } = play();
+    const { complete, end } = play(RAW_FALLBACK);
     complete("c", FINDINGS, { completion: 1, origin: CHAT });
     complete("c", OTHER_FINDINGS, { completion: 2, origin: OPS });
     complete("c", "For the planner.", { completion: 3, requesterIsSubagent: true });
@@ -82,7 +82,7 @@ describe("a run that was never spawned", () => {
   });
 
   test("is not changed by a late spawn", () => {
-    const { complete, spawn, end } = play();
+    const { complete, spawn, end } = play(RAW_FALLBACK);
     complete("c", FINDINGS, { origin: CHAT });
     expect(spawn("c", { origin: OPS })).toEqual({ snapshotSeq: 0, replayed: false });
     expect(end("r", "", { announces: ["c"] }).deliveries).toMatchObject([{ to: CHAT }]);

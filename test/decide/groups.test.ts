@@ -2,13 +2,13 @@ import { describe, expect, test } from "vitest";
 import { limits } from "../../schema/constants.ts";
 import { bytesOf } from "../../schema/size.ts";
 import { ANSWER, CHAT, FINDINGS, OPS, OTHER_FINDINGS, textsOf } from "../support/samples.ts";
-import { play } from "./play.ts";
+import { play, RAW_FALLBACK } from "./play.ts";
 
 const THIRD = "The lock at Denver is shut for repairs until 14 June.";
 const BOTH = `${FINDINGS} ${OTHER_FINDINGS}`;
 
 function group(runs = ["a", "b"], more = {}) {
-  const session = play();
+  const session = play(RAW_FALLBACK);
   for (const run of runs) session.spawn(run, { group: "g", label: `job-${run}`, ...more });
   return session;
 }

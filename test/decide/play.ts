@@ -8,15 +8,18 @@ import { CHAT, destinations } from "../support/samples.ts";
 
 export const START = Date.parse("2026-05-04T10:00:00.500Z");
 
+/** Under this policy an untold result goes out at once, so one call shows how it was judged. */
+export const RAW_FALLBACK = { fallback: "findings" };
+
 /** Feeds calls to the pure rules. Every record stays in the state, so no lookup is ever needed. */
-export function play() {
+export function play(policy = {}) {
   const state = { session: blankSession("key", "tenant", 0), records: {} };
   let now = START;
   let calls = 0;
 
   function call(hook, input) {
     const body = hooks[hook].request.parse({ session: "s", ...input });
-    const made = callOf(hook, body, { policy: defaultPolicy, size: 0 });
+    const made = callOf(hook, body, { policy: { ...defaultPolicy, ...policy }, size: 0 });
     const { outcome, changes } = decide(state, made, {
       now,
       nonce: `n${++calls}-`,

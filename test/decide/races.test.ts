@@ -1,6 +1,6 @@
 // Orders of events that the simulator found, each cut down to the calls that matter.
 import { expect, test } from "vitest";
-import { play, START } from "./play.ts";
+import { play, RAW_FALLBACK, START } from "./play.ts";
 
 const FINDINGS = "The Lisbon flight leaves at 09:40 from gate 12.";
 const HOTEL = "The Avenida has a double room for 180 euros a night.";
@@ -51,7 +51,7 @@ test("a second round that lists one member of a group does not repeat another", 
 });
 
 test("word of a timeout does not pass for the result that came just after it", () => {
-  const { call, spawn, complete, start, end, wait } = play();
+  const { call, spawn, complete, start, end, wait } = play(RAW_FALLBACK);
   spawn("run", { label: "flight search", deadlineSeconds: 5 });
   wait(6);
   expect(call("outbox", {}).announces).toMatchObject([{ reason: "overdue" }]);
@@ -73,7 +73,7 @@ test("a dead round stays listed as unanswered until a reply goes to its own chat
 });
 
 test("word of a member that is retried meanwhile does not pass for its sibling's result", () => {
-  const { spawn, complete, start, end } = play();
+  const { spawn, complete, start, end } = play(RAW_FALLBACK);
   spawn("flight", { group: "trip" });
   spawn("hotel", { group: "trip", label: "hotel search" });
   complete("flight", FINDINGS);
@@ -94,8 +94,8 @@ test("an answer to a nudge that only repeats one result does not tell the other"
   start("r1", { announces: ["flight"] });
   expect(end("r1", FINDINGS, { policy }).action).toBe("nudge");
 
-  const { deliveries } = end("r1", FINDINGS, { attempt: 2, policy });
-  expect(deliveries.at(-1)).toMatchObject({ source: "fallback", text: HOTEL });
+  const { withheld } = end("r1", FINDINGS, { attempt: 2, policy });
+  expect(withheld.at(-1)).toMatchObject({ reason: "untold", text: HOTEL });
 });
 
 test("a failed row stays listed where a re-run withheld its own copy because of it", () => {

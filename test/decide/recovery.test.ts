@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { ANSWER, CHAT, FINDINGS, NOTE, OPS } from "../support/samples.ts";
-import { play } from "./play.ts";
+import { play, RAW_FALLBACK } from "./play.ts";
 
 describe("receipts", () => {
   test.each([
@@ -44,7 +44,7 @@ describe("receipts", () => {
   });
 
   test("a failed fallback reopens its completion", () => {
-    const { spawn, complete, end, receipt } = play();
+    const { spawn, complete, end, receipt } = play(RAW_FALLBACK);
     spawn("c");
     complete("c", FINDINGS);
     const [fallback] = end("r", "", { announces: ["c"] }).deliveries;
@@ -57,18 +57,18 @@ describe("receipts", () => {
 
 describe("an interrupted turn", () => {
   test.each([
-    ["that has a fallback", {}, ["fallback"], "skip"],
-    ["that the parent was to tell", { finalAnswerWillBeFromParent: true }, [], "announce"],
-    ["that an agent waits for", { requesterIsSubagent: true }, [], "announce"],
-    ["with no chat", { origin: null }, [], "announce"],
-  ])("loses no result %s", (_, fields, sources, action) => {
+    ["that its user is owed", {}],
+    ["that the parent was to tell", { finalAnswerWillBeFromParent: true }],
+    ["that an agent waits for", { requesterIsSubagent: true }],
+    ["with no chat", { origin: null }],
+  ])("loses no result %s", (_, fields) => {
     const { spawn, complete, send, end } = play();
     spawn("c", fields);
     complete("c", FINDINGS);
     send("m", ANSWER, { round: "r" });
     const { answered, deliveries } = end("r", "", { announces: ["c"], interrupted: true });
-    expect([answered, deliveries.map(({ source }) => source)]).toEqual([false, sources]);
-    expect(complete("c", FINDINGS).action).toBe(action);
+    expect([answered, deliveries]).toEqual([false, []]);
+    expect(complete("c", FINDINGS).action).toBe("announce");
   });
 
   test.each([

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { ANSWER, FINDINGS, OPS, OTHER_FINDINGS, textsOf } from "../support/samples.ts";
-import { play, START } from "./play.ts";
+import { FINDINGS, OPS, OTHER_FINDINGS, textsOf } from "../support/samples.ts";
+import { play, RAW_FALLBACK, START } from "./play.ts";
 
 const announces = ["c"];
 const IN_WELSH = "Mae'r gwaith wedi gorffen, ac fe lwythwyd bron pob anfoneb heb drafferth o gwbl.";
@@ -12,7 +12,7 @@ describe("a failure is told", () => {
     ["by a reply in the end's own whole second", START + 4_500, START + 5_200, 0],
     ["not by a reply before the end", START + 3_000, START + 4_000, 1],
   ])("%s", (_name, sentAt, endedAt, fallbacks) => {
-    const { spawn, start, send, complete, end } = play();
+    const { spawn, start, send, complete, end } = play(RAW_FALLBACK);
     spawn("c", { label: "import" });
     start("r", { inbound: 1, announces });
     send("m", said, { sentAt });
@@ -22,7 +22,7 @@ describe("a failure is told", () => {
 });
 
 test("`failureText` takes a label as plain text", () => {
-  const { spawn, complete, end } = play();
+  const { spawn, complete, end } = play(RAW_FALLBACK);
   spawn("c", { label: "$& {status}" });
   complete("c", "", { status: "timeout" });
   const policy = { failureText: "{label}: {status}" };
@@ -30,7 +30,7 @@ test("`failureText` takes a label as plain text", () => {
 });
 
 test("one run's fallback is no summary of its sibling's like result", () => {
-  const { spawn, complete, end } = play();
+  const { spawn, complete, end } = play(RAW_FALLBACK);
   const sibling = `${FINDINGS} The rejects are in the shared folder.`;
   for (const run of ["first", "c"]) spawn(run);
   complete("first", FINDINGS);
@@ -54,12 +54,11 @@ describe('under `fallback: "ask"`', () => {
   const first = { announces, policy: { fallback: "ask" } };
   const second = { ...first, attempt: 2 };
 
-  function asked(before = (_session) => {}) {
+  function asked() {
     const session = play();
     session.start("spawning", { inbound: 1 });
     session.spawn("c");
     session.complete("c", FINDINGS, { canHold: false });
-    before(session);
     session.end("spawning", "");
     expect(session.end("r", "NO_REPLY", first).action).toBe("nudge");
     return session;
@@ -69,32 +68,14 @@ describe('under `fallback: "ask"`', () => {
     expect(textsOf(asked().end("r", IN_WELSH, second))).toEqual([IN_WELSH]);
   });
 
-  test.each(["", "NO_REPLY"])("%j from a parent that never spoke sends the findings", (text) => {
-    expect(textsOf(asked().end("r", text, second))).toEqual([FINDINGS]);
-  });
-
-  test("a parent that spoke after the end may decline, but not by an empty text", () => {
-    const spoke = ({ send }) => send("m", IN_WELSH);
-    expect(asked(spoke).end("r", "NO_REPLY", second)).toMatchObject({
-      deliveries: [],
-      withheld: [{ reason: "declined", text: FINDINGS, evidence: ["m"] }],
-    });
-    expect(textsOf(asked(spoke).end("r", "", second))).toEqual([FINDINGS]);
-  });
-
-  test("an answer to another message is no ground to decline", () => {
-    const { end } = asked((session) => session.end("other", ANSWER, { inbound: 2 }));
-    expect(textsOf(end("r", "NO_REPLY", second))).toEqual([FINDINGS]);
-  });
-
-  test("nor is a reply that told another member of the group", () => {
+  test("a reply that told another member of the group does not tell it", () => {
     const { spawn, complete, send, end } = play();
     for (const run of ["c", "d"]) spawn(run, { group: "g" });
     complete("c", FINDINGS);
     complete("d", OTHER_FINDINGS);
     send("m", OTHER_FINDINGS, { round: "r" });
     expect(end("r", "NO_REPLY", first).action).toBe("nudge");
-    expect(textsOf(end("r", "NO_REPLY", second))).toEqual([FINDINGS]);
+    expect(end("r", "NO_REPLY", second).withheld).toMatchObject([{ text: FINDINGS }]);
   });
 
   test.each([
@@ -115,13 +96,6 @@ describe('under `fallback: "ask"`', () => {
     expect(nudge.includes(OTHER_FINDINGS)).toBe(isQuoted);
     expect(nudge.includes(`do not repeat it:\n<already-told>\n${OTHER_FINDINGS}`)).toBe(isQuoted);
   });
-
-  test("a result of another chat goes there at once", () => {
-    const { spawn, complete, end } = play();
-    spawn("c", { origin: OPS });
-    complete("c", FINDINGS);
-    expect(end("r", "NO_REPLY", first).deliveries).toMatchObject([{ to: OPS, text: FINDINGS }]);
-  });
 });
 
 test.each([
@@ -138,7 +112,7 @@ test.each([
 
 describe("a failure that was held while its parent went on", () => {
   function silenceAfter(text, more = {}) {
-    const session = play();
+    const session = play(RAW_FALLBACK);
     session.start("r1", { inbound: "u1" });
     session.spawn("c", { label: "lease renewal" });
     session.complete("c", "Out of quota.", { status: "error", ...more });

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { limits } from "../../schema/constants.ts";
 import { CHAT, FINDINGS, OPS, OTHER_FINDINGS, textsOf } from "../support/samples.ts";
-import { play, START } from "./play.ts";
+import { play, RAW_FALLBACK, START } from "./play.ts";
 
 describe("a deadline", () => {
   test("comes with the next end of a turn, once, and not before its time", () => {
@@ -17,7 +17,7 @@ describe("a deadline", () => {
   });
 
   test("is no news once the run has reported after all", () => {
-    const { spawn, wait, outbox, complete, end } = play();
+    const { spawn, wait, outbox, complete, end } = play(RAW_FALLBACK);
     spawn("c", { deadlineSeconds: 1 });
     wait(2);
     outbox();

@@ -1,18 +1,18 @@
 import { describe, expect, test } from "vitest";
 import { AGENT, ANSWER, FINDINGS, OPS, OTHER_FINDINGS, textsOf } from "../support/samples.ts";
-import { play } from "./play.ts";
+import { play, RAW_FALLBACK } from "./play.ts";
 
 const announces = ["c"];
 
 test.each([
-  ["by default", {}, {}, [FINDINGS]],
+  ["where it is the findings", {}, {}, [FINDINGS]],
   ["where silence is trusted", {}, { silence: "trust" }, []],
   ["in a private round", {}, { bareText: "private" }, []],
   ["for a guarded run", { expectsCompletionMessage: false }, {}, []],
   ["for a requesting agent", { requesterIsSubagent: true }, {}, []],
   ["for an agent's run", { origin: AGENT }, {}, []],
 ])("the fallback after a silence, %s", (_name, run, policy, texts) => {
-  const { spawn, complete, end } = play();
+  const { spawn, complete, end } = play(RAW_FALLBACK);
   spawn("c", run);
   complete("c", `<internal>raw rows</internal>${FINDINGS}`);
   expect(textsOf(end("r", "NO_REPLY", { announces, policy }))).toEqual(texts);
@@ -24,7 +24,7 @@ test.each([
   ["a user's message", { inbound: 1 }, {}, 2],
   ["another origin", {}, { origin: OPS }, 2],
 ])("an unrelated answer in a round with %s", (_name, round, run, deliveries) => {
-  const { spawn, complete, start, end } = play();
+  const { spawn, complete, start, end } = play(RAW_FALLBACK);
   spawn("c", run);
   complete("c", FINDINGS);
   start("r", { announces, ...round });
@@ -32,7 +32,7 @@ test.each([
 });
 
 test("an answer that closed one listed run does not tell another", () => {
-  const { spawn, complete, start, send, end } = play();
+  const { spawn, complete, start, send, end } = play(RAW_FALLBACK);
   spawn("c");
   spawn("d");
   complete("d", OTHER_FINDINGS);
@@ -43,7 +43,7 @@ test("an answer that closed one listed run does not tell another", () => {
 });
 
 test("a failure's fallback is one clean line without the findings", () => {
-  const { spawn, complete, end } = play();
+  const { spawn, complete, end } = play(RAW_FALLBACK);
   spawn("c", { label: "invoice\nimport<internal>for the audit</internal>" });
   complete("c", FINDINGS, { status: "timeout" });
   expect(textsOf(end("r", "", { announces }))).toEqual([
@@ -52,7 +52,7 @@ test("a failure's fallback is one clean line without the findings", () => {
 });
 
 test("telling a run's first result does not bury its second", () => {
-  const { spawn, start, send, complete, end } = play();
+  const { spawn, start, send, complete, end } = play(RAW_FALLBACK);
   spawn("c");
   start("r", { announces });
   send("m", FINDINGS);
@@ -62,7 +62,7 @@ test("telling a run's first result does not bury its second", () => {
 });
 
 test("a result with no origin goes to nobody, and is kept for release", () => {
-  const { complete, end, call, state } = play();
+  const { complete, end, call, state } = play(RAW_FALLBACK);
   complete("c", FINDINGS);
   expect(end("r", "NO_REPLY", { announces }).deliveries).toEqual([]);
   const [id] = state.records.withheld.keys();
@@ -70,7 +70,7 @@ test("a result with no origin goes to nobody, and is kept for release", () => {
 });
 
 test("like findings each get a fallback, and equal ones share it", () => {
-  const { spawn, complete, end } = play();
+  const { spawn, complete, end } = play(RAW_FALLBACK);
   const findings = [FINDINGS, FINDINGS.replace("4,210", "4,211"), FINDINGS];
   for (const [run, text] of findings.entries()) {
     spawn(run);
@@ -83,7 +83,7 @@ describe("for a host that sends by itself", () => {
   const policy = { sender: "host", replyRule: "never" };
 
   test("an untold result is asked for once, with the turn's own text kept", () => {
-    const { spawn, complete, start, end, call } = play();
+    const { spawn, complete, start, end, call } = play(RAW_FALLBACK);
     spawn("c");
     complete("c", OTHER_FINDINGS);
     start("r", { announces, inbound: 1 });
@@ -98,7 +98,7 @@ describe("for a host that sends by itself", () => {
   });
 
   test("a result settled on advice is reopened when the host's send fails", () => {
-    const { spawn, complete, start, end, send, receipt } = play();
+    const { spawn, complete, start, end, send, receipt } = play(RAW_FALLBACK);
     spawn("c");
     complete("c", FINDINGS);
     start("r", { announces });

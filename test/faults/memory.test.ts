@@ -43,7 +43,9 @@ describe("under a heap of 128 MB", { timeout: 180_000 }, () => {
     for (const seed of [1, 2, 3]) await send(seed, longest(seed));
     expect((await complete("c", longest(3))).reason).toBe("already-delivered");
     expect((await complete("c", longest(4), { completion: 2 })).action).toBe("announce");
-    const { withheld, deliveries } = await end("r", longest(3));
+    const { withheld, deliveries } = await end("r", longest(3), {
+      policy: { fallback: "findings" },
+    });
     expect(withheld.map(({ evidence }) => evidence)).toEqual([["3"]]);
     expect(deliveries.map(({ source }) => source)).toEqual(["fallback"]);
   });
@@ -68,8 +70,9 @@ describe("under a heap of 128 MB", { timeout: 180_000 }, () => {
     const text = longest(0).slice(10);
     for (const run of runs) await complete(run, `${run} ${text}`, { origin: CHAT, task: text });
     const fitting = Math.floor(limits.pageBytes / bytesOf(text));
-    expect((await end("r", "", { announces: runs })).deliveries).toHaveLength(fitting);
-    expect((await end("next", "", { announces: runs })).deliveries).toHaveLength(fitting);
+    const listed = { announces: runs, policy: { fallback: "findings" } };
+    expect((await end("r", "", listed)).deliveries).toHaveLength(fitting);
+    expect((await end("next", "", listed)).deliveries).toHaveLength(fitting);
     expect((await hook("outbox", { olderThanSeconds: 0 })).more).toBe(true);
   });
 });

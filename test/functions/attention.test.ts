@@ -107,7 +107,7 @@ const troubles = {
   },
   "findings that come late": {
     async cause(on) {
-      await leaveUntold(on, {});
+      await leaveUntold(on, { fallback: "findings" });
       await on.complete("c", OTHER_FINDINGS);
     },
     item: { kind: "withheld", reason: "late-findings", to: CHAT },

@@ -18,7 +18,7 @@ async function eventful(on) {
   await session.send("m", ANSWER);
   await session.complete("c", FINDINGS);
   await session.end("r1", NOTE);
-  await session.end("r2", "NO_REPLY", { announces: ["c"] });
+  await session.end("r2", "NO_REPLY", { announces: ["c"], policy: { fallback: "findings" } });
   return session;
 }
 

@@ -66,7 +66,8 @@ test("a hundred children are all held, announced and made good", async () => {
   await times(100, (n) => spawn(n));
   await times(100, (n) => complete(n, `Shard ${n} holds ${n * 7} keys.`));
   expect((await end("r", "")).announces).toHaveLength(100);
-  expect((await end("next", "", { announces: runs })).deliveries).toHaveLength(100);
+  const policy = { fallback: "findings" };
+  expect((await end("next", "", { announces: runs, policy })).deliveries).toHaveLength(100);
   expect((await complete(0, "")).reason).toBe("already-announced");
 });
 

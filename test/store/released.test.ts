@@ -57,7 +57,8 @@ describe.each(names)("a database written by %s", async (name) => {
     expect(await shop.start("r3", { inbound: 41, announces: ["untold"] })).toMatchObject({
       alreadyAnswered: true,
     });
-    expect((await shop.end("r3", "NO_REPLY")).deliveries).toMatchObject([
+    const policy = { fallback: "findings" };
+    expect((await shop.end("r3", "NO_REPLY", { policy })).deliveries).toMatchObject([
       { seq: 3, to: { ...OPS, threadId: "T1" }, text: OTHER_FINDINGS, source: "fallback" },
     ]);
     const failed = await shop.hook("receipts", { id: "m1", state: "failed" });
@@ -74,7 +75,10 @@ describe.each(names)("a database written by %s", async (name) => {
     expect((await fanOut.start("again", { inbound: 7 })).inboundState).toBe("handled");
     const { announces } = await fanOut.end("again", "");
     expect(announces).toMatchObject([{ run: "slow", reason: "overdue" }]);
-    const { deliveries } = await fanOut.end("tell", "NO_REPLY", { announces: ["b"] });
+    const { deliveries } = await fanOut.end("tell", "NO_REPLY", {
+      announces: ["b"],
+      policy: { fallback: "findings" },
+    });
     expect(deliveries).toMatchObject([{ text: FINDINGS }, { text: OTHER_FINDINGS }]);
   });
 });

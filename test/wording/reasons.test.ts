@@ -14,7 +14,7 @@ test.each(["from-a-newer-version", "constructor"])("the unknown reason %s keeps 
 );
 
 test("a text that is withheld as untold blames the policy, and the decision does not", () => {
-  expect(explainWithheld("untold").why).toContain("the policy sends no fallback");
+  expect(explainWithheld("untold").why).toContain("written for the parent");
   expect(explain("untold").why).not.toContain("policy");
 });
 

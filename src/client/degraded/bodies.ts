@@ -17,7 +17,7 @@ export function mergePolicies(...policies: (PolicyInput | null | undefined)[]): 
 /** A call's policy over the built-in one. Only the service knows the deployment's. */
 export function toPolicy(input: PolicyInput | null | undefined): Policy {
   const merged = mergePolicies(defaultPolicy, input);
-  const { silentTokens, hiddenTags, maxLength, failureText, ...choices } = merged;
+  const { silentTokens, hiddenTags, maxLength, failureText, untoldText, ...choices } = merged;
   const words = Object.entries(choices).map(([name, word]) => [name, toWord(word)]);
   const length = Math.floor(Number(maxLength));
   return {
@@ -25,6 +25,7 @@ export function toPolicy(input: PolicyInput | null | undefined): Policy {
     silentTokens: toNames(silentTokens),
     hiddenTags: toNames(hiddenTags),
     failureText: failureText?.toString().trim(),
+    untoldText: untoldText?.toString().trim(),
     maxLength: length >= SHORTEST_PART ? length : undefined,
   };
 }

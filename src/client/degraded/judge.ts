@@ -1,12 +1,12 @@
-import { isAnswer } from "../../judge/ending/answer.ts";
 import type { Judge } from "../../judge/judge.ts";
 
 /**
  * The judge of a client that cannot reach the service. It sees only part of the session, so it
- * withholds a text only for an exact repeat. `isAnswer` withholds nothing, and is the service's own.
+ * withholds a text only for an exact repeat. It reads no language.
  */
 export const exactJudge: Judge = {
-  isAnswer,
+  // Only `role: "progress"` then marks a reply as no answer. Nothing is withheld on this ground.
+  isAnswer: () => true,
   sameWording,
   covers(text, replies) {
     const index = replies.findLastIndex((reply) => sameWording(reply, text));
@@ -20,6 +20,7 @@ export const exactJudge: Judge = {
   }),
   ending: () => ({ isScratchpad: false, rule: "not-read", evidence: [] }),
   hasSubstance: () => false,
+  givesVerdict: () => false,
   saysNothingIsNew: () => false,
   isAgainst: () => true,
   mentions: () => false,

@@ -6,11 +6,11 @@ import { bytesOf } from "../../../schema/size.ts";
 import type { Completion, MessageRecord, Poll } from "../../../schema/state.ts";
 import { rowView } from "../../../schema/views.ts";
 import type { Draft } from "../draft.ts";
+import { abandon } from "../runs/abandon.ts";
 import { announcesOf, owedWith } from "../runs/announces.ts";
 import { completeOverdue, hasOverdue } from "../runs/deadlines.ts";
 import { dueBatches, isInHand, noteDueTime } from "../runs/due.ts";
 import { handOut, offerAgain } from "../runs/hand-out.ts";
-import { move } from "../runs/states.ts";
 import { openRound } from "../turns/lock.ts";
 import { isOutdatedEdit } from "./edits.ts";
 import { setState } from "./receipts.ts";
@@ -30,14 +30,17 @@ export function outbox(draft: Draft, { body, policy }: Call<"outbox">): Outbox {
   const answer: Outbox = { deliveries: [], announces: [], more: hasOverdue(draft) };
   const room = new Room(limit);
   const session = draft.session.name ?? "";
-  for (const row of draft.rows.filter((one) => isRowDue(one, poll))) {
-    if (!room.take(bytesOf([row.text, row.files, row.payload, row.whole, row.error]))) break;
-    const offered = offerRow(draft, row, poll);
-    if (!offered) continue;
-    const editsPlatformMessageId =
-      draft.recall("messages", row.rewrites)?.platformMessageId ?? undefined;
-    answer.deliveries.push({ ...rowView(offered), editsPlatformMessageId, session });
-  }
+  const offerRows = (rows: MessageRecord[]): void => {
+    for (const row of rows) {
+      if (!room.take(bytesOf([row.text, row.files, row.payload, row.whole, row.error]))) break;
+      const offered = offerRow(draft, row, poll);
+      if (!offered) continue;
+      const editsPlatformMessageId =
+        draft.recall("messages", row.rewrites)?.platformMessageId ?? undefined;
+      answer.deliveries.push({ ...rowView(offered), editsPlatformMessageId, session });
+    }
+  };
+  offerRows(draft.rows.filter((one) => isRowDue(one, poll)));
 
   for (const batch of dueAnnounces(draft, poll)) {
     if (batch.length === 0 || isInHand(draft, batch)) continue;
@@ -47,6 +50,8 @@ export function outbox(draft: Draft, { body, policy }: Call<"outbox">): Outbox {
     const announces = announcesOf(draft, offerAnnounce(draft, batch, poll), !wasHeld);
     answer.announces.push(...announces.map((announce) => ({ ...announce, session })));
   }
+  // An abandoned announce may have left lines for its user.
+  offerRows(draft.rows.filter(({ seq }) => seq > draft.earlierSeq));
   // A tenant's outbox finds this session by its `dueAt`. Update that even if nothing was due, or a
   // stale time would bring every later poll here.
   noteDueTime(draft);
@@ -121,14 +126,6 @@ function offerAnnounce(draft: Draft, batch: Completion[], poll: Poll): Completio
   const offer = { offers, offeredTo: poll.poll ?? null };
   const isHeld = batch.some(({ state }) => state === "held");
   return (isHeld ? handOut : offerAgain)(draft, batch, offer);
-}
-
-function abandon(draft: Draft, batch: Completion[]): void {
-  for (const [index, completion] of batch.entries()) {
-    // One announce is one item on the attention list, however many results it has.
-    const attentionAt = index === 0 ? draft.now : null;
-    move(draft, completion, { action: "abandon", reason: "abandoned" }, { attentionAt });
-  }
 }
 
 /** Counts entries against one answer's limits. The first always fits. */

@@ -1,22 +1,20 @@
 // When the replies do not show that a result was told, the service can ask the parent for a second
-// attempt instead of sending the raw findings.
+// attempt before it sends a fallback.
 import { sameRoute, userAt } from "../../../schema/routes.ts";
-import type { ParsedTurn } from "../../text/blocks.ts";
 import { repliesOfRound } from "../delivery/evidence.ts";
 import { inOrder, type Reply } from "../delivery/replies.ts";
-import { type Grounds, isAnswer } from "../delivery/wording.ts";
+import { isAnswer } from "../delivery/wording.ts";
 import type { Draft } from "../draft.ts";
 import { endingId } from "../turns/rounds.ts";
 import type { TurnEnd } from "../turns/turn-end.ts";
 import { resultNudge } from "./prompts.ts";
 import { type Result, subjectOf } from "./runs.ts";
 import type { Verified } from "./silence.ts";
-import { orderOf, repliesSinceStart } from "./telling.ts";
 
 /** Returns the prompt for a second attempt, if the policy calls for one. */
 export function askForUntold(turn: TurnEnd, verified: Verified[]): string | undefined {
   const { draft, policy, round } = turn;
-  const untold = verified.filter(({ run, owed }) => owed !== undefined && userAt(run.origin));
+  const untold = verified.filter(({ run, isOwed }) => isOwed && userAt(run.origin));
   const isHere = ({ run }: Result): boolean =>
     run.origin !== null && round.origin !== null && sameRoute(run.origin, round.origin);
   const here = policy.fallback === "ask" ? untold.filter(isHere) : [];
@@ -28,7 +26,7 @@ export function askForUntold(turn: TurnEnd, verified: Verified[]): string | unde
 
   const completions = here.map(({ completion }) => completion.id);
   draft.change("rounds", round, { asked: { completions, afterSeq: draft.session.lastSeq } });
-  return resultNudge(asked, round.origin, policy.silentTokens[0], toldHere(turn, verified));
+  return resultNudge(asked, round.origin, toldHere(turn, verified));
 }
 
 /** The replies that have told some of the round's results in its own chat, oldest first. */
@@ -39,12 +37,22 @@ function toldHere({ policy, round: { origin } }: TurnEnd, verified: Verified[]):
   return inOrder(replies).filter(({ to }) => sameRoute(to, origin));
 }
 
-/** Whether a reply could report a result. A promise or a sign-off, such as "Done.", could not. */
-export function isOfSubstance(draft: Draft, reply: Reply, { run }: Result): boolean {
+/**
+ * Whether a reply could report a result. A promise or a sign-off, such as "Done.", could not. A
+ * short verdict could, but only where there is no other result that it might be about.
+ */
+export function couldReport(
+  draft: Draft,
+  reply: Reply,
+  { run }: Result,
+  isAlone: boolean,
+): boolean {
+  const { judge } = draft;
+  const subject = subjectOf(run);
+  const isVerdict = isAlone && reply.role !== "progress" && judge.givesVerdict(reply.text, subject);
+  if (isVerdict) return true;
   const showsMore = reply.kind !== "chat" || reply.files.length > 0;
-  return (
-    isAnswer(draft, reply) && (showsMore || draft.judge.hasSubstance(reply.text, subjectOf(run)))
-  );
+  return isAnswer(draft, reply) && (showsMore || judge.hasSubstance(reply.text, subject));
 }
 
 /**
@@ -63,7 +71,7 @@ export function sinceAsking({ draft, round }: TurnEnd, replies: Reply[]): Reply[
 }
 
 /** Reads the second attempt as the parent's answer to what it was asked. */
-export function afterAsking(turn: TurnEnd, parsed: ParsedTurn, results: Verified[]): Verified[] {
+export function afterAsking(turn: TurnEnd, results: Verified[]): Verified[] {
   const { draft, round, body } = turn;
   const { asked, origin } = round;
   if (!asked || !origin || body.interrupted) return results;
@@ -73,39 +81,11 @@ export function afterAsking(turn: TurnEnd, parsed: ParsedTurn, results: Verified
   const answers = sinceAsking(turn, repliesOfRound(turn, round, origin)).filter(
     ({ seq }) => !spent.has(seq),
   );
-  const isSilent = parsed.hasToken && parsed.bare === "" && parsed.blocks.length === 0;
+  const isAlone = asked.completions.length === 1;
   return results.map((result) => {
     if (result.told || !isAsked(result)) return result;
-    const replies = answers.filter((reply) => isOfSubstance(draft, reply, result));
-    if (replies.length > 0) return { ...result, told: { rule: "answered-when-asked", replies } };
-    return isSilent ? { ...result, declined: mayHaveTold(turn, result, spent) } : result;
+    const replies = answers.filter((reply) => couldReport(draft, reply, result, isAlone));
+    const told = { rule: "answered-when-asked", replies };
+    return replies.length > 0 ? { ...result, told } : result;
   });
-}
-
-/**
- * Decides whether to believe a parent that stays silent when asked again. It needs a real reply,
- * sent after the run ended, that answered no other message or result. `spent` has the `seq` of each
- * reply that tells another result of this round.
- */
-function mayHaveTold(turn: TurnEnd, result: Result, spent: Set<number>): Grounds | undefined {
-  const { draft } = turn;
-  const replies = repliesSinceStart(turn, result).filter(
-    (reply) =>
-      orderOf(reply, result.completion) === "after" &&
-      !spent.has(reply.seq) &&
-      !answersAnother(draft, reply, result) &&
-      isOfSubstance(draft, reply, result),
-  );
-  return replies.length > 0 ? { rule: "declined-when-asked", replies } : undefined;
-}
-
-function answersAnother(draft: Draft, reply: Reply, { run, completion }: Result): boolean {
-  if (reply.source === "fallback" || reply.source === "release") return true;
-  if (reply.rows.some(({ tells }) => tells.some(({ id }) => id !== completion.id))) return true;
-  const round = draft.recall("rounds", reply.round);
-  if (!round) return false;
-  // The inbound message of the round that spawned the run does not count as another message, since
-  // it is the question that the result answers.
-  const hasOtherMessage = round.inbound.length > 0 && round.id !== run.round;
-  return hasOtherMessage || round.announces.some((id) => id !== run.id);
 }

@@ -44,6 +44,7 @@ export function addCompletion(
     announcedAt: null,
     offeredTo: null,
     failedRows: [],
+    lastResort: null,
     releasedAs: null,
     attentionAt: null,
     ...fields,

@@ -1,4 +1,4 @@
-// The prompts that tell a model about a run's result, and the line that tells a user of a failure.
+// The prompts that tell a model about a run's result.
 import type { Route } from "../../../schema/message.ts";
 import { sameRoute } from "../../../schema/routes.ts";
 import type { Completion } from "../../../schema/state.ts";
@@ -10,7 +10,6 @@ import {
   between,
   EXCERPT_LENGTH,
   freeTag,
-  NAME_LENGTH,
   NAMES_LISTED,
   named,
   quote,
@@ -33,7 +32,7 @@ const GROUP_ASKS: Record<Branch, string> = {
   completion: "Give the user one combined answer now, in your own voice.",
 };
 
-const OUTCOMES: Record<Completion["status"], string> = {
+export const OUTCOMES: Record<Completion["status"], string> = {
   ok: "has finished",
   error: "failed",
   timeout: "ran out of time",
@@ -125,13 +124,12 @@ export function groupPrompt(results: Result[], branch: Branch, running?: string)
 }
 
 /**
- * Asks a parent again for results that it has not told. `silentToken` lets it decline. `replies`
- * told the round's other results, and are quoted so that the parent does not repeat them.
+ * Asks a parent again for results that it has not told. `replies` told the round's other results,
+ * and are quoted so that the parent does not repeat them.
  */
 export function resultNudge(
   results: Result[],
   origin: Route | null,
-  silentToken?: string,
   replies: readonly Reply[] = [],
 ): string {
   const told = toldExcerpt(textsOf(replies));
@@ -142,35 +140,13 @@ export function resultNudge(
   return paragraphs(
     told &&
       `The user already has this, so do not repeat it:\n${quote("already-told", told, findings)}`,
-    silentToken
-      ? "Nothing that you have sent seems to tell the user the following."
-      : "The user has not been told the following.",
+    "Nothing that you have sent seems to tell the user the following.",
     ...results.flatMap((result) => [report(result, tag), elsewhere(result)]),
     "Tell them now, in your own voice. Keep this notice private, and do not copy it.",
-    silentToken && `Only if you have already told them, answer with only ${silentToken}.`,
   );
 }
 
 function startedFor({ platformId, threadId }: Route): string {
   const thread = threadId === undefined ? "" : `, thread ${named(threadId)}`;
   return `That task began in a turn for chat ${named(platformId)}${thread}. Tell only the chat that asked.`;
-}
-
-/**
- * The fallback for a failed run. Its findings are half-done work, so the user is told only that it
- * failed.
- */
-export function failureLine(
-  { kind, label, status }: { kind: string; label: string; status: Completion["status"] },
-  template?: string,
-): string {
-  const name = shorten(label, NAME_LENGTH).replace(/\s+/g, " ");
-  if (template === undefined) {
-    const line = `The ${kind}${name && ` "${name}"`} ${OUTCOMES[status]} (status: ${status}).`;
-    return line.replace(/\s+/g, " ");
-  }
-  // One pass, so that a label which itself holds "{status}" stays as it is.
-  return template.replace(/\{(label|status)\}/g, (_, field) =>
-    field === "label" ? name || kind : status,
-  );
 }

@@ -57,6 +57,7 @@ export function addRun(draft: Draft, id: string, fields: RunDescription & Partia
     replaces: null,
     replacedBy: null,
     deadlineAt: null,
+    lease: null,
     cancelled: expected?.cancelled ?? false,
     latest: null,
     lastSuccess: null,

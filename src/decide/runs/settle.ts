@@ -1,8 +1,9 @@
-// Closes the results that a round has handled, and sends those that its parent did not tell.
+// Closes the results that a round has handled, with a fallback for each that it did not tell.
 import { userAt } from "../../../schema/routes.ts";
 import type { Reply } from "../delivery/replies.ts";
 import { withhold } from "../delivery/rows.ts";
 import { deliver, keepBack, type TurnEnd } from "../turns/turn-end.ts";
+import { lineFor } from "./lines.ts";
 import type { Verified } from "./silence.ts";
 import { type Move, move, moveWithVerdict } from "./states.ts";
 
@@ -14,7 +15,9 @@ export function settle(turn: TurnEnd, verified: Verified[]): void {
   const fallbacks: Fallbacks = new Map();
   for (const result of verified) {
     const { completion, told, isDue } = result;
-    if (told || isDue) {
+    if (!told && turn.body.interrupted) {
+      leaveOwed(turn, result);
+    } else if (told || isDue) {
       const outcome = makeGood(turn, result, fallbacks);
       move(draft, completion, { action: "settle", round: round.id, ...outcome });
     } else if (completion.state === "held" && completion.verdict.action === "announce") {
@@ -25,32 +28,47 @@ export function settle(turn: TurnEnd, verified: Verified[]): void {
   }
 }
 
+/** A model that failed has not chosen silence, so its result is offered again. */
+function leaveOwed({ draft, policy }: TurnEnd, result: Verified): void {
+  const canSend = policy.sender === "adapter" && policy.fallback !== "off";
+  if (!result.isOwed || !canSend) return;
+  draft.change("completions", result.completion, { lastResort: lineFor(result, policy) });
+}
+
 function makeGood(
   turn: TurnEnd,
-  { run, completion, told, owed, declined }: Verified,
+  result: Verified,
   fallbacks: Fallbacks,
 ): Pick<Move, "reason" | "grounds"> {
   const { draft, policy, round } = turn;
+  const { run, completion, told, isOwed } = result;
   if (told) return { reason: "told", grounds: told };
-  if (owed === undefined) return { reason: "unverified" };
+  if (!isOwed) return { reason: "unverified" };
+  const isSuccess = completion.status === "ok";
+  // A failed run's findings are half-done work, so all that its user is owed is the line.
+  const owed = isSuccess ? completion.findings : lineFor(result, policy);
   const to = userAt(run.origin);
   if (!to) {
     // There is nowhere safe to send it, but an operator who knows the chat can release it.
     withhold(draft, { to: run.origin, text: owed, reason: "no-origin", round: round.id });
     return { reason: "untold" };
   }
-  if (declined) {
-    keepBack(turn, "declined", to, owed, declined);
-    return { reason: "told", grounds: declined };
-  }
   if (policy.fallback === "off" || policy.sender === "host") {
     keepBack(turn, policy.fallback === "off" ? "untold" : "undeliverable", to, owed);
     return { reason: "untold" };
   }
-  // Identical findings from two runs are sent once. Two failures are both sent, even in the same
-  // words.
-  const key = completion.status === "ok" ? JSON.stringify([to, owed]) : completion.id;
-  const replies = fallbacks.get(key) ?? deliver(turn, { source: "fallback", to, text: owed });
-  fallbacks.set(key, replies);
-  return { reason: "untold", grounds: { rule: "fallback", replies } };
+  const send = (text: string): Reply[] => {
+    // Equal texts for two runs are sent once. Two failures are both sent, even in the same words.
+    const key = isSuccess ? JSON.stringify([to, text]) : completion.id;
+    const replies = fallbacks.get(key) ?? deliver(turn, { source: "fallback", to, text });
+    fallbacks.set(key, replies);
+    return replies;
+  };
+  if (isSuccess && policy.fallback === "ask") {
+    // The line does not tell the result, so it is no evidence that the user has it.
+    send(lineFor(result, policy));
+    keepBack(turn, "untold", to, owed);
+    return { reason: "untold" };
+  }
+  return { reason: "untold", grounds: { rule: "fallback", replies: send(owed) } };
 }

@@ -1,15 +1,12 @@
 // A listed result, with what is known of whether the user has it. A parent's silence is believed
 // only if they do.
-import { sameRoute, userAt } from "../../../schema/routes.ts";
+import { sameRoute } from "../../../schema/routes.ts";
 import type { Run } from "../../../schema/state.ts";
-import type { ParsedTurn } from "../../text/blocks.ts";
-import { parseText } from "../../text/clean.ts";
 import { repliesOfRound } from "../delivery/evidence.ts";
-import { cleaning, type Grounds, isAnswer } from "../delivery/wording.ts";
+import { type Grounds, isAnswer } from "../delivery/wording.ts";
 import type { TurnEnd } from "../turns/turn-end.ts";
-import { afterAsking, isOfSubstance } from "./ask.ts";
+import { afterAsking, couldReport } from "./ask.ts";
 import { handledRuns, type Listed, listedResults } from "./listed.ts";
-import { failureLine } from "./prompts.ts";
 import { namesRun } from "./repeats.ts";
 import {
   findingsOf,
@@ -24,18 +21,16 @@ import { branchOf } from "./verdict.ts";
 export interface Verified extends Listed {
   /** The replies that told it. */
   told?: Grounds;
-  /** The text to send as a fallback. Absent if the policy or the announce's branch wants none. */
-  owed?: string;
-  /** The reply that lets the parent decline to say more, under `fallback: "ask"`. */
-  declined?: Grounds;
+  /** The user should have been told it in this round, and was not. */
+  isOwed?: boolean;
 }
 
 /**
  * Checks whether each listed result was told. All are checked before any fallback is sent, or one
  * result's fallback could be mistaken for a summary of a similar result.
  */
-export function verifySilence(turn: TurnEnd, parsed: ParsedTurn): Verified[] {
-  const { draft, round, body, policy } = turn;
+export function verifySilence(turn: TurnEnd): Verified[] {
+  const { draft, round } = turn;
   const results = listedResults(draft, round);
   const among = results.length > 1 ? results.map(findingsOf) : undefined;
   const isAlone = results.length === 1 && !hasRival(turn, results[0]?.run.id);
@@ -46,17 +41,12 @@ export function verifySilence(turn: TurnEnd, parsed: ParsedTurn): Verified[] {
         : (toldFailure(turn, result) ?? toldFailureEarlier(turn, result));
     return { ...result, told: byWording ?? (isAlone ? answeredFor(turn, result) : undefined) };
   });
-  const verified = afterAsking(turn, parsed, read).map((one) =>
-    one.told || !one.isDue ? one : { ...one, owed: owedFor(turn, one) },
-  );
-  if (!body.interrupted) return verified;
-  // A model that failed has not chosen silence, so whatever gets no fallback stays owed.
-  const canSend = policy.sender === "adapter" && policy.fallback !== "off";
-  return verified.filter((one) => one.told || (canSend && needsFallback(one)));
+  return afterAsking(turn, read).map((one) => ({ ...one, isOwed: isOwed(turn, one) }));
 }
 
-function needsFallback({ run, owed }: Verified): boolean {
-  return owed !== undefined && userAt(run.origin) !== undefined;
+function isOwed({ policy }: TurnEnd, result: Verified): boolean {
+  const isVerified = policy.silence === "verify" && policy.bareText !== "private";
+  return isVerified && !result.told && result.isDue && branchOf(result) === "completion";
 }
 
 function toldResult(
@@ -139,21 +129,9 @@ function answeredFor(turn: TurnEnd, result: Listed): Grounds | undefined {
   const replies = repliesOfRound(turn, round, round.origin).filter((reply) => {
     const order = orderOf(reply, completion);
     const isInTime = order === "after" || (order === "unknown" && mayComeFirst);
-    return isInTime && !toldEarlierResult(reply, completion) && isOfSubstance(draft, reply, result);
+    return (
+      isInTime && !toldEarlierResult(reply, completion) && couldReport(draft, reply, result, true)
+    );
   });
   return replies.length > 0 ? { rule: "only-result-of-round", replies } : undefined;
-}
-
-function owedFor({ policy }: TurnEnd, result: Listed): string | undefined {
-  const { run, completion } = result;
-  const isVerified = policy.silence === "verify" && policy.bareText !== "private";
-  if (!isVerified || branchOf(result) !== "completion") return undefined;
-  if (completion.status === "ok") return completion.findings;
-  const cleaned = (text: string | null): string => parseText(text ?? "", cleaning(policy)).text;
-  const failure = {
-    kind: cleaned(run.announceType),
-    label: cleaned(run.label),
-    status: completion.status,
-  };
-  return failureLine(failure, policy.failureText);
 }

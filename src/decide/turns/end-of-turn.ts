@@ -44,7 +44,7 @@ export function endOfTurn(draft: Draft, call: Call<"end-of-turn">): Answer<"end-
   if (round.cancelled) {
     turn.handedOut.push(...returnResults(draft, round));
   } else {
-    const verified = verifySilence(turn, parsed);
+    const verified = verifySilence(turn);
     const nudge = mayNudge ? askForUntold(turn, verified) : undefined;
     if (nudge) {
       // A host that sends by itself may drop this text when it runs the model again.

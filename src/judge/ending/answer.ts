@@ -55,11 +55,11 @@ function isAcknowledgement({ words }: ChatSentence): boolean {
 }
 
 /** "I'll book it" is a promise, but "Tell me which, and I'll book it" is an offer. */
-function isPromise({ words }: ChatSentence): boolean {
+export function isPromise({ words }: ChatSentence): boolean {
   return says(words, "promise") && !says(words, "request");
 }
 
-function isProgress({ plain, words }: ChatSentence): boolean {
+export function isProgress({ plain, words }: ChatSentence): boolean {
   return (
     says(words, "working") ||
     TRAILS_OFF.test(plain) ||

@@ -32,7 +32,7 @@ export function hasSubstance(text: string, subject: string, readText = read): bo
 }
 
 /** "Anything else?", "Let me know if you need more", "The background search has finished". */
-function isSignOff({ words, isQuestion }: ChatSentence): boolean {
+export function isSignOff({ words, isQuestion }: ChatSentence): boolean {
   // Digits always count as reporting something. A figure in words does not, since "today" is often
   // mere courtesy.
   if (words.some((word) => isFigure(word) && word.chat.length === 0)) return false;

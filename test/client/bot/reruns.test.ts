@@ -231,21 +231,15 @@ test("a stopped subagent cannot send through its turn, though that has ended", a
   expect(texts()).toEqual([]);
 });
 
-test.each([
-  ["tells it", tell],
-  ["fails on it", () => Promise.reject(new Error("overloaded"))],
-])(
-  "a result that the chat refuses is tried again after a wait, where the model %s",
-  async (_, on) => {
-    const { start, texts, platform } = chatOn(service);
-    let posts = 0;
-    const post = async (message) => (++posts < 3 ? { state: "failed" } : platform.post(message));
-    const bot = start(failing([{ backup: async () => ANSWER }], on), { post });
-    await bot.say(1).then(bot.idle);
-    expect(posts).toBe(2);
-    await until(() => expect(texts()).toEqual([ANSWER]));
-  },
-);
+test("a result that the chat refuses is tried again after a wait", async () => {
+  const { start, texts, platform } = chatOn(service);
+  let posts = 0;
+  const post = async (message) => (++posts < 3 ? { state: "failed" } : platform.post(message));
+  const bot = start(failing([{ backup: async () => ANSWER }], tell), { post });
+  await bot.say(1).then(bot.idle);
+  expect(posts).toBe(2);
+  await until(() => expect(texts()).toEqual([ANSWER]));
+});
 
 test("a result that the chat has refused seven times goes on the attention list", async () => {
   const { start, chat, session, prompts } = chatOn(service);

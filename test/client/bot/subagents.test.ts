@@ -13,7 +13,7 @@ const parent =
     await turn.spawn({ label: "backup check", ...subagent }, work);
   };
 
-test("a parent that stays silent is asked again, and then the findings go out", async () => {
+test("a parent that stays silent is asked again, and then a line names the run", async () => {
   const { start, texts, prompts } = chatOn(service);
   const bot = start(
     parent(
@@ -24,7 +24,7 @@ test("a parent that stays silent is asked again, and then the findings go out", 
   await bot.say(1);
   await bot.idle();
   expect(prompts).toHaveLength(3);
-  expect(texts()).toEqual([ANSWER]);
+  expect(texts()).toEqual([expect.stringContaining("its result was not passed on")]);
 });
 
 test("a subagent that throws is a failure that the parent tells", async () => {
@@ -116,7 +116,7 @@ test("a result reaches its user while the service is down", async () => {
   expect([texts(), errors]).toEqual([[ANSWER], []]);
 });
 
-test("a result reaches its user though the model fails on it", async () => {
+test("a model that fails on a result shows none of its findings", async () => {
   const { start, texts, errors } = chatOn(service);
   const error = new Error("overloaded");
   const bot = start(
@@ -127,7 +127,7 @@ test("a result reaches its user though the model fails on it", async () => {
   );
   await bot.say(1);
   await bot.idle();
-  expect([texts(), errors]).toEqual([[ANSWER], [error]]);
+  expect([texts(), errors]).toEqual([[], [error]]);
 });
 
 test("a subagent that sends after its parent has failed still brings its result", async () => {

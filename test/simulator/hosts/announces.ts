@@ -110,13 +110,10 @@ function wordsFor(agent: Agent, origin: Route, children: Child[]): Words {
   return { text, isCombined: true };
 }
 
-/** Where the rules let a result end as withheld, or let a second turn for it repeat the first. */
+/** Where the rules let a second turn for a result repeat the first. */
 function noteTurn({ host }: Agent, child: Child, round: Round, words: Words): void {
-  const { fallback, evidence } = host.policy;
+  const { evidence } = host.policy;
   const facts = [child.fact, ...child.fact.otherParts];
-  if (fallback === "ask" && child.manner === "silent") {
-    for (const { mayBeWithheld } of facts) mayBeWithheld.push("declined");
-  }
   child.turns += 1;
   child.wasCombined ||= words.isCombined;
   if (child.turns === 1) return;

@@ -57,9 +57,9 @@ export function newChild(agent: Agent, origin: Route, choices: Partial<Child> = 
   };
   for (const one of [fact, ...fact.otherParts]) {
     Object.assign(one, { run: child.run, isLeftToService: true });
-    // Under these policies no fallback goes out, and an untold result is listed instead.
-    if (host.policy.fallback === "off") one.mayBeWithheld.push("untold");
-    else if (host.policy.sender === "host") one.mayBeWithheld.push("undeliverable");
+    // Under these policies the findings never go out, and an untold result is listed instead.
+    if (host.policy.fallback !== "findings") one.mayBeWithheld.push("untold");
+    if (host.policy.sender === "host") one.mayBeWithheld.push("undeliverable");
   }
   agent.children.push(child);
   return child;

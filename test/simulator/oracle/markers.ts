@@ -49,9 +49,7 @@ function listingOf(fact: Fact, entries: Entry[]): string | undefined {
   if (rows.some((one) => isNeedlessProgress(one, entries))) return "progress, and then answered";
 
   const kept = only("withheld", about).find(
-    // A parent that was asked, and declined, has decided for itself. That is only in the timeline.
-    ({ reason, needsAttention }) =>
-      fact.mayBeWithheld.includes(reason) && (needsAttention || reason === "declined"),
+    ({ reason, needsAttention }) => fact.mayBeWithheld.includes(reason) && needsAttention,
   );
   if (kept) return `withheld, ${kept.reason}`;
   if (only("round", entries).some((round) => isUnanswered(fact, round))) return "unanswered";
