@@ -22,6 +22,8 @@ export interface Env extends Variables {
   JUDGE?: JudgeFunction;
   /** See `subrequestsOf`. */
   SUBREQUESTS?: number | string;
+  /** Stands in for `Response.json`, where the caller is in the same process. */
+  RESPOND?: (answer: unknown) => Response;
   SESSIONS: { getByName(name: string): SessionStub };
 }
 

@@ -79,7 +79,10 @@ export class Transport {
   }
 
   async #try({ method, path, body, expected }: HttpCall, deadline: number): Promise<object> {
-    const signal = AbortSignal.timeout(Math.max(0, Math.ceil(deadline - Date.now())));
+    // The timer of `AbortSignal.timeout` would outlive the answer, and pile up under load.
+    const timeout = new AbortController();
+    const { signal } = timeout;
+    const timer = setTimeout(() => timeout.abort(), Math.max(0, Math.ceil(deadline - Date.now())));
     let response: Response;
     let text: string;
     try {
@@ -92,6 +95,8 @@ export class Transport {
     } catch (cause) {
       if (signal.aborted) throw new ReplyonceError("timeout", `${this.#url} took too long.`);
       throw new ReplyonceError("unreachable", `${this.#url} cannot be reached.`, { cause });
+    } finally {
+      clearTimeout(timer);
     }
     return readResponse(response, text, expected);
   }

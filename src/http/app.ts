@@ -36,7 +36,7 @@ export function createApp({ keyed, open, rememberSignature, onFault }: Routes): 
       const bytes = await readBody(req.raw);
       const caller = await admissionOf(env).admit(req.raw, bytes, env);
       const answer = await answerCall(route, caller, req.raw, bytes);
-      if (!route.textType) return Response.json(answer);
+      if (!route.textType) return env.RESPOND?.(answer) ?? Response.json(answer);
       return new Response(String(answer), { headers: { "content-type": route.textType } });
     });
   }

@@ -1,4 +1,5 @@
 import { ownLoopPass } from "./event-loop.ts";
+import { requestOf } from "./in-memory.ts";
 import type { NodeService } from "./service.ts";
 import type { Service } from "./types.ts";
 
@@ -9,7 +10,7 @@ export const NO_ADDRESS = "http://replyonce.invalid";
 export function fetchOf(service: NodeService): Service["fetch"] {
   async function answer(url: string, init: RequestInit): Promise<Response> {
     await ownLoopPass();
-    return service.answer(new Request(url, init));
+    return service.answerDirectly(requestOf(url, init));
   }
 
   // As over a network, a caller that gives up does not undo its call.

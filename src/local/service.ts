@@ -4,6 +4,7 @@ import { runJob, serviceApp } from "../app.ts";
 import { problemResponse } from "../http/problems.ts";
 import { platformOf } from "../session/platform.ts";
 import { type DatabaseSource, unavailable } from "../store/database.ts";
+import { JsonResponse } from "./in-memory.ts";
 import { startSchedule } from "./schedule.ts";
 import { Sessions } from "./sessions.ts";
 import type { LocalSettings } from "./settings.ts";
@@ -16,6 +17,8 @@ export const SILENT: Output = { log() {}, error() {} };
 
 export interface NodeService {
   answer(request: Request): Promise<Response>;
+  /** The same, for a caller in this process. */
+  answerDirectly(request: Request): Promise<Response>;
   /** Refuses new calls, lets those under way finish, and closes the database. */
   close(): Promise<void>;
 }
@@ -56,11 +59,16 @@ export function startService(
     storage.close();
   }
 
-  return {
-    async answer(request) {
+  const answerWith =
+    (bound: Env) =>
+    async (request: Request): Promise<Response> => {
       if (closed) return problemResponse(unavailable("The service has been closed.").refusal);
-      return track(app.fetch(request, env));
-    },
+      return track(app.fetch(request, bound));
+    };
+
+  return {
+    answer: answerWith(env),
+    answerDirectly: answerWith({ ...env, RESPOND: (answer) => new JsonResponse(answer) }),
     close() {
       closed ??= drain();
       return closed;

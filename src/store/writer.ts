@@ -16,8 +16,11 @@ interface Column {
 }
 
 function columnOf([field, column]: [string, SQLiteColumn]): Column {
-  const encode: Column["encode"] = (value) =>
-    value === null ? null : (column.mapToDriverValue(value) as InValue);
+  function encode(value: unknown): InValue {
+    const stored = value === null ? null : (column.mapToDriverValue(value) as InValue);
+    // Half of a surrogate pair has no form in UTF-8, and a database server may refuse it.
+    return typeof stored === "string" ? stored.toWellFormed() : stored;
+  }
   const name = `"${toSnakeCase(column.name)}"`;
   return { field, name, encode, byDefault: encode(column.default ?? null) };
 }
@@ -41,9 +44,9 @@ export class Writer {
   }
 
   /**
-   * Inserts any number of records through one JSON parameter. `shared` has the fields that are the
-   * same for all, such as the session's key. Columns that hold only their default are left out,
-   * because SQLite renders a row's JSON again for each column that it reads.
+   * `shared` has the fields that are the same for all records, such as the session's key. Columns
+   * that hold only their default are left out. Several records go through one JSON parameter, so
+   * that there is no limit on their number.
    */
   insert(records: RecordFields[], shared: RecordFields = {}): InStatement[] {
     if (records.length === 0) return [];
@@ -54,6 +57,11 @@ export class Writer {
       if (values.every((value) => value === byDefault)) continue;
       names.push(name);
       columns.push(values);
+    }
+    if (records.length === 1) {
+      // The usual case. SQLite takes twice as long over a row that it must read out of JSON.
+      const sql = `${this.#insert} (${names}) values (?${",?".repeat(names.length - 1)})`;
+      return [{ sql, args: columns.map(([value]) => value ?? null) }];
     }
     const rows = records.map((_, row) => columns.map((values) => values[row]));
     const selected = names.map((_, index) => `value->>${index}`);

@@ -1,10 +1,11 @@
-// npm run bench -- [--quick] [--json] [SCENARIO…]. docs/performance.md explains the method.
+// npm run bench -- [--quick] [--json] [SCENARIO…]. docs/design/benchmark.md explains the method.
 import { readFileSync, rmSync } from "node:fs";
 import { cpus, loadavg } from "node:os";
 import { parseArgs } from "node:util";
 import { gzipSync } from "node:zlib";
 import { packagePath } from "../../src/local/paths.ts";
 import { scratchFolder } from "../support/service.ts";
+import { inProcess } from "./embedded.ts";
 import { ofTwoSizes } from "./groups.ts";
 import { afterModel } from "./hosted.ts";
 import { amongSessions } from "./operating.ts";
@@ -36,6 +37,14 @@ const SCENARIOS = {
       spreadVsFloor: spread.ratio,
       hotSessionVsFloor: hot.ratio,
       comparisons: { sequential, spread, hot },
+    };
+  },
+  async embedded(folder, sizes) {
+    const { worker, commits } = await inProcess(folder, sizes);
+    return {
+      embeddedVsWorker: worker.ratio,
+      embeddedVsFloor: commits.ratio,
+      comparisons: { worker, commits },
     };
   },
   async hosted(folder, sizes) {

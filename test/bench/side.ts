@@ -50,6 +50,7 @@ export async function startSide(data, scriptPath) {
   const agent = new Agent({ keepAlive: true, timeout: 4_000 });
   return {
     data,
+    url: `http://127.0.0.1:${port}`,
     post: (hook, body) => call({ agent, port, method: "POST", path: `/v1/${hook}` }, body),
     get: (route) => call({ agent, port, method: "GET", path: `/v1/${route}` }),
     /** What the database has served so far, and what the two processes have used. */
