@@ -1,6 +1,6 @@
 import { reads } from "../schema/reads.ts";
 import { endpoint } from "../src/http/endpoint.ts";
-import { listAttention } from "../src/store/attention.ts";
+import { listAttention } from "../src/store/attention-list.ts";
 import { connect } from "../src/store/database.ts";
 
 export const attention = endpoint({

@@ -1,10 +1,11 @@
 // The routes that take a query in place of a body.
 import * as z from "zod";
 import { attentionCounts, attentionItem } from "./attention.ts";
+import { attentionKinds } from "./constants.ts";
 import { answeredRoute, row } from "./message.ts";
 import { receiverStatus } from "./receiver.ts";
-import { citedRow, entry } from "./timeline.ts";
-import { id, name } from "./values.ts";
+import { citedRow, citedRun, entry } from "./timeline.ts";
+import { choice, id, name } from "./values.ts";
 
 function whole(min: number, max?: number) {
   const error = `must be a whole number from ${min}${max === undefined ? "" : ` to ${max}`}`;
@@ -19,6 +20,7 @@ function cursor(form: RegExp) {
 const next = z.string().optional().describe("The next page's `after`");
 const after = whole(0).default(0);
 const limit = whole(1, 1_000).default(100);
+const chat = answeredRoute.omit({ threadId: true });
 const counts = z.record(z.string(), z.int()).describe("Decisions, by reason");
 
 export const reads = {
@@ -35,17 +37,31 @@ export const reads = {
     answer: z.object({
       entries: z.array(entry),
       cited: z.array(citedRow).optional().describe("Rows of other pages that these entries name"),
+      citedRuns: z.array(citedRun).optional().describe("Runs of other pages that they name"),
       total: z.int(),
       next: z.int().optional().describe("The next page's `after`"),
     }),
   },
   attention: {
-    query: z.strictObject({ after: cursor(/^\d{1,15}\.\d\.\d{1,15}$/), limit }),
-    answer: z.object({ items: z.array(attentionItem), next }),
+    query: z.strictObject({
+      kind: choice(attentionKinds).optional().describe("Only items of this kind"),
+      after: cursor(/^\d{1,15}\.\d\.\d{1,15}$/),
+      limit,
+    }),
+    answer: z.object({
+      items: z.array(attentionItem),
+      total: z.int().describe("Items on the whole list, of every kind"),
+      counts: attentionCounts,
+      next,
+    }),
   },
   sessions: {
     query: z.strictObject({
-      chat: id.optional().describe("Only sessions that have used this platform id"),
+      chat: id
+        .optional()
+        .describe(
+          'Only sessions that have used this chat, in any letter case: "500123" or "telegram 500123"',
+        ),
       q: name.optional().describe("Only sessions whose name holds this, in any letter case"),
       after: cursor(/^\d{1,15}\.[\w-]+\.\d{1,15}$/),
       limit,
@@ -59,7 +75,8 @@ export const reads = {
           entries: z.int(),
           openRound: z.string().optional(),
           counts,
-          chats: z.array(answeredRoute.omit({ threadId: true })).describe("Its latest 20"),
+          chats: z.array(chat).describe("Its latest 20"),
+          matchedChat: chat.optional().describe("The one of `chats` that `chat` found"),
           attention: attentionCounts,
         }),
       ),

@@ -6,6 +6,40 @@ import { advice, answeredRoute, evidence, row, withheld } from "./message.ts";
 const rule = z.string().optional().describe("The name of the rule that decided");
 const needsAttention = z.literal(true).optional().describe("It is on the attention list");
 
+const dismissedAt = z.iso.datetime().optional().describe("When it was dismissed from that list");
+const listing = { needsAttention, dismissedAt };
+
+const roundOutcome = z.enum([
+  "open",
+  "answered",
+  "sending",
+  "incomplete",
+  "undelivered",
+  "in-doubt",
+  "made-good",
+  "unanswered",
+  "interrupted",
+  "unfinished",
+  "cancelled",
+  "silent",
+  "progress-only",
+  "no-answer",
+]);
+
+const caution = z.enum([
+  "made-good",
+  "already-said",
+  "other-answer",
+  "superseded",
+  "cancelled",
+  "for-subagent",
+  "for-someone-else",
+  "error-report",
+  "for-parent",
+  "not-a-reply",
+]);
+const cautions = z.array(caution).describe("What to weigh before a release, the gravest first");
+
 function entryOf<T extends string, S extends z.ZodRawShape>(type: T, shape: S) {
   return z.object({ type: z.literal(type), entry: z.int(), at: z.iso.datetime(), ...shape });
 }
@@ -21,10 +55,14 @@ export const entry = z.discriminatedUnion("type", [
     announces: z.array(z.string()),
     snapshotSeq: z.int().optional(),
     answered: z.boolean(),
+    outcome: roundOutcome.describe("What its user has from it, going by the latest receipts"),
+    missing: z
+      .array(z.object({ kind: z.enum(["failed", "unknown", "withheld"]), id: z.string() }))
+      .describe("Its rows and withheld texts that a user may be missing"),
     earlier: z.array(z.string()).describe("Earlier rounds for the same inbound messages"),
     interrupted: z.literal(true).optional(),
     cancelled: z.literal(true).optional(),
-    needsAttention,
+    ...listing,
   }),
   entryOf("message", {
     ...row.shape,
@@ -32,7 +70,11 @@ export const entry = z.discriminatedUnion("type", [
     part: z.object({ number: z.int(), of: z.int() }).optional(),
     tells: z.array(z.string()).describe("Runs that were skipped or settled because of it"),
     reopened: z.array(z.string()).describe("Runs that its failure, or this edit, made owed again"),
-    needsAttention,
+    missing: z
+      .literal(true)
+      .optional()
+      .describe("Its user may lack it, and nothing made that good"),
+    ...listing,
   }),
   entryOf("withheld", {
     ...withheld.shape,
@@ -41,7 +83,8 @@ export const entry = z.discriminatedUnion("type", [
     releasedAs: z.string().optional(),
     payload: z.unknown().optional(),
     rule,
-    needsAttention,
+    cautions,
+    ...listing,
   }),
   entryOf("ending", {
     round: z.string(),
@@ -72,9 +115,15 @@ export const entry = z.discriminatedUnion("type", [
     endedAt: z.iso.datetime().optional().describe("When the run ended, if its host said so"),
     origin: answeredRoute.optional().describe("The chat that the result is owed to"),
     overdue: z.literal(true).optional().describe("The service made it, at the run's deadline"),
+    deadlineAt: z.iso
+      .datetime()
+      .optional()
+      .describe("With `overdue`: the deadline that was missed"),
+    closedBy: z.int().optional().describe("The `entry` of the decision that skipped or settled it"),
+    cautions,
     releaseId: z.string().optional().describe("Pass it to `release` to send the findings"),
     releasedAs: z.string().optional(),
-    needsAttention,
+    ...listing,
   }),
   entryOf("decision", {
     id: z.string().describe("The announce's id"),
@@ -94,6 +143,9 @@ export const citedRow = row
   .pick({ id: true, seq: true, state: true, text: true })
   .extend({ entry: z.int() });
 
+/** A run that an entry names. Its label is cut to 200 characters. */
+export const citedRun = z.object({ id: z.string(), entry: z.int(), label: z.string().optional() });
+
 export type Entry = z.output<typeof entry>;
 export type EntryOf<T extends Entry["type"]> = Extract<Entry, { type: T }>;
 export type RoundEntry = EntryOf<"round">;
@@ -103,3 +155,6 @@ export type RunEntry = EntryOf<"run">;
 export type CompletionEntry = EntryOf<"completion">;
 export type DecisionEntry = EntryOf<"decision">;
 export type CitedRow = z.output<typeof citedRow>;
+export type CitedRun = z.output<typeof citedRun>;
+export type RoundOutcome = z.output<typeof roundOutcome>;
+export type Caution = z.output<typeof caution>;

@@ -10,7 +10,9 @@ CREATE TABLE `receivers` (
 	`dropped` integer DEFAULT 0 NOT NULL
 );
 --> statement-breakpoint
+ALTER TABLE `completions` ADD `deadline_at` integer;--> statement-breakpoint
 ALTER TABLE `completions` ADD `last_resort` text;--> statement-breakpoint
+ALTER TABLE `completions` ADD `dismissal` text;--> statement-breakpoint
 ALTER TABLE `messages_out` ADD `dismissal` text;--> statement-breakpoint
 ALTER TABLE `rounds` ADD `dismissal` text;--> statement-breakpoint
 ALTER TABLE `runs` ADD `lease` text;--> statement-breakpoint

@@ -3,7 +3,17 @@ import { index, integer, primaryKey, sqliteTable, text } from "drizzle-orm/sqlit
 import { completionStates, statuses, type Verdict } from "../announce.ts";
 import type { Route } from "../message.ts";
 import type { Policy } from "../policy.ts";
-import { attentionAt, emptyList, entered, flag, flagOff, json, keyed, prose } from "./columns.ts";
+import {
+  attentionAt,
+  dismissal,
+  emptyList,
+  entered,
+  flag,
+  flagOff,
+  json,
+  keyed,
+  prose,
+} from "./columns.ts";
 
 /** What decides where a run's result goes, and how it is announced. */
 export interface RunDescription {
@@ -138,6 +148,8 @@ export const completions = sqliteTable(
     previous: json<Moment>(),
     /** The service made it, because the run's deadline had passed. */
     isOverdue: flagOff(),
+    /** The deadline that was missed. The run forgets it once it is no longer awaited. */
+    deadlineAt: integer(),
     /**
      * The run ended while its children were still running, so these findings may be only a note
      * that it is waiting. A later completion may bring the real result.
@@ -164,6 +176,7 @@ export const completions = sqliteTable(
     /** The row that `release` made of its findings. */
     releasedAs: text(),
     attentionAt: attentionAt(),
+    dismissal: dismissal(),
   },
   (t) => [
     primaryKey({ columns: [t.sessionKey, t.id] }),

@@ -1,5 +1,5 @@
-import type { AttentionItem } from "../../schema/attention.ts";
-import { afterOption, limitOption, type PageOptions } from "./options.ts";
+import type { AttentionItem, AttentionKind } from "../../schema/attention.ts";
+import { afterOption, kindOption, limitOption, type PageOptions } from "./options.ts";
 import { routeName } from "./story.ts";
 import { clientOf, remoteCommand, type TargetOptions } from "./target.ts";
 import { printJson, printLines, shortTime, table } from "./terminal.ts";
@@ -16,19 +16,24 @@ function rowOf({ at, kind, reason, to, id, session }: AttentionItem): string[] {
 
 export const attention = remoteCommand("attention")
   .description("List the places where a user may be missing something, newest first")
+  .addOption(kindOption("only items of this kind"))
   .addOption(limitOption())
   .addOption(afterOption())
-  .action(async (options: TargetOptions & PageOptions) => {
-    const { limit, after } = options;
-    const page = await clientOf(options).read.attention({ limit, after });
+  .action(async (options: TargetOptions & PageOptions & { kind?: AttentionKind }) => {
+    const { kind, limit, after } = options;
+    const page = await clientOf(options).read.attention({ kind, limit, after });
     if (options.json) return printJson(page);
-    if (page.items.length === 0) return printLines(["Nothing needs attention."]);
+    if (page.total === 0) return printLines(["Nothing needs attention."]);
 
+    const counts = Object.entries(page.counts).map(([name, count]) => `${count} ${name}`);
+    const summary = `Shown: ${page.items.length} of ${page.total} (${counts.join(", ")}).`;
+    if (page.items.length === 0) return printLines([summary]);
     printLines([
       ...table([["SINCE (UTC)", "KIND", "CHAT", "ID", "SESSION"], ...page.items.map(rowOf)]),
       "",
+      summary,
       "To see what happened: replyonce timeline <session>",
-      "To take an item off this list: replyonce dismiss <session> <id>",
+      "To take an item off this list: replyonce dismiss <session> <id> --kind <kind>",
       ...(page.next ? [`For more, add --after ${page.next}`] : []),
     ]);
   });

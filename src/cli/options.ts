@@ -1,4 +1,5 @@
 import { InvalidArgumentError, Option } from "commander";
+import { attentionKinds } from "../../schema/constants.ts";
 import { DEFAULT_FOLDER } from "../local/folder.ts";
 
 export function dataOption(description: string): Option {
@@ -22,6 +23,16 @@ export function limitOption(): Option {
 
 export function afterOption(): Option {
   return new Option("--after <next>", "go on from where the page before ended");
+}
+
+export function kindOption(description: string): Option {
+  return new Option("--kind <kind>", `${description}: ${attentionKinds.join(", ")}`).argParser(
+    (typed) => {
+      const kind = attentionKinds.find((one) => one === typed.trim().toLowerCase());
+      if (kind) return kind;
+      throw new InvalidArgumentError(`It must be one of ${attentionKinds.join(", ")}.`);
+    },
+  );
 }
 
 export function wholeNumber(least: number, most: number): (value: string) => number {

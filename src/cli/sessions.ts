@@ -11,15 +11,15 @@ interface SessionsOptions extends TargetOptions, PageOptions {
 }
 
 /** The chat that was searched for, else the latest, and how many others there are. */
-function chatsCell({ chats }: ListedSession, wanted: string | undefined): string {
-  const shown = chats.find(({ platformId }) => platformId === wanted) ?? chats.at(-1);
+function chatsCell({ chats, matchedChat }: ListedSession): string {
+  const shown = matchedChat ?? chats.at(-1);
   if (!shown) return "-";
   return chats.length > 1 ? `${routeName(shown)} +${chats.length - 1}` : routeName(shown);
 }
 
 export const sessions = remoteCommand("sessions")
   .description("List the sessions, the most recently active first")
-  .option("--chat <id>", "only those that have used this chat, by its platform's id")
+  .option("--chat <chat>", 'only those that have used this chat: 7001, or "telegram 7001"')
   .option("--name <text>", "only those whose name holds this text")
   .addOption(limitOption())
   .addOption(afterOption())
@@ -47,7 +47,7 @@ export const sessions = remoteCommand("sessions")
       ...headlines(one.counts).map(({ count }) => count),
       Object.values(one.attention).reduce((sum, count) => sum + count, 0),
       one.openRound === undefined ? "-" : "open",
-      chatsCell(one, chat),
+      chatsCell(one),
       one.session,
     ]);
     printLines(table([headings, ...rows]));

@@ -1,12 +1,13 @@
 // Tells a timeline's entries in plain words, for `replyonce timeline`.
 import type { Route, Row } from "../../schema/message.ts";
-import type { Entry, EntryOf } from "../../schema/timeline.ts";
+import type { Caution, Entry, EntryOf } from "../../schema/timeline.ts";
 import { shorten } from "../text/shorten.ts";
+import { cautionNotes } from "../wording/cautions.ts";
 import { ruleSentence } from "../wording/grounds.ts";
 import type { Lookup } from "../wording/lookup.ts";
 import type { EntryNote, Phrase } from "../wording/phrase.ts";
 import { explain, RELEASE_DELAY } from "../wording/reasons.ts";
-import { cancelled, cancelNotes, roundNotes, sentNoAnswer } from "../wording/rounds.ts";
+import { cancelled, cancelNotes, outcomeLabel, roundNotes } from "../wording/rounds.ts";
 import {
   completionNotes,
   decisionNotes,
@@ -78,6 +79,7 @@ function spell(phrase: Phrase, lookup: Lookup): string {
   if (typeof phrase === "string") return phrase;
   if (Array.isArray(phrase)) return phrase.map((part) => spell(part, lookup)).join("");
   if ("time" in phrase) return shortTime(phrase.time);
+  if ("message" in phrase) return `message ${phrase.message}`;
   return "run" in phrase ? mention(phrase.run, lookup) : JSON.stringify(phrase.name);
 }
 
@@ -85,6 +87,10 @@ function noteLines(notes: EntryNote[], { lookup }: StoryOptions): string[] {
   return notes.map(
     ({ text, isWarning }) => `${isWarning ? "WARNING: " : ""}${spell(text, lookup)}`,
   );
+}
+
+function cautionLines(cautions: Caution[], { lookup }: StoryOptions): string[] {
+  return cautionNotes(cautions).map(({ text }) => `CAUTION: ${spell(text, lookup)}`);
 }
 
 function ruleLine(rule: string | undefined): string {
@@ -119,7 +125,10 @@ function message(row: EntryOf<"message">, story: StoryOptions): string[] {
 
 function withheld(kept: EntryOf<"withheld">, story: StoryOptions): string[] {
   const { label, why } = whyWithheld(kept);
-  const release = kept.reason === "silent" ? "" : `To send it: ${story.releaseCommand(kept)}`;
+  const release =
+    kept.reason === "silent"
+      ? []
+      : [...cautionLines(kept.cautions, story), `To send it: ${story.releaseCommand(kept)}`];
   // A text that was set aside for a nudge goes out by itself if the nudge brings nothing.
   const later = kept.reason === "nudged" ? "It later became" : "It was later released, as";
   return [
@@ -129,22 +138,17 @@ function withheld(kept: EntryOf<"withheld">, story: StoryOptions): string[] {
     ...evidenceOf(kept.evidence, story),
     ruleLine(kept.rule),
     ...noteLines(withheldNotes(kept, story.lookup), story),
-    kept.releasedAs ? `${later} message ${kept.releasedAs}.` : release,
+    ...(kept.releasedAs ? [`${later} message ${kept.releasedAs}.`] : release),
   ];
 }
 
 function ending(end: EntryOf<"ending">, story: StoryOptions): string[] {
-  const { round, action, answered, advice } = end;
+  const { round, action, advice } = end;
   if (action === "nudge") return [`Round ${round} goes on`, explain("nudge").why];
-  const present = story.lookup.rounds.get(round);
-  const isInterrupted = present?.interrupted;
-  // The ending keeps what the host was told then, and a later receipt or edit can undo that.
-  const since =
-    present?.answered === false ? ", but that answer has since failed or been edited away" : "";
-  const outcome = answered ? `answered${since}` : "with no answer to its chat";
+  // The ending's own `answered` is what the host was told then, which a receipt may have undone.
+  const outcome = story.lookup.rounds.get(round)?.outcome;
   return [
-    `Round ${round} ${isInterrupted ? "was interrupted" : `ended, ${outcome}`}`,
-    ...noteLines(present && !answered ? sentNoAnswer(present, story.lookup) : [], story),
+    `Round ${round} ended${outcome ? `: ${outcomeLabel(outcome)}` : ""}`,
     ...advice.flatMap(({ to, text }) => [
       `The host was left to send this to ${routeName(to)}:`,
       ...quote(text, story),
@@ -161,9 +165,11 @@ function run(started: EntryOf<"run">, story: StoryOptions): string[] {
   ];
 }
 
-function offerLine(at: EntryOf<"completion" | "decision">, story: StoryOptions): string {
-  const { releaseId: id, origin: to } = findingsOfferedAt(at, story.lookup) ?? {};
-  return id ? `To send the findings: ${story.releaseCommand({ id, to })}` : "";
+function offerLines(at: EntryOf<"completion" | "decision">, story: StoryOptions): string[] {
+  const { releaseId: id, origin: to, cautions = [] } = findingsOfferedAt(at, story.lookup) ?? {};
+  if (id === undefined) return [];
+  const command = story.releaseCommand({ id, to });
+  return [...cautionLines(cautions, story), `To send the findings: ${command}`];
 }
 
 function completion(ended: EntryOf<"completion">, story: StoryOptions): string[] {
@@ -172,7 +178,7 @@ function completion(ended: EntryOf<"completion">, story: StoryOptions): string[]
     ...quote(ended.findings, story),
     ...noteLines(completionNotes(ended), story),
     ended.releasedAs ? `Its findings were later released, as message ${ended.releasedAs}.` : "",
-    offerLine(ended, story),
+    ...offerLines(ended, story),
   ];
 }
 
@@ -184,7 +190,7 @@ function decision(decided: EntryOf<"decision">, story: StoryOptions): string[] {
     ...evidenceOf(decided.evidence, story),
     ruleLine(decided.rule),
     ...noteLines(decisionNotes(decided, story.lookup), story),
-    offerLine(decided, story),
+    ...offerLines(decided, story),
   ];
 }
 

@@ -1,5 +1,7 @@
 // How the commands print. Much of the output was written by users and models, so control characters
 // are escaped before a terminal sees them.
+import { ReplyonceError } from "../client/error.ts";
+import { explainFaults } from "../wording/refusals.ts";
 
 /** Matches the characters that a terminal would obey, or that would reorder or break a line. */
 const UNSAFE = /[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}]/gu;
@@ -25,7 +27,8 @@ export function printJson(value: unknown): void {
 }
 
 export function printFailure(error: unknown): void {
-  const message = error instanceof Error ? error.message : String(error);
+  const faults = error instanceof ReplyonceError ? explainFaults(error.errors) : undefined;
+  const message = faults ?? (error instanceof Error ? error.message : String(error));
   console.error(visible(`replyonce: ${message.trim().replaceAll("\n", " ")}`));
   process.exitCode = 1;
 }

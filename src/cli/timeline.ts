@@ -62,11 +62,12 @@ export const timeline = remoteCommand("timeline")
       throw new Error(`This key's tenant has no session "${session}". See "replyonce sessions".`);
     }
     const after = Math.max(0, total - options.last);
-    const { entries, cited } = await readRange(read, session, after, total);
-    if (options.json) return printJson({ entries, total });
+    const range = await readRange(read, session, after, total);
+    const { entries } = range;
+    if (options.json) return printJson({ ...range, total });
 
     const story: StoryOptions = {
-      lookup: new Lookup(entries, cited),
+      lookup: new Lookup(range),
       textLength: options.full ? Infinity : TEXT_LENGTH,
       releaseCommand: releaseCommand(session, options),
     };

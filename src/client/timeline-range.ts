@@ -1,4 +1,4 @@
-import type { CitedRow, Entry } from "../../schema/timeline.ts";
+import type { CitedRow, CitedRun, Entry } from "../../schema/timeline.ts";
 import type { Reads } from "./reads.ts";
 
 export type TimelineReads = Pick<Reads, "timeline">;
@@ -6,6 +6,17 @@ export type TimelineReads = Pick<Reads, "timeline">;
 export interface Range {
   entries: Entry[];
   cited: CitedRow[];
+  citedRuns: CitedRun[];
+}
+
+export const EMPTY_RANGE: Range = { entries: [], cited: [], citedRuns: [] };
+
+export function joined(earlier: Range, later: Range): Range {
+  return {
+    entries: earlier.entries.concat(later.entries),
+    cited: earlier.cited.concat(later.cited),
+    citedRuns: earlier.citedRuns.concat(later.citedRuns),
+  };
 }
 
 const LARGEST_PAGE = 1_000;
@@ -24,12 +35,12 @@ export async function readRange(
   start: number,
   last: number,
 ): Promise<Range> {
-  const range: Range = { entries: [], cited: [] };
+  let range = EMPTY_RANGE;
   for (let after = start; after < last; ) {
     const limit = Math.min(LARGEST_PAGE, last - after);
-    const { entries, cited = [], next } = await reads.timeline({ session, after, limit });
-    range.entries.push(...entries);
-    range.cited.push(...cited);
+    const page = await reads.timeline({ session, after, limit });
+    const { entries, cited = [], citedRuns = [], next } = page;
+    range = joined(range, { entries, cited, citedRuns });
     if (next === undefined || entries.length === 0) break;
     after = next;
   }

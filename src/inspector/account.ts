@@ -15,6 +15,8 @@ export function storeAccount(account: Account): void {
   sessionStorage.setItem(ITEM, JSON.stringify(account));
 }
 
+/** Forgets the searches too. Other pages may share the origin, behind a proxy. */
 export function forgetAccount(): void {
-  sessionStorage.removeItem(ITEM);
+  const ours = Object.keys(sessionStorage).filter((item) => item.startsWith("replyonce-"));
+  for (const item of ours) sessionStorage.removeItem(item);
 }

@@ -10,10 +10,21 @@ export interface PageAddress {
 }
 
 export const OVERVIEW = "#";
+const SEARCH = "replyonce-search-";
 
-export function hrefOf(address: PageAddress): string {
+export function hrefOf(address: Omit<PageAddress, "find">): string {
   const fields = Object.entries(address).map(([field, value]) => [field, String(value)]);
   return `#${new URLSearchParams(fields)}`;
+}
+
+/**
+ * A search's text stays in the tab's storage, which a sign-out empties. In the URL it would stay in
+ * the browser's history.
+ */
+export function searchHref(text: string): string {
+  const number = crypto.getRandomValues(new Uint32Array(1)).join();
+  sessionStorage.setItem(`${SEARCH}${number}`, text);
+  return `#search=${number}`;
 }
 
 export function currentAddress(): PageAddress {
@@ -21,6 +32,6 @@ export function currentAddress(): PageAddress {
   return {
     session: fields.get("session") || undefined,
     entry: Number.parseInt(fields.get("entry") ?? "", 10) || undefined,
-    find: fields.get("find") || undefined,
+    find: sessionStorage.getItem(`${SEARCH}${fields.get("search")}`) ?? undefined,
   };
 }

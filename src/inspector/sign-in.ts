@@ -20,7 +20,7 @@ export function signInView(onAccepted: (account: Account) => void, notice?: stri
     (typed) => signIn(typed("key")),
     el("h1", {}, "See what was sent, and why"),
     el("p", { class: "muted" }, "Enter a tenant's key. It is kept in this tab until you close it."),
-    field("Key", { name: "key", type: "password", required: true, autocomplete: "off" }),
+    field("Key", { name: "key", type: "password", required: true }),
     alert,
     submit,
     el(

@@ -1,3 +1,4 @@
+import type { AttentionKind } from "../../schema/attention.ts";
 import type { Account } from "./account.ts";
 import { currentAddress } from "./address.ts";
 import type { Api } from "./api.ts";
@@ -10,6 +11,8 @@ export interface SavedPlace {
   tenant?: string;
   spot?: Spot;
   period?: string;
+  /** The kind that the attention list was filtered by. */
+  kind?: AttentionKind;
   /** How many rows each list had. */
   sessions?: number;
   attention?: number;

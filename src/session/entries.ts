@@ -1,11 +1,16 @@
 // Turns stored records into the timeline's entries.
 import type { Records, SessionRecord } from "../../schema/state.ts";
-import type { Entry } from "../../schema/timeline.ts";
+import type { CitedRow, Entry, RoundEntry } from "../../schema/timeline.ts";
 import { findingsId, openRoundId, rowView, timeView, withheldView } from "../../schema/views.ts";
-import type { References } from "../store/references.ts";
+import { isClosed } from "../decide/runs/states.ts";
+import { type References, reopenedRuns } from "../store/references.ts";
+import type { RoundSends } from "../store/round-sends.ts";
 import type { TimelinePage } from "../store/timeline.ts";
+import { cautionsForFindings, cautionsForText } from "./cautions.ts";
+import { isMissing, missingFrom, outcomeOf } from "./outcomes.ts";
 
-interface Present extends Omit<References, "cited"> {
+interface Present extends References {
+  sends: RoundSends;
   session: SessionRecord;
   /** The ids of the rounds that count as answered, given their rows' present states. */
   answered: Set<string>;
@@ -13,10 +18,11 @@ interface Present extends Omit<References, "cited"> {
 }
 
 export function entriesOf(records: TimelinePage["records"], present: Present): Entry[] {
+  const rows = new Map([...present.cited, ...records.messages].map((row) => [row.id, row]));
   return [
     ...records.rounds.map((round) => roundEntry(round, present)),
-    ...records.messages.map(messageEntry),
-    ...records.withheld.map(withheldEntry),
+    ...records.messages.map((row) => messageEntry(row, present)),
+    ...records.withheld.map((kept) => withheldEntry(kept, rows, present)),
     ...records.endings.map(endingEntry),
     ...records.runs.map(runEntry),
     ...records.completions.map((completion) => completionEntry(completion, present)),
@@ -34,30 +40,45 @@ function flag(isSet: boolean): true | undefined {
   return isSet || undefined;
 }
 
-function roundEntry(round: Records["rounds"], { session, answered, now }: Present): Entry {
+function listingOf(
+  { attentionAt, dismissal }: Pick<Records["rounds"], "attentionAt" | "dismissal">,
+  now: number,
+): Pick<RoundEntry, "needsAttention" | "dismissedAt"> {
+  if (attentionAt !== null && attentionAt <= now) return { needsAttention: true };
+  return dismissal ? { dismissedAt: timeView(dismissal.at) } : {};
+}
+
+function roundEntry(round: Records["rounds"], present: Present): Entry {
+  const { session, sends, now } = present;
   const closed = round.endSeq === null ? "unfinished" : "ended";
+  const state = round.id === openRoundId(session, now) ? "open" : closed;
+  const standing = {
+    state,
+    answered: present.answered.has(round.id),
+    missing: missingFrom(round, sends),
+  } as const;
+  const listing = listingOf(round, now);
+  const isListed = listing.needsAttention ?? false;
   return {
     type: "round",
     ...placeOf(round),
     id: round.id,
     started: round.fingerprint !== null,
-    state: round.id === openRoundId(session, now) ? "open" : closed,
+    ...standing,
+    outcome: outcomeOf(round, { ...standing, isListed }, sends),
     origin: round.origin ?? undefined,
     inbound: round.inbound,
     announces: round.announces,
     snapshotSeq: round.snapshotSeq ?? undefined,
-    answered: answered.has(round.id),
     earlier: round.earlier,
     interrupted: flag(round.outcome === "interrupted"),
     cancelled: flag(round.cancelled),
-    needsAttention: flag(round.attentionAt !== null && round.attentionAt <= now),
+    ...listing,
   };
 }
 
-function messageEntry(row: Records["messages"]): Entry {
+function messageEntry(row: Records["messages"], { now }: Present): Entry {
   const { parts, seq } = row;
-  // A completion's id is a JSON list that begins with its run.
-  const reopened = row.reopened.map((id): string => JSON.parse(id)[0]);
   return {
     type: "message",
     ...placeOf(row),
@@ -65,12 +86,18 @@ function messageEntry(row: Records["messages"]): Entry {
     rule: row.rule ?? undefined,
     part: parts ? { number: seq - parts.firstSeq + 1, of: parts.count } : undefined,
     tells: [...new Set(row.tells.map(({ run }) => run))],
-    reopened: [...new Set(reopened)],
-    needsAttention: flag(row.attentionAt !== null),
+    reopened: reopenedRuns(row),
+    missing: flag(isMissing(row)),
+    ...listingOf(row, now),
   };
 }
 
-function withheldEntry(kept: Records["withheld"]): Entry {
+function withheldEntry(
+  kept: Records["withheld"],
+  rows: Map<string, Pick<CitedRow, "state">>,
+  { now }: Present,
+): Entry {
+  const evidence = kept.evidence.flatMap((id) => rows.get(id) ?? []);
   return {
     type: "withheld",
     ...placeOf(kept),
@@ -80,7 +107,8 @@ function withheldEntry(kept: Records["withheld"]): Entry {
     releasedAs: kept.releasedAs ?? undefined,
     payload: kept.payload ?? undefined,
     rule: kept.rule ?? undefined,
-    needsAttention: flag(kept.attentionAt !== null),
+    cautions: cautionsForText(kept, evidence),
+    ...listingOf(kept, now),
   };
 }
 
@@ -120,9 +148,14 @@ function runEntry(run: Records["runs"]): Entry {
   };
 }
 
-function completionEntry(record: Records["completions"], { origins }: Present): Entry {
+function completionEntry(record: Records["completions"], present: Present): Entry {
   const { run, status, state, findings } = record;
-  const mayBeReleased = findings !== "" && state !== "held" && state !== "announced";
+  const ofRun = present.runs.get(run);
+  const closing = isClosed(record) ? present.lastDecisions.get(record.id) : undefined;
+  // Untold findings have been sent as a fallback, or have a withheld text of their own.
+  const isElsewhere = closing?.reason === "untold" && record.releasedAs === null;
+  const mayBeReleased =
+    findings !== "" && state !== "held" && state !== "announced" && !isElsewhere;
   return {
     type: "completion",
     ...placeOf(record),
@@ -131,12 +164,15 @@ function completionEntry(record: Records["completions"], { origins }: Present): 
     status,
     state,
     findings,
-    origin: (record.description ? record.description.origin : origins.get(run)) ?? undefined,
+    origin: (record.description ?? ofRun)?.origin ?? undefined,
     endedAt: record.endedAt === null ? undefined : timeView(record.endedAt),
     overdue: flag(record.isOverdue),
+    deadlineAt: record.deadlineAt === null ? undefined : timeView(record.deadlineAt),
+    closedBy: closing?.entry ?? undefined,
+    cautions: cautionsForFindings(record, ofRun, closing?.reason),
     releaseId: mayBeReleased ? findingsId(record.entry) : undefined,
     releasedAs: record.releasedAs ?? undefined,
-    needsAttention: flag(record.attentionAt !== null),
+    ...listingOf(record, present.now),
   };
 }
 

@@ -8,6 +8,7 @@ import { createJudge } from "../judge/index.ts";
 import type { Database } from "../store/database.ts";
 import { readReferences } from "../store/references.ts";
 import { readRounds, readRowOpenings } from "../store/round-rows.ts";
+import { readRoundSends } from "../store/round-sends.ts";
 import { readTimelinePage } from "../store/timeline.ts";
 import { entriesOf } from "./entries.ts";
 
@@ -19,15 +20,23 @@ export async function readTimeline(
 ): Promise<ReadAnswer<"timeline">> {
   const { session, records } = await readTimelinePage(db, key, query);
   if (!session) return { entries: [], total: 0 };
-  const [answered, { cited, ...references }] = await Promise.all([
+  const [answered, sends] = await Promise.all([
     answeredAmong(db, session, records.rounds, now),
-    readReferences(db, key, records),
+    readRoundSends(db, key, records.rounds),
   ]);
-  const entries = entriesOf(records, { session, answered, now, ...references });
+  const troubled = sends.troubled.map(({ id }) => id);
+  const references = await readReferences(db, key, records, troubled);
+  const entries = entriesOf(records, { session, answered, sends, now, ...references });
+  const { cited, runs } = references;
+  const onPage = new Set(records.runs.map(({ id }) => id));
+  const citedRuns = [...runs.values()]
+    .filter(({ id }) => !onPage.has(id))
+    .map(({ id, entry, label }) => ({ id, entry, label: label ?? undefined }));
   const last = query.after + entries.length;
   return {
     entries,
     cited: cited.length > 0 ? cited : undefined,
+    citedRuns: citedRuns.length > 0 ? citedRuns : undefined,
     total: session.lastEntry,
     next: last < session.lastEntry ? last : undefined,
   };

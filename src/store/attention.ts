@@ -2,7 +2,6 @@
 // each table has a partial index on that, so the sessions that are fine are never read.
 import { type SQL, type SQLWrapper, sql } from "drizzle-orm";
 import type { AttentionCounts, AttentionItem, AttentionKind } from "../../schema/attention.ts";
-import type { Query, ReadAnswer } from "../../schema/reads.ts";
 import {
   completions,
   messages,
@@ -12,7 +11,6 @@ import {
   withheld,
 } from "../../schema/tables/index.ts";
 import { timeView } from "../../schema/views.ts";
-import { type Database, read } from "./database.ts";
 
 /** How one table's records appear as items. */
 export interface Source {
@@ -64,60 +62,6 @@ export function itemView(json: string): AttentionItem {
     to: item.to ?? undefined,
     at: timeView(item.at),
     reason: item.reason ?? undefined,
-  };
-}
-
-/**
- * A position in the list. Items are sorted, highest first, by their time, then their table's index
- * in `sources`, then their rowid.
- */
-interface ListPosition {
-  at: number;
-  source: number;
-  row: number;
-}
-
-function placeOf(cursor: string): ListPosition {
-  const [at = 0, source = 0, row = 0] = cursor.split(".").map(Number);
-  return { at, source, row };
-}
-
-function pageOf(
-  source: Source,
-  tenant: string,
-  now: number,
-  after: ListPosition,
-  limit: number,
-): SQL {
-  const index = sources.indexOf(source);
-  const at = source.table.attentionAt;
-  return sql`select ${at} as at, rowid as row, ${itemJson(source)} as item from ${source.table}
-    where ${isListed(source, tenant, Math.min(now, after.at))}
-      and (${at}, ${index}, rowid) < (${after.at}, ${after.source}, ${after.row})
-    order by ${at} desc, rowid desc limit ${limit}`;
-}
-
-export async function listAttention(
-  db: Database,
-  tenant: string,
-  { after, limit }: Query<"attention">,
-  now: number,
-): Promise<ReadAnswer<"attention">> {
-  const start = after ? placeOf(after) : { at: now + 1, source: 0, row: 0 };
-  const columns = { at: sql<number>`at`, row: sql<number>`row`, item: sql<string>`item` };
-  const pages = await read(
-    db,
-    sources.map((one) =>
-      db.select(columns).from(sql`(${pageOf(one, tenant, now, start, limit + 1)})`),
-    ),
-  );
-  const found = pages
-    .flatMap((page, source) => page.map((one) => ({ ...one, source })))
-    .sort((a, b) => b.at - a.at || b.source - a.source || b.row - a.row);
-  const last = found.length > limit ? found[limit - 1] : undefined;
-  return {
-    items: found.slice(0, limit).map(({ item }) => itemView(item)),
-    next: last && `${last.at}.${last.source}.${last.row}`,
   };
 }
 

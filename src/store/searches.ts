@@ -46,11 +46,9 @@ export function filtersFor(session: SessionRecord, search: Search): TableFilter[
     case "completion":
       return [["completions", inSession("completions", key, eq(completions.entry, search.entry))]];
     case "abandoned": {
-      const isListed = and(
-        eq(completions.announceId, search.announceId),
-        isNotNull(completions.attentionAt),
-      );
-      return [["completions", inSession("completions", key, isAbandoned, isListed)]];
+      const isNamed = eq(completions.announceId, search.announceId);
+      const wasListed = or(isNotNull(completions.attentionAt), isNotNull(completions.dismissal));
+      return [["completions", inSession("completions", key, isAbandoned, isNamed, wasListed)]];
     }
     case "deadlines":
       return [deadlines(key, search)];

@@ -4,13 +4,14 @@
 // the cursor remembers the newest activity of the first page, and the list ends with the sessions
 // that have been active since. Those are in order of key, which no call changes, so the list always
 // ends, however busy the tenant is.
-import { and, desc, eq, gt, type SQL, sql } from "drizzle-orm";
+import { and, desc, gt, type SQL, sql } from "drizzle-orm";
 import type { Query, ReadAnswer } from "../../schema/reads.ts";
-import { chats, sessions } from "../../schema/tables/index.ts";
+import { sessions } from "../../schema/tables/index.ts";
 import { openRoundId, timeView } from "../../schema/views.ts";
 import { countsByKind, kindAndCount, openItems } from "./attention.ts";
 import { type Database, read } from "./database.ts";
 import { grouped } from "./grouped.ts";
+import { matchedChat, matches } from "./session-search.ts";
 
 interface Cursor {
   /**
@@ -56,6 +57,7 @@ export async function listSessions(
       openRound: openRoundId(session, now),
       counts: session.counts,
       chats: session.chats,
+      matchedChat: query.chat === undefined ? undefined : matchedChat(session.chats, query.chat),
       attention: session.attention,
     })),
     next: last && `${older.length >= limit ? last.activeAt : 0}.${last.key}.${newest}`,
@@ -81,26 +83,6 @@ function movedSince({ activeAt, key, newest }: Cursor): Part {
     where: and(gt(sessions.activeAt, newest), activeAt === 0 ? gt(byKey, key) : undefined),
     order: [byKey],
   };
-}
-
-function matches(tenant: string, { chat, q }: Query<"sessions">): SQL | undefined {
-  const hasName = q === undefined ? undefined : sql`${sessions.name} glob ${patternFor(q)}`;
-  if (chat === undefined) return and(eq(sessions.tenant, tenant), hasName);
-  // Leave out `sessions.tenant`, so that SQLite starts from the chat's index instead of scanning
-  // the tenant's sessions.
-  const used = sql`select ${chats.sessionKey} from ${chats}
-    where ${chats.tenant} = ${tenant} and ${chats.id} = ${chat}`;
-  return and(sql`${sessions.key} in (${used})`, hasName);
-}
-
-/** SQLite's `like` ignores case only in ASCII, so each letter becomes a class, such as `[éÉ]`. */
-function patternFor(text: string): string {
-  const classes = [...text].map((character) => {
-    const forms = new Set([character, character.toLowerCase(), character.toUpperCase()]);
-    const single = [...forms].filter((form) => [...form].length === 1);
-    return single.length > 1 || "*?[".includes(character) ? `[${single.join("")}]` : character;
-  });
-  return `*${classes.join("")}*`;
 }
 
 async function readSessions(db: Database, tenant: string, part: Part, limit: number, now: number) {

@@ -1,4 +1,11 @@
-import type { CitedRow, DecisionEntry, Entry, EntryOf, RunEntry } from "../../schema/timeline.ts";
+import type {
+  CitedRow,
+  CitedRun,
+  DecisionEntry,
+  Entry,
+  EntryOf,
+  RunEntry,
+} from "../../schema/timeline.ts";
 
 /** Runs wait for each other only where they share a group and a chat, and have no parent. */
 function groupKey({ group, origin, parent }: RunEntry): string | undefined {
@@ -17,25 +24,23 @@ function append<K, V>(lists: Map<K, V[]>, key: K | undefined, value: V): void {
 export class Lookup {
   readonly rows: Map<string, CitedRow & { files?: string[] }>;
   readonly rounds = new Map<string, EntryOf<"round">>();
-  readonly runs = new Map<string, RunEntry>();
+  readonly runs: Map<string, CitedRun>;
   readonly #completions = new Map<number | undefined, EntryOf<"completion">>();
   readonly #decisions = new Map<number | undefined, DecisionEntry[]>();
   readonly #groups = new Map<string | undefined, string[]>();
   readonly #labels = new Map<string, string[]>();
   readonly #announces = new Map<string, string[]>();
-  readonly #sent = new Map<string, EntryOf<"message">[]>();
   readonly #withheld = new Map<string, EntryOf<"withheld">[]>();
 
-  constructor(entries: Entry[], cited: CitedRow[]) {
-    this.rows = new Map(cited.map((row) => [row.id, row]));
-    for (const entry of entries) this.#add(entry);
+  constructor(read: { entries: Entry[]; cited: CitedRow[]; citedRuns: CitedRun[] }) {
+    this.rows = new Map(read.cited.map((row) => [row.id, row]));
+    this.runs = new Map(read.citedRuns.map((run) => [run.id, run]));
+    for (const entry of read.entries) this.#add(entry);
+    for (const { id, label } of this.runs.values()) append(this.#labels, label, id);
   }
 
   #add(entry: Entry): void {
-    if (entry.type === "message") {
-      this.rows.set(entry.id, entry);
-      append(this.#sent, entry.round, entry);
-    }
+    if (entry.type === "message") this.rows.set(entry.id, entry);
     if (entry.type === "round") this.rounds.set(entry.id, entry);
     if (entry.type === "completion") this.#completions.set(entry.entry, entry);
     if (entry.type === "withheld") {
@@ -43,7 +48,6 @@ export class Lookup {
     }
     if (entry.type === "run") {
       this.runs.set(entry.id, entry);
-      append(this.#labels, entry.label, entry.id);
       append(this.#groups, groupKey(entry), entry.id);
     }
     if (entry.type === "decision") {
@@ -74,10 +78,6 @@ export class Lookup {
 
   runsAnnouncedBy(decision: DecisionEntry): string[] {
     return this.#announces.get(decision.id) ?? [];
-  }
-
-  sentIn(round: string): EntryOf<"message">[] {
-    return this.#sent.get(round) ?? [];
   }
 
   /** The texts that were withheld on this row's evidence, and have not been released. */

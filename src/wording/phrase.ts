@@ -1,11 +1,12 @@
-// The page and the `timeline` command say the same things about an entry. This folder has those
-// words, as data that each of them prints in its own way.
+// The page and the command say the same things. This folder has those words, as data that each of
+// them prints in its own way. The facts behind them come from the service.
 
 /**
  * A piece of a sentence. Our own words are plain strings. A host's names are objects, so that they
  * can be shown as quotations.
  */
-export type Phrase = string | { name: string } | { run: string } | { time: string } | Phrase[];
+export type Phrase =
+  string | { name: string } | { run: string } | { message: string } | { time: string } | Phrase[];
 
 /** One or more sentences about an entry. */
 export interface EntryNote {
@@ -23,6 +24,12 @@ export function notes(...phrases: (Phrase | false | undefined)[]): EntryNote[] {
 
 export function warning(...text: Phrase[]): EntryNote {
   return { text, isWarning: true };
+}
+
+export function dismissalNotes({ dismissedAt }: { dismissedAt?: string }): EntryNote[] {
+  return notes(
+    dismissedAt && ["It was dismissed from the attention list on ", { time: dismissedAt }, "."],
+  );
 }
 
 /** "a, b and c". `total` counts them all, where only the first few are given. */

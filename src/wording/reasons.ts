@@ -110,6 +110,7 @@ const others: Record<string, LabelAndWhy> = {
   "parent-completed": ["Passed to its parent", "The parent run finished after it had this result."],
   cancel: ["Cancel", "The host cancelled a round or some runs."],
   dismissed: ["Dismissed", "An item was taken off the attention list."],
+  "dismissal-undone": ["Dismissal undone", "An item was put back on the attention list."],
   "receipt-retry": [
     "Retry asked for",
     "The platform did not take a message, and it will be offered again.",

@@ -1,25 +1,49 @@
-import type { EntryOf, RoundEntry } from "../../schema/timeline.ts";
-import type { Lookup } from "./lookup.ts";
-import { type EntryNote, listOf, notes, type Phrase, runList, warning } from "./phrase.ts";
+import type { EntryOf, RoundEntry, RoundOutcome } from "../../schema/timeline.ts";
+import {
+  dismissalNotes,
+  type EntryNote,
+  listOf,
+  notes,
+  type Phrase,
+  runList,
+  warning,
+} from "./phrase.ts";
 
-/** "No answer" beside a delivered message looks like a mistake, unless it is explained. */
-export function sentNoAnswer(round: RoundEntry, lookup: Lookup): EntryNote[] {
-  const { id, answered, interrupted, cancelled } = round;
-  if (round.state !== "ended" || cancelled) return [];
-  const states = lookup.sentIn(id).map(({ state }) => state);
-  const allStand = states.every((state) => state === "delivered" || state === "pending");
-  if (answered || interrupted || states.length === 0 || !allStand) return [];
-  return notes(
+/** A label, and a sentence where neither the label nor the round's `missing` says enough. */
+const OUTCOMES: Record<RoundOutcome, [label: string, why?: string]> = {
+  open: ["Open", "It is still open: the host has not reported its end."],
+  answered: ["Answered"],
+  sending: ["Still sending", "The platform has not yet taken a message, which is being retried."],
+  incomplete: ["Partly delivered"],
+  undelivered: ["Not delivered"],
+  "in-doubt": ["Delivery in doubt"],
+  "made-good": ["Answered later", "Its own reply failed, and a later message made that good."],
+  unanswered: ["Unanswered"],
+  interrupted: ["Interrupted"],
+  unfinished: ["Not ended", "The host never reported its end."],
+  cancelled: ["Cancelled", "It was cancelled, so nothing more of it is sent."],
+  silent: ["Stayed silent"],
+  "progress-only": [
+    "No answer",
     "Nothing that it sent answers its chat. A promise or a note of progress is no answer.",
-  );
+  ],
+  "no-answer": ["No answer"],
+};
+
+export function outcomeLabel(outcome: RoundOutcome): string {
+  return OUTCOMES[outcome]?.[0] ?? outcome;
 }
 
-function outcomeOf(round: RoundEntry): EntryNote[] {
-  if (round.cancelled) return notes("It was cancelled, so nothing more of it is sent.");
-  if (round.state === "open") return notes("It is still open: the host has not reported its end.");
-  if (round.state === "ended") return [];
-  const unanswered = round.needsAttention ? ", and the user's message has had no reply" : "";
-  return [warning(`The host never reported its end${unanswered}.`)];
+function missingNotes({ missing }: RoundEntry): EntryNote[] {
+  const [failed = [], unknown = [], withheld = []] = ["failed", "unknown", "withheld"].map((kind) =>
+    missing.filter((one) => one.kind === kind).map(({ id }) => ({ message: id })),
+  );
+  const texts = withheld.length === 1 ? "a text that was" : `${withheld.length} texts that were`;
+  return [
+    ...(failed.length > 0 ? [warning("The user is missing ", listOf(failed), ".")] : []),
+    ...(unknown.length > 0 ? [warning("The user may be missing ", listOf(unknown), ".")] : []),
+    ...(withheld.length > 0 ? [warning(`A user may be missing ${texts} withheld.`)] : []),
+  ];
 }
 
 export function roundNotes(round: RoundEntry): EntryNote[] {
@@ -31,7 +55,10 @@ export function roundNotes(round: RoundEntry): EntryNote[] {
       earlier.length > 0 && ["It is a re-run: it answers the same message as ", rounds, names, "."],
       announces.length > 0 && ["It was run to pass on the news of ", runList(announces), "."],
     ),
-    ...outcomeOf(round),
+    ...notes(OUTCOMES[round.outcome]?.[1]),
+    ...missingNotes(round),
+    ...(round.needsAttention ? [warning("The user's message has had no answer.")] : []),
+    ...dismissalNotes(round),
   ];
 }
 

@@ -2,7 +2,14 @@
 import type { CompletionEntry, DecisionEntry, RunEntry } from "../../schema/timeline.ts";
 import { doubtsAbout } from "./grounds.ts";
 import type { Lookup } from "./lookup.ts";
-import { type EntryNote, notes, othersThan, type Phrase, warning } from "./phrase.ts";
+import {
+  dismissalNotes,
+  type EntryNote,
+  notes,
+  othersThan,
+  type Phrase,
+  warning,
+} from "./phrase.ts";
 import { type Explanation, explain } from "./reasons.ts";
 
 /** Under these rules the replies hold the findings word for word, so nothing was left to judge. */
@@ -35,11 +42,16 @@ export function runNotes(run: RunEntry, lookup: Lookup): EntryNote[] {
   );
 }
 
-export function completionNotes({ overdue, state }: CompletionEntry): EntryNote[] {
+export function completionNotes(completion: CompletionEntry): EntryNote[] {
+  const { overdue, deadlineAt, state } = completion;
   const owed = STILL_OWED[state];
+  const when = deadlineAt ? [" of ", { time: deadlineAt }] : [];
   return [
-    ...notes(overdue && "It had not reported by its deadline, so replyonce took it as timed out."),
+    ...notes(
+      overdue && ["It had not reported by its deadline", when, ", so it was taken as timed out."],
+    ),
     ...(owed ? [owed] : []),
+    ...dismissalNotes(completion),
   ];
 }
 
@@ -79,12 +91,6 @@ export function isFinal({ action }: DecisionEntry): boolean {
   return action !== "announce" && action !== "hold";
 }
 
-/** The decision that left a result's findings unsent for good, where it is among the entries. */
-function lastWordOn({ entry }: CompletionEntry, lookup: Lookup): DecisionEntry | undefined {
-  const last = lookup.decisionsOn(entry).at(-1);
-  return last && isFinal(last) ? last : undefined;
-}
-
 /**
  * Returns the completion whose findings can be released from this entry, if any. The offer is shown
  * beside the decision that left them unsent, or beside the completion if that decision is not
@@ -96,11 +102,8 @@ export function findingsOfferedAt(
 ): CompletionEntry | undefined {
   const completion = entry.type === "completion" ? entry : lookup.completionOf(entry);
   if (completion?.releaseId === undefined || completion.releasedAs !== undefined) return undefined;
-  const lastWord = lastWordOn(completion, lookup);
-  // These results have a fallback or a withheld text of their own.
-  if (lastWord?.reason === "untold" || lastWord?.rule === "declined-when-asked") return undefined;
-  // An abandoned result's offer is shown beside its completion, since the attention list links
-  // there.
-  const place = completion.state === "abandoned" ? completion : (lastWord ?? completion);
-  return place === entry ? completion : undefined;
+  const closing = lookup
+    .decisionsOn(completion.entry)
+    .find((one) => one.entry === completion.closedBy);
+  return (closing ?? completion) === entry ? completion : undefined;
 }

@@ -3,7 +3,7 @@ import type { MessageEntry, WithheldEntry } from "../../schema/timeline.ts";
 import { shorten } from "../text/shorten.ts";
 import { doubtsAbout } from "./grounds.ts";
 import type { Lookup } from "./lookup.ts";
-import { type EntryNote, listOf, notes, runList, warning } from "./phrase.ts";
+import { dismissalNotes, type EntryNote, listOf, notes, runList, warning } from "./phrase.ts";
 import { type Explanation, explainWithheld } from "./reasons.ts";
 
 const QUOTED_LENGTH = 60;
@@ -13,27 +13,28 @@ const QUOTED_LENGTH = 60;
  * arrived.
  */
 function atStake({ id, state, tells }: MessageEntry, lookup: Lookup): EntryNote[] {
-  if (state !== "failed" && state !== "unknown") return [];
   const texts = lookup.withheldOn(id).map(({ text }) => ({ name: shorten(text, QUOTED_LENGTH) }));
   const kept = texts.length > 0 ? [warning("Still withheld because of it: ", listOf(texts))] : [];
   if (state === "failed" || tells.length === 0) return kept;
   return [warning("It still counts as telling the result of ", runList(tells), "."), ...kept];
 }
 
+/** It is a warning only for as long as the message is missing. After that it is history. */
+function reopenedNotes({ reopened, operation, state, missing }: MessageEntry): EntryNote[] {
+  if (reopened.length === 0) return [];
+  const failure = state === "failed" ? "Its failure" : "It failed at first, which";
+  const cause = operation === "edit" && state !== "failed" ? "This edit" : failure;
+  const text = [cause, " made the result of ", runList(reopened), " owed again."];
+  return [{ text, isWarning: missing }];
+}
+
 export function messageNotes(row: MessageEntry, lookup: Lookup): EntryNote[] {
-  const { reopened, retryAt } = row;
-  const cause = row.operation === "edit" ? "This edit" : "Its failure";
-  const owedAgain = [cause, " made the result of ", runList(reopened), " owed again."];
+  const { retryAt } = row;
   return [
-    ...notes(
-      retryAt && [
-        "The platform asked for a pause. The outbox offers it at ",
-        { time: retryAt },
-        ".",
-      ],
-    ),
-    ...(reopened.length > 0 ? [warning(owedAgain)] : []),
-    ...atStake(row, lookup),
+    ...notes(retryAt && ["It will be tried again on ", { time: retryAt }, "."]),
+    ...reopenedNotes(row),
+    ...(row.missing ? atStake(row, lookup) : []),
+    ...dismissalNotes(row),
   ];
 }
 
@@ -46,5 +47,8 @@ export function whyWithheld({ reason, rule }: WithheldEntry): Explanation {
 
 export function withheldNotes(kept: WithheldEntry, lookup: Lookup): EntryNote[] {
   if (kept.releasedAs !== undefined) return [];
-  return doubtsAbout(kept.evidence, lookup, "The user may have neither that nor this.");
+  return [
+    ...doubtsAbout(kept.evidence, lookup, "The user may have neither that nor this."),
+    ...dismissalNotes(kept),
+  ];
 }

@@ -39,7 +39,7 @@ test("an item leads to its entry, however far back, and Dismiss takes it off the
 
   await page.evaluate(() => history.back());
   await button(item(page, session), "Dismiss").click();
-  await page.getByText("Nothing needs attention").waitFor();
+  await page.getByText("0 items").waitFor();
   await row(page, session).waitFor();
   expect(await row(page, session).locator(".badge").count()).toBe(0);
   expect((await service.read("attention")).items).toEqual([]);
@@ -65,30 +65,8 @@ test("each kind of item says what happened, and a read key can change none", asy
       .poll(() => item(page, session).locator(".badge").allTextContents())
       .toEqual(["Unanswered", "Result abandoned", "Text withheld", "Send in doubt"]);
     expect(await changes(page)).toEqual(onList);
-    await page.getByText("neither replied nor ended").click();
-    await expect.poll(() => focusedText(page)).toContain("the user's message has had no reply");
+    await page.getByText("that message has had no answer").click();
+    await expect.poll(() => focusedText(page)).toContain("The user's message has had no answer");
     expect(await changes(page)).toEqual(inSession);
   }
-});
-
-test("a search finds sessions by chat and by name, each once, and shows their chats", async () => {
-  const to = { channelType: "telegram", platformId: "90210" };
-  await service.hook("messages", { session: "named-90210", id: 1, to: OPS });
-  await service.hook("messages", { session: "both-90210", id: 1, to });
-  await service.hook("messages", { session: "by-chat", id: 1, to });
-  const page = await open();
-  const search = async (text) => {
-    await page.getByRole("searchbox").fill(text);
-    await page.keyboard.press("Enter");
-  };
-  await search(" 90210 ");
-  await expect
-    .poll(() => page.locator(".rows .title, .rows .chats").allTextContents())
-    .toEqual([
-      ...["by-chat", "telegram 90210"],
-      ...["both-90210", "telegram 90210"],
-      ...["named-90210", "slack C07"],
-    ]);
-  await search("100%");
-  await page.getByText("No session matches").waitFor();
 });

@@ -126,8 +126,15 @@ test("a missing reply is found by its chat or by attention, and can be dismissed
   expect((await json("sessions", "--name", "night")).sessions).toHaveLength(1);
   expect((await run("sessions", "--name", "day")).stdout).toBe("No session matches.\n");
 
-  expect((await run("dismiss", "Night shift", "m7")).stdout).toBe("Dismissed.\n");
-  expect(await json("attention")).toEqual({ items: [] });
+  expect((await json("sessions", "--chat", "Telegram -1009")).sessions).toHaveLength(1);
+  expect((await run("attention", "--kind", "Withheld")).stdout).toBe("Shown: 0 of 1 (1 failed).\n");
+
+  const dismiss = (...more) => run("dismiss", "Night shift", "m7", ...more);
+  expect((await dismiss("--kind", "unknown")).stderr).toContain('is now "Send failed"');
+  expect((await dismiss()).stdout).toMatch(/^Dismissed\./);
+  expect((await dismiss("--undo")).stdout).toBe("It is on the attention list again.\n");
+  await dismiss("--kind", "failed");
+  expect(await json("attention")).toEqual({ items: [], total: 0, counts: {} });
   expect(await run("dismiss", "Night shift", "m7")).toMatchObject({
     code: 1,
     stderr: expect.stringContaining("no such item"),
@@ -178,11 +185,9 @@ describe("timeline", () => {
   test("does not call a round answered once its answer has failed", async () => {
     const hook = (name, body) => service.hook(name, { session: "bounced", ...body });
     const { deliveries } = await hook("end-of-turn", { round: 1, origin, text: "It is 12." });
-    expect((await run("timeline", "bounced")).stdout).toContain("Round 1 ended, answered\n");
+    expect((await run("timeline", "bounced")).stdout).toContain("Round 1 ended: Answered\n");
     await hook("receipts", { id: deliveries[0].id, state: "failed" });
-    expect((await run("timeline", "bounced")).stdout).toContain(
-      "has since failed or been edited away\n",
-    );
+    expect((await run("timeline", "bounced")).stdout).toContain("Round 1 ended: Not delivered\n");
   });
 
   test("tells of a group, a retry, a parent, a cancel and a re-run", async () => {
@@ -200,7 +205,7 @@ describe("timeline", () => {
       'It is in the group "trip", with "b" and "b2".',
       'It works for "a", which gets its result in place of the user.',
       'It is a retry of "b".',
-      "Round 1 was interrupted",
+      "Round 1 ended: Interrupted",
       'It is a re-run: it answers the same message as round "1".',
       'The host cancelled round "2" and "a"',
     ]) {

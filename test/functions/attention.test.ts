@@ -155,6 +155,24 @@ describe.each(Object.entries(troubles))("%s", (_name, { cause, item, remedies })
   );
 });
 
+test.each(Object.entries(troubles))("the dismissal of %s can be undone", async (_name, trouble) => {
+  const on = sessionOn(service);
+  await trouble.cause(on);
+  const [item] = await itemsOf(on);
+  const { id, kind, at, entry } = item;
+  const ofKind = await service.read("attention", { kind, limit: 1000 });
+  expect(ofKind.items).toContainEqual(item);
+  expect(ofKind.items).toHaveLength(ofKind.counts[kind]);
+
+  const stale = await on.hook("dismiss", { id, kind, at: Date.parse(at) - 1 });
+  expect(stale).toEqual({ dismissed: false, listed: { kind, at } });
+  expect(await on.hook("dismiss", { id, kind, at })).toEqual({ dismissed: true });
+  const { entries } = await on.read("timeline", { after: entry - 1, limit: 1 });
+  expect(Date.parse(entries[0].dismissedAt)).toBeGreaterThanOrEqual(Date.parse(at));
+  await on.hook("dismiss", { id, undo: true });
+  expect(await itemsOf(on)).toEqual([item]);
+});
+
 test("a send that is reported in `sent` as failed is counted", async () => {
   const on = sessionOn(service);
   await sentAs("failed")(on);
@@ -179,7 +197,8 @@ test("the list is the tenant's own, newest first, and pages lose nothing", async
   await sentAs("failed")(sessionOn(own, { key: own.keys.other }));
   async function expectPages() {
     const whole = await own.read("attention");
-    expect(reads.attention.answer.parse(whole)).toEqual({ items: whole.items });
+    expect(reads.attention.answer.parse(whole)).toEqual(whole);
+    expect(whole.total).toBe(whole.items.length);
     expect(whole.items).toHaveLength(Object.keys(troubles).length);
     const pages = [await own.read("attention", { limit: 2 })];
     while (pages.at(-1).next) {

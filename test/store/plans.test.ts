@@ -62,7 +62,8 @@ async function useEveryRoute(service) {
   await service.read("sessions", { after: next });
   await service.read("sessions", { after: next.replace(/^\d+/, "0") });
   await service.read("sessions", { after: next, chat: CHAT.platformId });
-  await service.read("attention");
+  await service.read("sessions", { chat: "Slack c07" });
+  await service.read("attention", { kind: "failed" });
   await service.read("attention", { after: "1.1.1" });
   await sendWith(service, "GET /v1/metrics", { authorization: `Bearer ${service.keys.read}` });
   await service.request("DELETE", `/v1/sessions?session=${session}`);

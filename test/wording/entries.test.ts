@@ -4,9 +4,20 @@ import { Lookup } from "../../src/wording/lookup.ts";
 
 /** The command's lines for the last of these entries, which stand for the page's too. */
 function told(...fields) {
-  const common = { at: "2026-05-01T12:00:00Z", evidence: [], files: [], tells: [], reopened: [] };
+  const common = {
+    at: "2026-05-01T12:00:00Z",
+    evidence: [],
+    files: [],
+    tells: [],
+    reopened: [],
+    cautions: [],
+  };
   const entries = fields.map((own, index) => ({ ...common, entry: index + 1, ...own }));
-  const telling = { lookup: new Lookup(entries, []), textLength: 80, releaseCommand: () => "…" };
+  const telling = {
+    lookup: new Lookup({ entries, cited: [], citedRuns: [] }),
+    textLength: 80,
+    releaseCommand: () => "…",
+  };
   return tell(entries.at(-1), telling).map((line) => line.trim());
 }
 
@@ -31,13 +42,9 @@ test("a large group names a few members, and leaves out those of another chat or
 });
 
 test("a round that only made a promise says why that is no answer", () => {
-  const round = { type: "round", id: "r", state: "ended", earlier: [], announces: [] };
-  const promise = { type: "message", id: "m", round: "r", state: "delivered" };
-  const end = { type: "ending", round: "r", action: "silent", advice: [] };
-  expect(told(promise, round)).toHaveLength(1);
-  expect(told(round, promise, end).join()).toContain("Nothing that it sent answers its chat");
-  expect(told({ ...round, answered: true }, promise, end)).toHaveLength(1);
-  expect(told(round, end)).toHaveLength(1);
+  const round = { type: "round", id: "r", earlier: [], announces: [], missing: [] };
+  expect(told({ ...round, outcome: "progress-only" }).join()).toContain("A promise or a note");
+  expect(told({ ...round, outcome: "no-answer" })).toHaveLength(1);
 });
 
 test("a run is named by its label, with its id in a headline or where the label is shared", () => {
@@ -68,21 +75,28 @@ test.each([
 
 test("a failed message lists the texts that are still withheld because of it", () => {
   const kept = { type: "withheld", reason: "duplicate", evidence: ["m"] };
-  const row = { type: "message", id: "m", to, kind: "chat", source: "message", state: "failed" };
+  const row = {
+    type: "message",
+    id: "m",
+    to,
+    kind: "chat",
+    source: "message",
+    state: "failed",
+    missing: true,
+  };
   expect(told({ ...kept, text: "One" }, { ...kept, text: "Two", releasedAs: "n" }, row)).toContain(
     'WARNING: Still withheld because of it: "One"',
   );
 });
 
 test.each([
-  [{ reason: "told", rule: "every-sentence-found" }, "Result told", true],
-  [{ reason: "told", rule: "gist-given" }, "Judged to be told", true],
-  [{ reason: "told", rule: "declined-when-asked" }, "Judged to be told", false],
-  [{ reason: "untold", rule: "fallback" }, "Result not told", false],
-])("a result that is settled by %j reads %j", (fields, label, offersFindings) => {
-  const lines = told(completion, decision({ action: "settle", ...fields }));
+  ["every-sentence-found", "Result told"],
+  ["gist-given", "Judged to be told"],
+])("a result that is told by %s reads %j, and its findings are offered there", (rule, label) => {
+  const settled = decision({ action: "settle", reason: "told", rule });
+  const lines = told({ ...completion, closedBy: 2 }, settled);
   expect(lines[0]).toContain(`Run r: ${label}`);
-  expect(lines.includes("To send the findings: …")).toBe(offersFindings);
+  expect(lines).toContain("To send the findings: …");
 });
 
 test("an offer is not numbered where earlier ones may be out of sight", () => {

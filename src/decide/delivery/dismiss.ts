@@ -1,30 +1,87 @@
 import type { AttentionKind } from "../../../schema/attention.ts";
 import type { Call } from "../../../schema/call.ts";
-import type { Answer } from "../../../schema/hooks/index.ts";
+import type { Answer, Body } from "../../../schema/hooks/index.ts";
+import type { Records } from "../../../schema/state.ts";
+import { timeView } from "../../../schema/views.ts";
 import type { Draft } from "../draft.ts";
 
-/** Takes an item off the attention list. The record itself stays as it is. */
-export function dismiss(draft: Draft, { body }: Call<"dismiss">): Answer<"dismiss"> {
-  const { id } = body;
-  let dismissed = false;
-  function clear(
-    table: "messages" | "withheld" | "rounds" | "completions",
-    record: { id: string; attentionAt: number | null } | undefined,
-    kinds: AttentionKind[],
-  ): void {
-    const isListed = record && record.attentionAt !== null && record.attentionAt <= draft.now;
-    if (!isListed || (body.kind && !kinds.includes(body.kind))) return;
-    draft.change(table, record, { attentionAt: null });
-    dismissed = true;
-  }
+type Listable = "messages" | "withheld" | "rounds" | "completions";
 
-  clear("messages", draft.recall("messages", id), ["failed", "unknown"]);
-  clear("withheld", draft.recall("withheld", id), ["withheld"]);
-  clear("rounds", draft.recall("rounds", id), ["unanswered"]);
+/** A record that is on the attention list, or may have been. */
+interface Item {
+  table: Listable;
+  record: Records[Listable];
+  /** The kind that it would be listed as now. Undefined if its trouble is over. */
+  kind: AttentionKind | undefined;
+}
+
+const TABLES: Record<AttentionKind, Listable> = {
+  failed: "messages",
+  unknown: "messages",
+  withheld: "withheld",
+  abandoned: "completions",
+  unanswered: "rounds",
+};
+
+/** Takes an item off the attention list, or puts it back. Nothing is sent or withheld by this. */
+export function dismiss(draft: Draft, { body }: Call<"dismiss">): Answer<"dismiss"> {
+  const before = itemsNamed(draft, body);
+  const changed = before.filter((item) =>
+    body.undo ? putBack(draft, item) : takeOff(draft, item, body),
+  );
+  if (changed.length > 0) draft.note("dismiss", body.undo ? "dismissal-undone" : "dismissed");
+  const [listed] = itemsNamed(draft, body).flatMap((item) => listing(draft, item) ?? []);
+  return {
+    dismissed: !body.undo && changed.length > 0,
+    listed: listed && { kind: listed.kind, at: timeView(listed.at) },
+  };
+}
+
+/** A host chooses the ids of rounds and of messages, so several records may share one. */
+function itemsNamed(draft: Draft, { id, kind }: Body<"dismiss">): Item[] {
   draft.search({ kind: "abandoned", announceId: id });
-  for (const completion of draft.all("completions")) {
-    if (completion.announceId === id) clear("completions", completion, ["abandoned"]);
-  }
-  if (dismissed) draft.note("dismiss", "dismissed");
-  return { dismissed };
+  const items = [
+    ...draft.recallAll("messages", [id]).map((record): Item => {
+      const { state } = record;
+      const hasFailed = state === "failed" || state === "unknown";
+      return { table: "messages", record, kind: hasFailed ? state : undefined };
+    }),
+    ...draft.recallAll("withheld", [id]).map((record): Item => {
+      return { table: "withheld", record, kind: record.releasedAs ? undefined : "withheld" };
+    }),
+    ...draft.recallAll("rounds", [id]).map((record): Item => {
+      return { table: "rounds", record, kind: "unanswered" };
+    }),
+    ...draft
+      .all("completions")
+      .filter(({ announceId, state }) => announceId === id && state === "abandoned")
+      .map((record): Item => ({ table: "completions", record, kind: "abandoned" })),
+  ];
+  return items.filter(({ table }) => kind === undefined || table === TABLES[kind]);
+}
+
+function listing(
+  draft: Draft,
+  { record: { attentionAt: at }, kind }: Item,
+): { kind: AttentionKind; at: number } | undefined {
+  return kind && at !== null && at <= draft.now ? { kind, at } : undefined;
+}
+
+/** An item that has changed since the operator read it stays, or its news would go unseen. */
+function takeOff(draft: Draft, item: Item, seen: Body<"dismiss">): boolean {
+  const listed = listing(draft, item);
+  if (!listed) return false;
+  const { kind, at } = listed;
+  if ((seen.kind ?? kind) !== kind || (seen.at ?? at) < at) return false;
+  const dismissal = { at: draft.now, kind, listedAt: at };
+  draft.change(item.table, item.record, { attentionAt: null, dismissal });
+  return true;
+}
+
+/** The item gets its old time back, so it keeps its place and is not pushed as a new event. */
+function putBack(draft: Draft, { table, record, kind }: Item): boolean {
+  const { dismissal, attentionAt } = record;
+  if (!dismissal || dismissal.kind !== kind || attentionAt !== null) return false;
+  draft.change(table, record, { attentionAt: dismissal.listedAt, dismissal: null });
+  return true;
 }

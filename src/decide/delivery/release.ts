@@ -18,6 +18,9 @@ export function release(draft: Draft, { body }: Call<"release">): Answer<"releas
   if (!kept || ("reason" in kept && kept.reason === "silent")) {
     throw new Refused("not-found", "No text is withheld under this id in this session.");
   }
+  if (body.to && !userAt(body.to) && !("to" in kept && kept.to && sameRoute(body.to, kept.to))) {
+    throw invalidField("/to/channelType", 'is "agent", which reaches another agent and no user');
+  }
   const released = draft.recall("messages", kept.releasedAs);
   if (released) {
     if (body.to && !sameRoute(body.to, released.to)) throw conflict("id");

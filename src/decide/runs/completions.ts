@@ -38,6 +38,7 @@ export function addCompletion(
     bytes: bytesOf(fields.findings),
     previous: run.latest && { seq: run.latest.seq, at: run.latest.at },
     isOverdue: false,
+    deadlineAt: null,
     isPause: false,
     groupId: groupIdOf(run),
     sharesAnnounce: false,
@@ -47,6 +48,7 @@ export function addCompletion(
     lastResort: null,
     releasedAs: null,
     attentionAt: null,
+    dismissal: null,
     ...fields,
   });
 }

@@ -70,7 +70,7 @@ function addTimeout(draft: Draft, run: Run, policy: Policy): void {
   const id = JSON.stringify([run.id, null, "overdue"]);
   if (draft.find("completions", id)) return;
   const fields = { id, status: "timeout", findings: "", isOverdue: true } as const;
-  const completion = addCompletion(draft, run, policy, fields);
+  const completion = addCompletion(draft, run, policy, { ...fields, deadlineAt: run.deadlineAt });
   const hold = holdOn(draft, [completion]);
   if (hold) moveWithVerdict(draft, completion, { action: "hold", reason: hold.reason });
 }

@@ -1,81 +1,113 @@
-import type { AttentionItem, AttentionKind } from "../../../schema/attention.ts";
-import { explainWithheld } from "../../wording/reasons.ts";
-import { hrefOf } from "../address.ts";
-import { badge, el, name, type Tone } from "../ui/dom.ts";
-import { moment, route } from "../ui/format.ts";
-import { type ListRow, pagedList, type ReadRows } from "../ui/paged-list.ts";
-import { actionButton, loaded } from "../ui/states.ts";
-import type { Visit } from "../visit.ts";
+import type { AttentionKind } from "../../../schema/attention.ts";
+import { attentionKinds } from "../../../schema/constants.ts";
+import type { QueryInput, ReadAnswer } from "../../../schema/reads.ts";
+import { KINDS } from "../../wording/attention.ts";
+import { button, type DomChild, el, fill } from "../ui/dom.ts";
+import { messageOf } from "../ui/failures.ts";
+import { counted } from "../ui/format.ts";
+import { type PagedList, pagedList, type ReadRows } from "../ui/paged-list.ts";
+import { loaded } from "../ui/states.ts";
+import { currentPlace, type Visit } from "../visit.ts";
+import { itemRow, type RowState } from "./attention-row.ts";
 
 const PAGE = 10;
 
-export const KINDS: Record<AttentionKind, { label: string; tone: Tone; why: string }> = {
-  failed: {
-    label: "Send failed",
-    tone: "bad",
-    why: "The host tried to send a reply, and gave up.",
-  },
-  unknown: { label: "Send in doubt", tone: "warn", why: "A reply may not have arrived." },
-  withheld: { label: "Text withheld", tone: "warn", why: "A text was kept from its user." },
-  abandoned: {
-    label: "Result abandoned",
-    tone: "bad",
-    why: "A subagent's result was offered three times, and no round dealt with it.",
-  },
-  unanswered: {
-    label: "Unanswered",
-    tone: "bad",
-    why: "A round took in a user's message, and then neither replied nor ended.",
-  },
-};
+type Totals = Pick<ReadAnswer<"attention">, "total" | "counts">;
 
-function itemRow(item: AttentionItem, visit: Visit, onDismissed: () => void): ListRow {
-  const { id, kind, session, entry, to, reason, at } = item;
-  const { label, tone, why } = KINDS[kind];
-  const key = `attention-${entry}-${session}`;
+/** The attention list's card: its count, its filter by kind, and its rows. */
+export class AttentionView {
+  readonly element: HTMLElement;
+  readonly #count = el("small", { role: "status" });
+  readonly #filter = el("div", { class: "choices", role: "group", ariaLabel: "Kind" });
+  readonly #choices = new Map<AttentionKind | undefined, HTMLElement>();
+  readonly #body = el("div");
+  readonly #alert = el("p", { class: "alert", role: "alert" });
+  readonly #visit: Visit;
+  readonly #onChanged: () => void;
+  #kind: AttentionKind | undefined;
+  #list: PagedList | undefined;
+  #reads = 0;
 
-  async function dismiss(): Promise<void> {
-    await visit.api.dismiss({ session, id, kind });
-    const neighbour = element.nextElementSibling ?? element.previousElementSibling;
-    (neighbour?.querySelector("a") ?? element.closest<HTMLElement>(".stack"))?.focus();
-    element.remove();
-    onDismissed();
+  constructor(visit: Visit, onChanged: () => void) {
+    this.#visit = visit;
+    this.#onChanged = onChanged;
+    this.#kind = visit.place.kind;
+    const header = el("header", {}, el("h2", {}, "Needs attention", this.#count), this.#filter);
+    this.element = el("section", { class: "card attention" }, header, this.#body, this.#alert);
+    this.#filter.hidden = true;
+    this.#load();
   }
 
-  const element = el(
-    "li",
-    {},
-    el(
-      "a",
-      { id: key, href: hrefOf({ session, entry }) },
-      el("span", { class: "title" }, badge(label, tone), name(session)),
-      el("span", { class: "small" }, reason ? explainWithheld(reason).why : why),
-      el("span", { class: "muted small" }, to ? route(to) : "No chat", " · ", moment(at)),
-    ),
-    visit.mayWrite && actionButton("Dismiss", dismiss),
-  );
-  return { key, element };
-}
-
-export function attentionView(visit: Visit, onDismissed: () => void): HTMLElement {
-  const read: ReadRows = async (page) => {
-    const { items, next } = await visit.api.attention(page);
-    return { rows: items.map((item) => itemRow(item, visit, onDismissed)), next };
-  };
-  const title = ["Needs attention", el("small", {}, "where a user may be missing something")];
-  return el(
-    "section",
-    { class: "card attention" },
-    el("header", {}, el("h2", {}, title)),
-    loaded("the attention list", () =>
-      pagedList({
+  #load(): void {
+    const kind = this.#kind;
+    const read: ReadRows = async (page) => {
+      const { items, next } = await this.#read({ ...page, kind });
+      const onChanged = (state: RowState): Promise<void> => this.#afterChange(state);
+      return { rows: items.map((item) => itemRow(item, this.#visit, onChanged)), next };
+    };
+    const none = kind ? "Nothing of this kind needs attention." : "Nothing needs attention.";
+    const load = async (): Promise<DomChild> => {
+      const list = await pagedList({
         sources: [read],
         pageSize: PAGE,
-        shown: visit.place.attention,
-        onShown: (attention) => visit.remember({ attention }),
+        shown: currentPlace().attention,
+        onShown: (attention) => this.#visit.remember({ attention }),
         moreLabel: "Show more items",
-        empty: el("p", { class: "all-clear" }, "Nothing needs attention."),
-      }),
-    ),
-  );
+        empty: el("p", { class: "all-clear" }, none),
+      });
+      if (kind === this.#kind) this.#list = list;
+      return list.view;
+    };
+    fill(this.#body, loaded("the attention list", load));
+  }
+
+  /** Answers may come out of order, so only the latest read's counts are shown. */
+  async #read(query: QueryInput<"attention">): Promise<ReadAnswer<"attention">> {
+    const number = ++this.#reads;
+    const page = await this.#visit.api.attention(query);
+    if (number === this.#reads) this.#showTotals(page);
+    return page;
+  }
+
+  #choose(kind: AttentionKind | undefined): void {
+    this.#kind = kind;
+    this.#visit.remember({ kind, attention: undefined });
+    this.#load();
+  }
+
+  /** The filter's buttons are made once, since a header that changed would move the rows. */
+  #addChoices({ counts }: Totals): void {
+    const kinds = attentionKinds.filter((kind) => counts[kind] || kind === this.#kind);
+    for (const kind of [undefined, ...kinds]) {
+      this.#choices.set(
+        kind,
+        button("", () => this.#choose(kind)),
+      );
+    }
+    fill(this.#filter, [...this.#choices.values()]);
+    this.#filter.hidden = kinds.length === 0;
+  }
+
+  #showTotals(totals: Totals): void {
+    if (this.#choices.size === 0) this.#addChoices(totals);
+    const { total, counts } = totals;
+    fill(this.#count, counted(total, "item"));
+    for (const [kind, choice] of this.#choices) {
+      const count = (kind ? (counts[kind] ?? 0) : total).toLocaleString();
+      fill(choice, kind ? KINDS[kind].label : "All", " ", el("span", { class: "count" }, count));
+      choice.ariaPressed = `${kind === this.#kind}`;
+    }
+  }
+
+  /** Each row that is dealt with brings in the next, so that the card never runs dry. */
+  async #afterChange(state: RowState): Promise<void> {
+    this.#onChanged();
+    fill(this.#alert);
+    try {
+      if (state !== "listed") await this.#list?.addOne();
+      await this.#read({ limit: 1 });
+    } catch (error) {
+      fill(this.#alert, "The list is out of date, so press Refresh. ", messageOf(error));
+    }
+  }
 }

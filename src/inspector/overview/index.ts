@@ -1,19 +1,26 @@
-import { hrefOf, OVERVIEW } from "../address.ts";
+import { OVERVIEW, searchHref } from "../address.ts";
 import { el, fill, form } from "../ui/dom.ts";
 import { loaded } from "../ui/states.ts";
 import type { Visit } from "../visit.ts";
-import { attentionView } from "./attention.ts";
+import { AttentionView } from "./attention.ts";
 import { countsView } from "./counts.ts";
 import { LONGEST } from "./periods.ts";
 import { foundSessionsView, latestSessionsView } from "./sessions.ts";
 
 function heading(title: string, visit: Visit, value = ""): HTMLElement {
-  const ariaLabel = "Chat id, or part of a session's name";
-  const placeholder = "Chat id or session";
+  const ariaLabel = "A chat, or part of a session's name";
+  const placeholder = "Chat or session";
   const search = form(
     "search",
-    (typed) => visit.go(typed("find") ? hrefOf({ find: typed("find") }) : OVERVIEW),
-    el("input", { type: "search", name: "find", value, ariaLabel, placeholder }),
+    (typed) => visit.go(typed("find") ? searchHref(typed("find")) : OVERVIEW),
+    el("input", {
+      type: "search",
+      name: "find",
+      value,
+      ariaLabel,
+      placeholder,
+      autocomplete: "off",
+    }),
     el("button", { class: "button" }, "Search"),
   );
   search.role = "search";
@@ -29,7 +36,7 @@ export function overviewView(visit: Visit): HTMLElement {
     { class: "overview" },
     heading("Overview", visit),
     // Each session's row shows its open items, so reload the sessions after a dismissal.
-    attentionView(visit, () => fill(sessions, latestSessionsView(visit))),
+    new AttentionView(visit, () => fill(sessions, latestSessionsView(visit))).element,
     loaded("the counts", async () => countsView(await visit.api.stats(period), visit)),
     sessions,
   );

@@ -1,5 +1,7 @@
 import { attentionKinds } from "../../../schema/constants.ts";
 import type { ListedSession, QueryInput } from "../../../schema/reads.ts";
+import { sameChat } from "../../../schema/routes.ts";
+import { KINDS } from "../../wording/attention.ts";
 import { headlines } from "../../wording/headlines.ts";
 import { hrefOf } from "../address.ts";
 import { badge, type DomChild, el, name } from "../ui/dom.ts";
@@ -7,7 +9,7 @@ import { counted, moment, route } from "../ui/format.ts";
 import { type ListRow, pagedList, type ReadRows } from "../ui/paged-list.ts";
 import { emptyState, loaded } from "../ui/states.ts";
 import { currentPlace, type Visit } from "../visit.ts";
-import { KINDS } from "./attention.ts";
+import { TONES } from "./attention-row.ts";
 
 type SessionFilter = Pick<QueryInput<"sessions">, "chat" | "q">;
 
@@ -21,9 +23,11 @@ const VERBS = { duplicates: "stopped", rescued: "rescued", skipped: "skipped" };
  */
 function marksOf({ attention, openRound }: ListedSession): DomChild {
   const open = attentionKinds.map((kind) => {
-    const { label, tone } = KINDS[kind];
+    const { label } = KINDS[kind];
     const count = attention[kind] ?? 0;
-    return count > 0 && badge(count > 1 ? `${label} ×${count.toLocaleString()}` : label, tone);
+    return (
+      count > 0 && badge(count > 1 ? `${label} ×${count.toLocaleString()}` : label, TONES[kind])
+    );
   });
   return [openRound !== undefined && badge("Round open", "info"), open];
 }
@@ -37,14 +41,16 @@ function talliesOf({ counts }: ListedSession): DomChild {
 }
 
 /** The chat that was searched for comes first, so that the row shows why it was found. */
-function chatsOf({ chats }: ListedSession, { chat }: SessionFilter): DomChild {
-  const ordered = chats.toSorted((a, b) => +(b.platformId === chat) - +(a.platformId === chat));
+function chatsOf({ chats, matchedChat }: ListedSession): DomChild {
+  const ordered = matchedChat
+    ? [matchedChat, ...chats.filter((one) => !sameChat(one, matchedChat))]
+    : chats;
   const shown = ordered.slice(0, CHATS_SHOWN).map((one, index) => [index > 0 && ", ", route(one)]);
   const more = chats.length > CHATS_SHOWN && " and others";
   return chats.length > 0 && el("span", { class: "chats small" }, shown, more);
 }
 
-function sessionRow(row: ListedSession, filter: SessionFilter): ListRow {
+function sessionRow(row: ListedSession): ListRow {
   const { session, activeAt, messages } = row;
   const key = `session-${session}`;
   const link = el(
@@ -54,7 +60,7 @@ function sessionRow(row: ListedSession, filter: SessionFilter): ListRow {
       "span",
       { class: "lines" },
       el("span", { class: "title" }, name(session)),
-      chatsOf(row, filter),
+      chatsOf(row),
       el("span", { class: "muted small" }, counted(messages, "message"), " · ", moment(activeAt)),
     ),
     el("span", { class: "tallies small" }, marksOf(row), talliesOf(row)),
@@ -72,23 +78,24 @@ function sessionsView(
     (filter): ReadRows =>
       async (page) => {
         const { sessions, next } = await visit.api.sessions({ ...filter, ...page });
-        return { rows: sessions.map((row) => sessionRow(row, filter)), next };
+        return { rows: sessions.map(sessionRow), next };
       },
   );
   return el(
     "section",
     { class: "card sessions" },
     el("header", {}, el("h2", {}, "Sessions", el("small", {}, remark))),
-    loaded("the sessions", () =>
-      pagedList({
+    loaded("the sessions", async () => {
+      const list = await pagedList({
         sources,
         pageSize: PAGE,
         shown: currentPlace().sessions,
         onShown: (sessions) => visit.remember({ sessions }),
         moreLabel: "Show more sessions",
         empty,
-      }),
-    ),
+      });
+      return list.view;
+    }),
   );
 }
 
@@ -103,7 +110,8 @@ export function latestSessionsView(visit: Visit): HTMLElement {
 }
 
 export function foundSessionsView(visit: Visit, text: string): HTMLElement {
-  const help = "A chat is found by its whole platform id, and a session by any part of its name.";
+  const help =
+    'A chat is found by its whole id, such as "500123" or "telegram 500123", and a session by any part of its name.';
   const empty = emptyState("No session matches", help);
   return sessionsView(visit, "by chat, then by name", [{ chat: text }, { q: text }], empty);
 }

@@ -1,5 +1,6 @@
 // Views of the entries that are not texts: subagents, announces, cancels, and a turn's end.
 import type { CompletionEntry, DecisionEntry, EntryOf } from "../../../schema/timeline.ts";
+import { cautionNotes, unusual } from "../../wording/cautions.ts";
 import { cancelled, cancelNotes } from "../../wording/rounds.ts";
 import {
   completionNotes,
@@ -72,14 +73,16 @@ export function runView(run: EntryOf<"run">, context: ViewContext): HTMLElement 
   return event(["branch", "plain"], title, run.at, prose(run.task ?? ""), notes, id);
 }
 
-function releaseButton(
-  at: CompletionEntry | DecisionEntry,
-  { release, lookup }: ViewContext,
-): DomChild {
+function releaseOffer(at: CompletionEntry | DecisionEntry, context: ViewContext): DomChild {
+  const { release, lookup } = context;
   const ended = findingsOfferedAt(at, lookup);
   if (!release || ended?.releaseId === undefined) return undefined;
-  const { releaseId: id, entry, findings: text, origin: to } = ended;
-  return button("Release the findings", () => release({ id, entry, text, files: [], to }), "link");
+  const { releaseId: id, entry, findings: text, origin: to, cautions } = ended;
+  const open = (): void => release({ id, entry, text, files: [], to, cautions });
+  return [
+    notesView(cautionNotes(unusual(cautions)), context),
+    button("Release the findings", open, "link"),
+  ];
 }
 
 export function completionView(ended: CompletionEntry, context: ViewContext): HTMLElement {
@@ -90,7 +93,7 @@ export function completionView(ended: CompletionEntry, context: ViewContext): HT
     ended.at,
     prose(ended.findings),
     notesView(completionNotes(ended), context),
-    releaseButton(ended, context),
+    releaseOffer(ended, context),
     releasedAs !== undefined && [
       el("p", { class: "remark" }, "These findings were released as:"),
       messageLink(releasedAs, context),
@@ -122,7 +125,7 @@ export function decisionView(decision: DecisionEntry, context: ViewContext): HTM
     evidenceList(decision.evidence, context),
     ruleView(decision.rule),
     notesView(notes, context),
-    releaseButton(decision, context),
+    releaseOffer(decision, context),
     findingsLink(decision, context),
   );
 }
@@ -142,15 +145,16 @@ export function cancelView(cancel: EntryOf<"cancel">, context: ViewContext): HTM
  */
 export function endingView(ending: EntryOf<"ending">, { lookup }: ViewContext): HTMLElement[] {
   const { at, nudge, notice } = ending;
+  const round = lookup.rounds.get(ending.round);
   const views = ending.advice.map((advice) => adviceView(advice, at));
   const add = (mark: EventMark, title: string, text = ""): void => {
     views.push(event(mark, el("strong", {}, title), at, prose(text)));
   };
   if (notice) add(["alert", "warn"], "Notice for the agent", notice);
   if (nudge) add(["refresh", "info"], "The model was nudged to run again", nudge);
-  else if (lookup.rounds.get(ending.round)?.interrupted) {
+  else if (round?.interrupted) {
     add(["alert", "warn"], "The turn was interrupted");
-  } else if (ending.action === "silent" && !ending.answered) {
+  } else if (ending.action === "silent" && !ending.answered && !round?.answered) {
     add(["dash", "plain"], "The turn ended with no answer to the user");
   }
   return views;

@@ -8,17 +8,27 @@ import { excerpt, moment, withoutMiddle } from "../ui/format.ts";
 import type { ViewContext } from "./context.ts";
 
 const LABEL_LENGTH = 200;
+const ID_LENGTH = 40;
 
+/** A run and its retry often share a label, and then only the id tells them apart. */
 export function runName(id: string, { lookup }: ViewContext): HTMLElement {
   const label = lookup.runs.get(id)?.label;
   if (!label) return name(id);
-  return el("span", { title: `Run ${id}` }, name(withoutMiddle(label, LABEL_LENGTH)));
+  const which = lookup.isSharedLabel(label) && [" (", name(withoutMiddle(id, ID_LENGTH)), ")"];
+  return el("span", { title: `Run ${id}` }, name(withoutMiddle(label, LABEL_LENGTH)), which);
+}
+
+function messageName(id: string, { session, lookup }: ViewContext): DomChild {
+  const row = lookup.rows.get(id);
+  if (!row) return ["message ", name(id)];
+  return el("a", { href: hrefOf({ session, entry: row.entry }) }, `message ${row.seq}`);
 }
 
 export function phraseView(phrase: Phrase, context: ViewContext): DomChild {
   if (typeof phrase === "string") return phrase;
   if (Array.isArray(phrase)) return phrase.map((part) => phraseView(part, context));
   if ("time" in phrase) return moment(phrase.time);
+  if ("message" in phrase) return messageName(phrase.message, context);
   return el("q", {}, "run" in phrase ? runName(phrase.run, context) : name(phrase.name));
 }
 

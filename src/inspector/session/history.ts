@@ -1,5 +1,12 @@
-import type { CitedRow, Entry } from "../../../schema/timeline.ts";
-import { countEntries, readRange, type TimelineReads } from "../../client/timeline-range.ts";
+import type { Entry } from "../../../schema/timeline.ts";
+import {
+  countEntries,
+  EMPTY_RANGE,
+  joined,
+  type Range,
+  readRange,
+  type TimelineReads,
+} from "../../client/timeline-range.ts";
 import { Lookup } from "../../wording/lookup.ts";
 
 const PAGE = 100;
@@ -15,14 +22,17 @@ export interface Extent {
 export class History {
   readonly session: string;
   readonly #reads: TimelineReads;
-  #cited: CitedRow[] = [];
-  entries: Entry[] = [];
-  lookup = new Lookup([], []);
+  #range = EMPTY_RANGE;
+  lookup = new Lookup(EMPTY_RANGE);
   extent: Extent = { after: 0, last: 0, total: 0 };
 
   constructor(reads: TimelineReads, session: string) {
     this.#reads = reads;
     this.session = session;
+  }
+
+  get entries(): Entry[] {
+    return this.#range.entries;
   }
 
   /** Loads the page around an entry, or else the newest. */
@@ -47,33 +57,26 @@ export class History {
   async loadEarlier(): Promise<void> {
     const { extent } = this;
     const after = Math.max(0, extent.after - PAGE);
-    const { entries, cited } = await readRange(this.#reads, this.session, after, extent.after);
+    const earlier = await readRange(this.#reads, this.session, after, extent.after);
     if (this.extent !== extent) return;
-    this.#keep({ ...extent, after }, [...entries, ...this.entries], [...this.#cited, ...cited]);
+    this.#keep({ ...extent, after }, joined(earlier, this.#range));
   }
 
   async loadLater(): Promise<void> {
     const { extent } = this;
     const last = Math.min(extent.total, extent.last + PAGE);
-    const { entries, cited } = await readRange(this.#reads, this.session, extent.last, last);
+    const later = await readRange(this.#reads, this.session, extent.last, last);
     if (this.extent !== extent) return;
-    this.#keep({ ...extent, last }, [...this.entries, ...entries], [...this.#cited, ...cited]);
+    this.#keep({ ...extent, last }, joined(this.#range, later));
   }
 
   async #load(extent: Extent): Promise<void> {
-    const { entries, cited } = await readRange(
-      this.#reads,
-      this.session,
-      extent.after,
-      extent.last,
-    );
-    this.#keep(extent, entries, cited);
+    this.#keep(extent, await readRange(this.#reads, this.session, extent.after, extent.last));
   }
 
-  #keep(extent: Extent, entries: Entry[], cited: CitedRow[]): void {
+  #keep(extent: Extent, range: Range): void {
     this.extent = extent;
-    this.entries = entries;
-    this.#cited = cited;
-    this.lookup = new Lookup(entries, cited);
+    this.#range = range;
+    this.lookup = new Lookup(range);
   }
 }

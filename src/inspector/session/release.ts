@@ -2,6 +2,8 @@ import { limits } from "../../../schema/constants.ts";
 import type { Answer } from "../../../schema/hooks/index.ts";
 import type { Route } from "../../../schema/message.ts";
 import { userAt } from "../../../schema/routes.ts";
+import type { Caution } from "../../../schema/timeline.ts";
+import { CAUTIONS } from "../../wording/cautions.ts";
 import { button, type DomChild, el, field, fill, form } from "../ui/dom.ts";
 import { messageOf, wasRefused } from "../ui/failures.ts";
 import { route } from "../ui/format.ts";
@@ -16,6 +18,7 @@ export interface Releasable {
   text: string;
   files: string[];
   to?: Route;
+  cautions: Caution[];
 }
 
 export interface Released {
@@ -120,6 +123,7 @@ export function confirmRelease(text: Releasable, { send, onChanged }: ReleaseHan
       (typed) => run(() => release(to ? undefined : typedRoute(typed))),
       el("h2", {}, "Release this text?"),
       el("div", { class: "bubble" }, prose(text.text), fileList(text.files)),
+      text.cautions.map((caution) => el("p", { class: "warning" }, CAUTIONS[caution])),
       to ? el("p", {}, "It will go to ", el("strong", {}, route(to)), ".") : routeFields(),
       status,
       alert,

@@ -1,12 +1,25 @@
-import type { Entry, EntryOf } from "../../../schema/timeline.ts";
-import { roundNotes, sentNoAnswer } from "../../wording/rounds.ts";
-import { badge, type DomChild, el, name } from "../ui/dom.ts";
+import type { Entry, RoundOutcome } from "../../../schema/timeline.ts";
+import { outcomeLabel, roundNotes } from "../../wording/rounds.ts";
+import { badge, type DomChild, el, name, type Tone } from "../ui/dom.ts";
 import { moment, route } from "../ui/format.ts";
 import type { ViewContext } from "./context.ts";
 import { cancelView, completionView, decisionView, endingView, runView } from "./events.ts";
 import { notesView } from "./grounds.ts";
 import { messageView, withheldView } from "./messages.ts";
 import type { Stretch } from "./stretches.ts";
+
+const TONES: Partial<Record<RoundOutcome, Tone>> = {
+  answered: "good",
+  "made-good": "good",
+  open: "info",
+  sending: "info",
+  "in-doubt": "warn",
+  interrupted: "warn",
+  unfinished: "warn",
+  incomplete: "bad",
+  undelivered: "bad",
+  unanswered: "bad",
+};
 
 /**
  * The id of an entry's element. It uses the entry's number, since the record's own id is a host's
@@ -37,20 +50,13 @@ function viewsOf(entry: Entry, context: ViewContext): HTMLElement[] {
   }
 }
 
-function statusOf({ state, answered, interrupted, cancelled }: EntryOf<"round">): HTMLElement {
-  if (cancelled) return badge("Cancelled");
-  if (interrupted) return badge("Interrupted", "warn");
-  if (state === "open") return badge("Open", "info");
-  if (state === "unfinished") return badge("Not ended", "warn");
-  return answered ? badge("Answered", "good") : badge("No answer");
-}
-
 function titleOf({ round, entries: [first] }: Stretch): DomChild {
   if (round === undefined) return el("h2", {}, "Outside any round");
   if (first.type !== "round") return el("h2", {}, "Round ", name(round), ", continued");
   const origin = first.origin && el("span", { class: "muted" }, "from ", route(first.origin));
   const rerun = first.earlier.length > 0 && badge("Re-run", "info");
-  return [el("h2", {}, "Round ", name(round)), statusOf(first), rerun, origin];
+  const outcome = badge(outcomeLabel(first.outcome), TONES[first.outcome]);
+  return [el("h2", {}, "Round ", name(round)), outcome, rerun, origin];
 }
 
 export function stretchView(stretch: Stretch, context: ViewContext): HTMLElement {
@@ -59,9 +65,7 @@ export function stretchView(stretch: Stretch, context: ViewContext): HTMLElement
     return views.length > 0 ? el("li", { id: anchorOf(entry.entry), tabIndex: -1 }, views) : [];
   });
   const [first] = stretch.entries;
-  const notes =
-    first.type === "round" &&
-    notesView([...roundNotes(first), ...sentNoAnswer(first, context.lookup)], context);
+  const notes = first.type === "round" && notesView(roundNotes(first), context);
   const heading = first.type === "round" ? { id: anchorOf(first.entry), tabIndex: -1 } : {};
   return el(
     "section",

@@ -43,17 +43,25 @@ export function badge(text: string, tone: Tone = "plain"): HTMLElement {
 }
 
 export function field(label: string, properties: Properties<HTMLInputElement>): HTMLElement {
-  const input = el("input", { spellcheck: false, autocapitalize: "off", ...properties });
+  const input = el("input", {
+    spellcheck: false,
+    autocapitalize: "off",
+    autocomplete: "off",
+    ...properties,
+  });
   return el("label", { class: "field" }, el("span", {}, label), input);
 }
 
-/** A form that the browser never submits by itself, so that nothing typed in it reaches a URL. */
+/**
+ * A form that the browser neither submits nor remembers, so that nothing typed in it reaches a URL
+ * or the browser's form history.
+ */
 export function form(
   className: string,
   submit: (typed: (name: string) => string) => void,
   ...children: DomChild[]
 ): HTMLFormElement {
-  const element = el("form", { class: className }, children);
+  const element = el("form", { class: className, autocomplete: "off" }, children);
   element.onsubmit = (event) => {
     event.preventDefault();
     const data = new FormData(element);

@@ -25,13 +25,20 @@ export interface ListOptions {
   empty: DomChild;
 }
 
+export interface PagedList {
+  view: DomChild;
+  /** Adds the next row, if there is one, below the others. */
+  addOne(): Promise<void>;
+}
+
 /** A list with a button for more. The style sheet shows `empty` whenever it has no row. */
-export async function pagedList(options: ListOptions): Promise<DomChild> {
+export async function pagedList(options: ListOptions): Promise<PagedList> {
   const { pageSize, shown = 0 } = options;
   const sources = [...options.sources];
   const elements = new Map<string, HTMLElement>();
   const list = el("ul", { class: "rows" });
   let after: string | undefined;
+  let growing = Promise.resolve();
 
   function add({ key, element }: ListRow): void {
     const earlier = elements.get(key);
@@ -52,13 +59,20 @@ export async function pagedList(options: ListOptions): Promise<DomChild> {
     if (sources.length === 0) fill(end, el("div", { class: "when-empty" }, options.empty));
   }
 
+  /** One at a time, or two reads would start from the same cursor and add the same rows. */
+  function growBy(count: number): Promise<void> {
+    const grown = growing.then(() => growTo(list.childElementCount + count));
+    growing = grown.catch(() => {});
+    return grown;
+  }
+
   async function showMore(): Promise<void> {
     const before = list.childElementCount;
-    await growTo(before + pageSize);
+    await growBy(pageSize);
     (list.children[before] ?? list.lastElementChild)?.querySelector("a")?.focus();
   }
 
   const end = el("div", {}, actionButton(options.moreLabel, showMore));
   await growTo(Math.max(pageSize, shown));
-  return [list, end];
+  return { view: [list, end], addOne: () => growBy(1) };
 }

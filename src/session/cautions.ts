@@ -1,0 +1,54 @@
+// What an operator should weigh before releasing a text. Each list has the gravest first.
+import type { Completion, WithheldRecord } from "../../schema/state.ts";
+import type { Caution, CitedRow } from "../../schema/timeline.ts";
+import type { NamedRun } from "../store/references.ts";
+
+type Evidence = Pick<CitedRow, "state">[];
+
+const BY_REASON: Record<WithheldRecord["reason"], Caution | undefined> = {
+  duplicate: undefined,
+  silent: undefined,
+  "no-origin": undefined,
+  scratchpad: "not-a-reply",
+  private: "not-a-reply",
+  hidden: "not-a-reply",
+  nudged: "other-answer",
+  cancelled: "cancelled",
+  "unknown-destination": "for-someone-else",
+  undeliverable: "for-parent",
+  untold: "for-parent",
+  declined: "for-parent",
+  "late-findings": "for-parent",
+};
+
+function stands({ state }: Evidence[number]): boolean {
+  return state === "delivered" || state === "pending";
+}
+
+function applying(...cautions: (Caution | false | undefined)[]): Caution[] {
+  return cautions.flatMap((caution) => caution || []);
+}
+
+export function cautionsForText({ reason, rule }: WithheldRecord, evidence: Evidence): Caution[] {
+  const isRepeat = reason === "duplicate" && evidence.length > 0 && evidence.every(stands);
+  return applying(
+    isRepeat && (rule === "twin" ? "other-answer" : "already-said"),
+    BY_REASON[reason],
+  );
+}
+
+/** `closedAs` is the reason of the decision that skipped or settled the result, if one has. */
+export function cautionsForFindings(
+  { status, description, restsOn }: Completion,
+  run: NamedRun | undefined,
+  closedAs: string | undefined,
+): Caution[] {
+  const isNested = run?.parent || (description ?? run)?.requesterIsSubagent;
+  return applying(
+    restsOn.length > 0 && "already-said",
+    (closedAs === "superseded" || (status !== "ok" && !!run?.replacedBy)) && "superseded",
+    run?.cancelled && "cancelled",
+    status !== "ok" && "error-report",
+    isNested ? "for-subagent" : "for-parent",
+  );
+}

@@ -1,0 +1,44 @@
+// What a user has, and what they may be missing, as the timeline states it.
+import type { Round } from "../../schema/state.ts";
+import type { RoundEntry, RoundOutcome } from "../../schema/timeline.ts";
+import type { RoundSends, TroubledRow } from "../store/round-sends.ts";
+
+/** What is known of a round besides its own record. */
+interface Standing extends Pick<RoundEntry, "state" | "answered" | "missing"> {
+  isListed: boolean;
+}
+
+/** A dismissal takes a failure off the list, but it gives the user nothing. */
+export function isMissing({ state, attentionAt, dismissal }: TroubledRow): boolean {
+  const hasFailed = state === "failed" || state === "unknown";
+  return hasFailed && (attentionAt !== null || dismissal !== null);
+}
+
+export function missingFrom({ id }: Round, { troubled, kept }: RoundSends): RoundEntry["missing"] {
+  const rows = troubled.filter((row) => row.round === id && isMissing(row));
+  const texts = kept.filter((text) => text.round === id);
+  return [
+    ...rows.map(
+      (row) => ({ kind: row.state === "failed" ? row.state : "unknown", id: row.id }) as const,
+    ),
+    ...texts.map((text) => ({ kind: "withheld", id: text.id }) as const),
+  ];
+}
+
+export function outcomeOf(round: Round, standing: Standing, sends: RoundSends): RoundOutcome {
+  const { state, answered, missing, isListed } = standing;
+  if (round.cancelled) return "cancelled";
+  if (round.outcome === "interrupted") return "interrupted";
+  if (state !== "ended") return state;
+
+  if (missing.length > 0) {
+    if (missing.every(({ kind }) => kind === "unknown")) return "in-doubt";
+    return answered ? "incomplete" : "undelivered";
+  }
+  const troubled = sends.troubled.filter((row) => row.round === round.id);
+  if (troubled.some((row) => row.state === "pending")) return "sending";
+  if (answered) return "answered";
+  if (isListed) return "unanswered";
+  if (sends.spoke.has(round.id)) return "progress-only";
+  return round.outcome === "silent" ? "silent" : "no-answer";
+}
