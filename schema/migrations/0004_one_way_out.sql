@@ -13,6 +13,7 @@ CREATE TABLE `receivers` (
 ALTER TABLE `completions` ADD `deadline_at` integer;--> statement-breakpoint
 ALTER TABLE `completions` ADD `last_resort` text;--> statement-breakpoint
 ALTER TABLE `completions` ADD `dismissal` text;--> statement-breakpoint
+ALTER TABLE `expected_runs` ADD `erased_spawn` text;--> statement-breakpoint
 ALTER TABLE `messages_out` ADD `dismissal` text;--> statement-breakpoint
 ALTER TABLE `rounds` ADD `dismissal` text;--> statement-breakpoint
 ALTER TABLE `runs` ADD `lease` text;--> statement-breakpoint

@@ -94,10 +94,16 @@ export const runs = sqliteTable(
   ],
 );
 
-/** What other calls said of a run before its own spawn or completion arrived. */
+/** What other calls said of a run that has no record: none yet, or none since an erase. */
 export const expectedRuns = sqliteTable(
   "expected_runs",
-  { ...keyed(), cancelled: flag(), children: json<string[]>().notNull() },
+  {
+    ...keyed(),
+    cancelled: flag(),
+    children: json<string[]>().notNull(),
+    /** For a run that was erased before it had reported: the fingerprint of its `spawn`. */
+    erasedSpawn: text(),
+  },
   (t) => [primaryKey({ columns: [t.sessionKey, t.id] })],
 );
 
@@ -146,7 +152,7 @@ export const completions = sqliteTable(
     bytes: integer().notNull().default(0),
     /** For a resumed run: when its previous completion came. Only later replies can tell this one. */
     previous: json<Moment>(),
-    /** The service made it, because the run's deadline had passed. */
+    /** The service made it, because the run's deadline had passed or its lease had lapsed. */
     isOverdue: flagOff(),
     /** The deadline that was missed. The run forgets it once it is no longer awaited. */
     deadlineAt: integer(),

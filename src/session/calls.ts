@@ -19,7 +19,7 @@ const contentOf: { [O in Operation]?: (body: BodyOf<O>) => object } = {
     ...allButPolicy(body),
     sent: body.sent.map((message) => ({ ...message, state: message.state ?? "delivered" })),
   }),
-  spawn: allButPolicy,
+  spawn: (body) => ({ ...allButPolicy(body), leaseSeconds: undefined }),
   cancel: ({ round, runs }) => ({ round, runs: [...new Set(runs)].sort() }),
   "completion-announce": ({ status, findings }) => ({ status, findings }),
 };

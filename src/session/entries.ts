@@ -130,6 +130,8 @@ function endingEntry(ending: Records["endings"]): Entry {
 }
 
 function runEntry(run: Records["runs"]): Entry {
+  // The end of a lease moves with each renewal, and is not the deadline that the host gave.
+  const deadlineAt = run.lease && run.deadlineAt !== null ? run.lease.limit : run.deadlineAt;
   return {
     type: "run",
     ...placeOf(run),
@@ -143,7 +145,7 @@ function runEntry(run: Records["runs"]): Entry {
     parent: run.parent ?? undefined,
     replaces: run.replaces ?? undefined,
     replacedBy: run.replacedBy ?? undefined,
-    deadlineAt: run.deadlineAt === null ? undefined : timeView(run.deadlineAt),
+    deadlineAt: deadlineAt === null ? undefined : timeView(deadlineAt),
     cancelled: flag(run.cancelled),
   };
 }

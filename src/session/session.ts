@@ -87,11 +87,14 @@ export class SessionQueue {
 
   #take(): Ticket[] {
     let bytes = 0;
+    const startsWithErase = this.#queue[0]?.call.hook === "erase";
     const end = this.#queue.findIndex(({ call }, index) => {
       bytes += call.size;
       // An outbox call starts a new batch. It searches the database for what is due, and would miss
-      // the uncommitted changes of any call before it in the same batch.
-      return index > 0 && (index === BATCH_CALLS || bytes > BATCH_BYTES || call.hook === "outbox");
+      // the uncommitted changes of any call before it in the same batch. An erase marks the stored
+      // runs in its commit, so it has a batch to itself.
+      const isApart = call.hook === "outbox" || call.hook === "erase" || startsWithErase;
+      return index > 0 && (index === BATCH_CALLS || bytes > BATCH_BYTES || isApart);
     });
     return this.#queue.splice(0, end === -1 ? this.#queue.length : end);
   }

@@ -1,5 +1,5 @@
 import { type InStatement, LibsqlError } from "@libsql/client/http";
-import { getTableName } from "drizzle-orm";
+import { eq, getTableName } from "drizzle-orm";
 import type {
   Changes,
   IdSets,
@@ -9,6 +9,7 @@ import type {
 } from "../../schema/state.ts";
 import { sessions, type TableName, tableNames, tables } from "../../schema/tables/index.ts";
 import { type Database, storageFault } from "./database.ts";
+import { markErased } from "./erased-runs.ts";
 import { Writer } from "./writer.ts";
 
 const sessionWriter = new Writer(sessions, ["key"]);
@@ -36,7 +37,7 @@ export async function commit(
     // The fence normally leaves inserted ids to their primary keys. An erase empties the tables
     // before its inserts, so then the fence must check every assumed id itself.
     fence(known.session, assumed, erase ? {} : records),
-    ...(erase ? tableNames.map((name) => deleteAll(name, session.key)) : []),
+    ...(erase ? eraseRecords(db, session.key) : []),
     ...writeSession(known.session, session),
     ...tableNames.flatMap((name) => writeRecords(name, stored, changes)),
   ];
@@ -72,8 +73,14 @@ function fence(
   return { sql, args };
 }
 
-function deleteAll(name: TableName, key: string): InStatement {
-  return { sql: `delete from ${getTableName(tables[name])} where session_key = ?`, args: [key] };
+function eraseRecords(db: Database, key: string): InStatement[] {
+  const marks = db.run(markErased(eq(tables.runs.sessionKey, key))).getQuery();
+  const deletes = tableNames.map((name) => {
+    const butMarks = name === "expectedRuns" ? "and erased_spawn is null" : "";
+    const sql = `delete from ${getTableName(tables[name])} where session_key = ? ${butMarks}`;
+    return { sql, args: [key] };
+  });
+  return [{ sql: marks.sql, args: marks.params as string[] }, ...deletes];
 }
 
 function writeSession(stored: SessionRecord, session: SessionRecord): InStatement[] {

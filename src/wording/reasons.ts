@@ -63,7 +63,7 @@ const announces: Record<Announce["reason"], LabelAndWhy> = {
   ],
   overdue: [
     "Announced as overdue",
-    "The run had not reported by its deadline, so the parent was told that it had timed out.",
+    "The run had not reported by its deadline or renewed its lease, so the parent was told that it had failed.",
   ],
   "already-summarised": [
     "Announce skipped, as summarised",

@@ -84,7 +84,7 @@ describe("a run that was never spawned", () => {
   test("is not changed by a late spawn", () => {
     const { complete, spawn, end } = play(RAW_FALLBACK);
     complete("c", FINDINGS, { origin: CHAT });
-    expect(spawn("c", { origin: OPS })).toEqual({ snapshotSeq: 0, replayed: false });
+    expect(spawn("c", { origin: OPS })).toMatchObject({ ended: "completed", replayed: false });
     expect(end("r", "", { announces: ["c"] }).deliveries).toMatchObject([{ to: CHAT }]);
   });
 });

@@ -3,6 +3,7 @@ import { dropUnwanted } from "./completions.ts";
 import { clearDeadline } from "./deadlines.ts";
 import { endPauseIfChildless } from "./family.ts";
 import { leaveGroup } from "./groups.ts";
+import { expectedRun } from "./runs.ts";
 
 /** Cancels runs with all of their descendants. A run that is not known yet is cancelled in advance. */
 export function cancelRuns(draft: Draft, ids: readonly string[]): void {
@@ -20,8 +21,7 @@ export function cancelRuns(draft: Draft, ids: readonly string[]): void {
 function cancelRun(draft: Draft, id: string): string[] {
   const known = draft.recall("runs", id);
   if (!known) {
-    const children = draft.find("expectedRuns", id)?.children ?? [];
-    return draft.put("expectedRuns", { id, cancelled: true, children }).children;
+    return draft.put("expectedRuns", { ...expectedRun(draft, id), cancelled: true }).children;
   }
   const run = draft.change("runs", known, { cancelled: true });
   clearDeadline(draft, run);

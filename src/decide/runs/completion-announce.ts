@@ -14,7 +14,7 @@ import { endPauses, hasUnfinishedChildren, settleChildren } from "./family.ts";
 import { leaveGroup } from "./groups.ts";
 import { announceEarly, handOut } from "./hand-out.ts";
 import { batchesOf, fitsOnHold, type Hold, heldCompletions, holdOn } from "./holds.ts";
-import { describe, resultOf, unsettledOf, wasSpawned } from "./runs.ts";
+import { describe, expectedRun, resultOf, unsettledOf, wasSpawned } from "./runs.ts";
 import { startRun } from "./spawn.ts";
 import { moveWithVerdict } from "./states.ts";
 import { isAtOrAfter } from "./telling.ts";
@@ -26,6 +26,7 @@ type AnnounceCall = Call<"completion-announce">;
 const POLL_SECONDS = 5;
 
 export function completionAnnounce(draft: Draft, call: AnnounceCall): Announce {
+  if (expectedRun(draft, call.body.run).erasedSpawn !== null) return erased(draft, call);
   const id = JSON.stringify([call.body.run, call.body.completion ?? null]);
   const known = draft.find("completions", id);
   if (known?.state === "settled") return alreadyAnnounced(draft, known, call);
@@ -117,6 +118,12 @@ function holding(draft: Draft, completion: Completion, hold: Hold, replayed: boo
   const verdict: Verdict = { action: "hold", reason: hold.reason, evidence: [] };
   const retryAfterSeconds = Math.min(POLL_SECONDS, Math.ceil((hold.until - draft.now) / 1000));
   return { ...view(draft, completion, verdict, replayed), retryAfterSeconds };
+}
+
+/** The run was at work when its chat was erased, so nothing of this call is stored. */
+function erased(draft: Draft, { body: { run, completion } }: AnnounceCall): Announce {
+  const verdict: Verdict = { action: "skip", reason: "cancelled", evidence: [] };
+  return { id: draft.newId("a"), run, runs: [run], completion, ...verdict, replayed: false };
 }
 
 function alreadyAnnounced(draft: Draft, settled: Completion, call: AnnounceCall): Announce {

@@ -1,8 +1,8 @@
-// A run that has not reported by its deadline is completed by the service.
+// A run that has not reported by its deadline, or whose lease lapses, is completed by the service.
 
 import { limits } from "../../../schema/constants.ts";
 import type { Policy } from "../../../schema/policy.ts";
-import type { Run } from "../../../schema/state.ts";
+import type { Completion, Run } from "../../../schema/state.ts";
 import type { Draft } from "../draft.ts";
 import { addCompletion } from "./completions.ts";
 import { leaveGroup } from "./groups.ts";
@@ -12,11 +12,26 @@ import { moveWithVerdict } from "./states.ts";
 /** One call completes at most this many overdue runs. The rest wait for the next call. */
 const RUNS_A_CALL = 100;
 
-export function setDeadline(draft: Draft, run: Run, seconds: number): void {
-  const deadlineAt = draft.now + Math.ceil(seconds * 1000);
+export function setDeadline(draft: Draft, run: Run, seconds: number): Run {
+  return expireAt(draft, run, after(draft, seconds));
+}
+
+/** Takes or renews a run's lease, which is a deadline that the host keeps putting off. */
+export function renewLease(draft: Draft, run: Run, seconds: number): Run {
+  const lease = run.lease ?? { limit: run.deadlineAt };
+  draft.change("runs", run, { lease });
+  clearDeadline(draft, run);
+  return expireAt(draft, run, Math.min(after(draft, seconds), lease.limit ?? Infinity));
+}
+
+function after(draft: Draft, seconds: number): number {
+  return draft.now + Math.ceil(seconds * 1000);
+}
+
+function expireAt(draft: Draft, run: Run, deadlineAt: number): Run {
   const { count = 0, nextAt = Infinity } = draft.session.deadlines ?? {};
-  draft.change("runs", run, { deadlineAt });
   draft.update({ deadlines: { count: count + 1, nextAt: Math.min(nextAt, deadlineAt) } });
+  return draft.change("runs", run, { deadlineAt });
 }
 
 export function clearDeadline(draft: Draft, { id }: Run): void {
@@ -36,8 +51,8 @@ export function hasOverdue(draft: Draft): boolean {
 }
 
 /**
- * Gives each overdue run a `timeout` completion. These start out held, so the caller must go on to
- * hand out what is due.
+ * Gives each overdue run a completion that says it failed. These start out held, so the caller must
+ * go on to hand out what is due.
  */
 export function completeOverdue(draft: Draft, policy: Policy): void {
   if (!hasOverdue(draft)) return;
@@ -58,19 +73,27 @@ export function completeOverdue(draft: Draft, policy: Policy): void {
     clearDeadline(draft, run);
     leaveGroup(draft, draft.change("runs", run, { completed: true }));
   }
-  for (const run of overdue) addTimeout(draft, run, policy);
+  for (const run of overdue) addFailure(draft, run, policy);
 
   const { deadlines } = draft.session;
   const nextAt = runs[overdue.length]?.deadlineAt;
   if (deadlines && nextAt) draft.update({ deadlines: { ...deadlines, nextAt } });
 }
 
-function addTimeout(draft: Draft, run: Run, policy: Policy): void {
-  // The third part keeps this id apart from any that the run's own completion can have.
-  const id = JSON.stringify([run.id, null, "overdue"]);
+/** The third part keeps this id apart from any that the run's own completion can have. */
+export function overdueId(run: Run): string {
+  return JSON.stringify([run.id, null, "overdue"]);
+}
+
+function addFailure(draft: Draft, run: Run, policy: Policy): void {
+  const id = overdueId(run);
   if (draft.find("completions", id)) return;
-  const fields = { id, status: "timeout", findings: "", isOverdue: true } as const;
-  const completion = addCompletion(draft, run, policy, { ...fields, deadlineAt: run.deadlineAt });
+  const hasLapsed = run.lease !== null && run.deadlineAt !== run.lease.limit;
+  const cause: Pick<Completion, "status" | "deadlineAt"> = hasLapsed
+    ? { status: "error", deadlineAt: null }
+    : { status: "timeout", deadlineAt: run.deadlineAt };
+  const fields = { id, findings: "", isOverdue: true, ...cause };
+  const completion = addCompletion(draft, run, policy, fields);
   const hold = holdOn(draft, [completion]);
   if (hold) moveWithVerdict(draft, completion, { action: "hold", reason: hold.reason });
 }

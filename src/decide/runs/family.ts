@@ -6,7 +6,7 @@ import { invalidField } from "../refusals.ts";
 import { dropResult } from "./completions.ts";
 import { leaveGroup } from "./groups.ts";
 import { heldCompletions } from "./holds.ts";
-import { isAwaited, unsettledOf } from "./runs.ts";
+import { expectedRun, isAwaited, unsettledOf } from "./runs.ts";
 import { move } from "./states.ts";
 import { isAtOrAfter } from "./telling.ts";
 
@@ -18,8 +18,8 @@ export function adopt(draft: Draft, parentId: string, child: Run): void {
     draft.change("runs", parent, { children: [...parent.children, child.id] });
     return;
   }
-  const { cancelled = false, children = [] } = draft.find("expectedRuns", parentId) ?? {};
-  draft.put("expectedRuns", { id: parentId, cancelled, children: [...children, child.id] });
+  const expected = expectedRun(draft, parentId);
+  draft.put("expectedRuns", { ...expected, children: [...expected.children, child.id] });
 }
 
 function requireSoundChain(draft: Draft, parentId: string, child: Run): void {

@@ -1,6 +1,6 @@
 import type { RunFields } from "../../../schema/announce.ts";
 import { limits } from "../../../schema/constants.ts";
-import type { Completion, Run } from "../../../schema/state.ts";
+import type { Completion, Records, Run } from "../../../schema/state.ts";
 import type { RunDescription } from "../../../schema/tables/runs.ts";
 import type { Draft } from "../draft.ts";
 
@@ -36,9 +36,15 @@ function openingOf(text: string | undefined): string | undefined {
   return text?.slice(0, limits.subjectLength).toWellFormed() || undefined;
 }
 
+/** What is known of a run that has no record. */
+export function expectedRun(draft: Draft, id: string): Records["expectedRuns"] {
+  const nothing = { id, cancelled: false, children: [], erasedSpawn: null };
+  return draft.find("expectedRuns", id) ?? nothing;
+}
+
 /** Adds a run, with whatever a `cancel` or a child's `spawn` has said of it in advance. */
 export function addRun(draft: Draft, id: string, fields: RunDescription & Partial<Run>): Run {
-  const expected = draft.find("expectedRuns", id);
+  const { children, cancelled } = expectedRun(draft, id);
   const place = draft.enter();
   return draft.put("runs", {
     id,
@@ -53,12 +59,12 @@ export function addRun(draft: Draft, id: string, fields: RunDescription & Partia
     place: place.entry,
     groupAnnounceId: null,
     parent: null,
-    children: expected?.children ?? [],
+    children,
     replaces: null,
     replacedBy: null,
     deadlineAt: null,
     lease: null,
-    cancelled: expected?.cancelled ?? false,
+    cancelled,
     latest: null,
     lastSuccess: null,
     ...fields,

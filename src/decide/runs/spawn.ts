@@ -8,30 +8,44 @@ import { invalidField, requireReplay } from "../refusals.ts";
 import { openRound } from "../turns/lock.ts";
 import { cancelRuns } from "./cancel.ts";
 import { dropUnwanted } from "./completions.ts";
-import { clearDeadline, setDeadline } from "./deadlines.ts";
+import { clearDeadline, overdueId, renewLease, setDeadline } from "./deadlines.ts";
 import { adopt, isCancelled } from "./family.ts";
 import { joinGroup, leaveGroup } from "./groups.ts";
-import { addRun, describe, wasSpawned } from "./runs.ts";
+import { addRun, describe, expectedRun, isAwaited, wasSpawned } from "./runs.ts";
 
 type NewRun = RunFields & { run: string };
 
 export function spawn(draft: Draft, call: Call<"spawn">): Answer<"spawn"> {
   const { body, fingerprint } = call;
+  const { deadlineSeconds, leaseSeconds } = body;
+  const expected = expectedRun(draft, body.run);
+  if (expected.erasedSpawn !== null) {
+    const isRenewal = leaseSeconds !== undefined && expected.erasedSpawn === fingerprint;
+    if (isRenewal) return { snapshotSeq: 0, ended: "cancelled", replayed: true };
+    // The host has used the id again, for a new run.
+    draft.change("expectedRuns", expected, { cancelled: false, erasedSpawn: null });
+  }
+
   const known = draft.find("runs", body.run);
-  if (known && wasSpawned(known)) {
-    requireReplay(known, call, "run");
-    return { snapshotSeq: known.snapshotSeq, replayed: true };
-  }
-  if (known) {
-    // Its completion came first, so the run has already been judged without this call.
-    retire(draft, runToReplace(draft, body), known);
-    return { snapshotSeq: known.snapshotSeq, replayed: false };
-  }
-  const run = startRun(draft, body, { fingerprint, round: openRound(draft) });
-  if (!run.cancelled && body.deadlineSeconds !== undefined) {
-    setDeadline(draft, run, body.deadlineSeconds);
-  }
-  return { snapshotSeq: run.snapshotSeq, replayed: false };
+  const replayed = known !== undefined && wasSpawned(known);
+  if (replayed) requireReplay(known, call, "run");
+  // If its completion came first, the run has already been judged without this call.
+  else if (known) retire(draft, runToReplace(draft, body), known);
+  let run = known ?? startRun(draft, body, { fingerprint, round: openRound(draft) });
+
+  if (isAwaited(run) && !known && deadlineSeconds) run = setDeadline(draft, run, deadlineSeconds);
+  if (isAwaited(run) && leaseSeconds) run = renewLease(draft, run, leaseSeconds);
+  const ended = whyEnded(draft, run);
+  return { snapshotSeq: run.snapshotSeq, ...(ended && { ended }), replayed };
+}
+
+function whyEnded(draft: Draft, run: Run): Answer<"spawn">["ended"] {
+  if (run.cancelled) return "cancelled";
+  if (run.replacedBy !== null) return "replaced";
+  if (!run.completed) return undefined;
+  const status = run.latest ? undefined : draft.recall("completions", overdueId(run))?.status;
+  if (status === undefined) return "completed";
+  return status === "timeout" ? "overdue" : "lapsed";
 }
 
 /** Adds a run to its family and its group. `spawned` is absent where its completion came first. */
