@@ -34,6 +34,7 @@ export const withheldReasons = [
   "untold",
   "declined", // Only in rows that 0.2.0 stored.
   "late-findings",
+  "model-error",
 ] as const;
 
 export const message = z.strictObject({

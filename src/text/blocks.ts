@@ -1,6 +1,7 @@
 import type { CleanOptions } from "./clean.ts";
+import { isProviderError } from "./provider-errors.ts";
 import { scan } from "./scan.ts";
-import { tokenRemover } from "./silent.ts";
+import { tokenRemover, type WithoutTokens } from "./silent.ts";
 import { findTags } from "./tags.ts";
 
 export interface Block {
@@ -19,25 +20,32 @@ export interface ParsedTurn {
   hasToken: boolean;
   /** What was hidden on a guess. See `ParsedText`. */
   hidden: string[];
+  /** The remarks in brackets that came with a silence. The caller keeps them as private. */
+  remarks: string[];
+  /** The text was nothing but this error of a model's provider. `bare` is then empty. */
+  error: string | undefined;
 }
 
 /** A turn's `<message>` blocks and the text around them, cleaned. Empty and silent blocks are left out. */
 export function parseTurn(text: string, options: CleanOptions): ParsedTurn {
   const removeTokens = tokenRemover(options.silentTokens);
   const { stretches, hidden } = scan(text, findTags(text, options));
-  const blocks: Block[] = [];
+  const blocks: (Block & WithoutTokens)[] = [];
   let outside = "";
   for (const stretch of stretches) {
     if (stretch.to === undefined) outside += stretch.text;
     else blocks.push({ name: stretch.to, ...removeTokens(stretch.text) });
   }
   const bare = removeTokens(outside);
+  const error = blocks.length === 0 && isProviderError(bare.text) ? bare.text : undefined;
   return {
     blocks: blocks.filter((block) => block.text !== ""),
-    bare: bare.text,
+    bare: error ? "" : bare.text,
     bareHasToken: bare.hasToken,
     hasToken: bare.hasToken || blocks.some((block) => block.hasToken),
     hidden,
+    remarks: [bare, ...blocks].flatMap(({ remark }) => remark ?? []),
+    error,
   };
 }
 

@@ -1,5 +1,7 @@
 // A draft is cleaned like any text, but it stops at the first place whose meaning more text could change.
 import type { CleanOptions } from "./clean.ts";
+import { mayBecomeProviderError } from "./provider-errors.ts";
+import { mayBecomeRemark } from "./remarks.ts";
 import { scan } from "./scan.ts";
 import { settledLength } from "./settled.ts";
 import { SUBSTANCE, WRAPPING, withoutStart } from "./silent.ts";
@@ -40,7 +42,10 @@ export function visibleDraft(textSoFar: string, options: DraftOptions): string {
 
   const bare = stretches.map((stretch) => (stretch.to === undefined ? stretch.text : "")).join("");
   const find = tokenFinder(options.silentTokens);
-  const shown = withoutStart(beforePossibleToken(bare, find(bare)), find);
+  const found = find(bare);
+  const shown = withoutStart(beforePossibleToken(bare, found), find);
+  const settled = bare.slice(0, found.unfinishedAt);
+  if (mayBecomeRemark(settled, find(settled).spans) || mayBecomeProviderError(shown)) return "";
   const isOnlyWrapping =
     WRAPPING_SO_FAR.test(shown) || !SUBSTANCE.test(shown.replace(WRAPPING, ""));
   // A chunk can end between the two halves of an emoji.

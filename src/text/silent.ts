@@ -1,12 +1,15 @@
 // Takes silent tokens off the start and the end of a text. A token that is part of a sentence, as in
 // "Send NO_REPLY to stay quiet", or part of code, stays.
 import { NOUN } from "./mentions.ts";
+import { remarkOfSilence } from "./remarks.ts";
 import { holdsAt, matchAt } from "./search.ts";
 import { type Finder, type TokenSpan, tokenFinder } from "./tokens.ts";
 
 export interface WithoutTokens {
   text: string;
   hasToken: boolean;
+  /** The text was silence with this remark in brackets. See `remarks.ts`. */
+  remark?: string;
 }
 
 /** Anything but the space, quotes, emphasis, brackets and stops that models put around a token. */
@@ -55,6 +58,9 @@ export function tokenRemover(silentTokens: readonly string[]): (text: string) =>
   return (untrimmed) => {
     const whole = untrimmed.trim();
     const found = search(whole);
+    const emphatic = found.spans.filter((span) => isEmphatic(whole, span));
+    const remark = remarkOfSilence(whole, emphatic);
+    if (remark) return { text: "", hasToken: true, remark };
     if (found.spans.length === 0) return { text: whole, hasToken: false };
     // Most of the steps below leave the text as it is, so one search serves them.
     const find: Finder = (text) => (text === whole ? found : search(text));

@@ -40,6 +40,10 @@ const withheld: Record<Withheld["reason"], LabelAndWhy> = {
     "The parent did not tell this result. Its findings were written for the parent.",
   ],
   declined: ["Declined", "The parent was asked for this result, and held that it had told it."],
+  "model-error": [
+    "Model error",
+    "This is the error of a failed call to the model, and no reply. Its round counts as interrupted.",
+  ],
   "late-findings": [
     "Late findings",
     "These came under the id of a result that was already settled.",

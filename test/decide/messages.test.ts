@@ -35,8 +35,8 @@ test("with no round, nothing is a duplicate", () => {
 });
 
 test.each([
-  ["a chat", {}, "Hi."],
-  ["an edit", { operation: "edit" }, "Hi."],
+  ["a chat", { destinations: { ops: CHAT } }, "Hi."],
+  ["an edit", { operation: "edit", destinations: { ops: CHAT } }, "Hi."],
   ["a host with no blocks", { policy: { replyRule: "never" } }, '<message to="ops">Hi.</message>'],
   ["an agent", { to: AGENT }, '<think>x</think><message to="ops">Hi.</message>'],
 ])("the text that is sent to %s", (_name, more, text) => {

@@ -2,6 +2,7 @@ import type { Answer, Input } from "../../../schema/hooks/index.ts";
 import { messages } from "../../decide/delivery/messages.ts";
 import { toMessage, toPolicy } from "./bodies.ts";
 import { exactJudge } from "./judge.ts";
+import { toRoutes } from "./routes.ts";
 import { type KnownRound, SCRATCH_ROUND, scratchDraft } from "./scratch.ts";
 
 /** `messages` without the service. */
@@ -11,7 +12,8 @@ export function decideMessage(call: Input<"messages">, known: KnownRound): Answe
   // The journal keeps a message as it was cleaned, so a repeated call is cleaned to compare it.
   const earlier = known.messages.find(({ id }) => id === message.id);
   const draft = scratchDraft(earlier ? { ...known, messages: [] } : known, policy, exactJudge);
-  const body = { ...message, session: "", round: SCRATCH_ROUND };
+  const destinations = toRoutes(call.destinations ?? {});
+  const body = { ...message, destinations, session: "", round: SCRATCH_ROUND };
   const scratchCall = { hook: "messages", body, policy, fingerprint: "", size: 0 } as const;
   const { seq, state, ...answer } = messages(draft, scratchCall);
   const isReplay = earlier !== undefined && earlier.text === answer.text;

@@ -2,7 +2,6 @@ import type { Call } from "../../../schema/call.ts";
 import type { Answer, Body } from "../../../schema/hooks/index.ts";
 import { sameRoute, userAt } from "../../../schema/routes.ts";
 import type { Completion, MessageRecord, Round, WithheldRecord } from "../../../schema/state.ts";
-import { parseText } from "../../text/clean.ts";
 import type { Draft } from "../draft.ts";
 import { conflict, requireReplay } from "../refusals.ts";
 import { announcesOf } from "../runs/announces.ts";
@@ -13,6 +12,7 @@ import { openRound, renewLease } from "../turns/lock.ts";
 import { answeredByTwin } from "../turns/twins.ts";
 import { recordMessage } from "./edits.ts";
 import { clearMadeGood } from "./failures.ts";
+import { type MessageText, readMessageText } from "./message-text.ts";
 import {
   type MessageContent,
   sameAsLatest,
@@ -20,10 +20,9 @@ import {
   sentBeforeFailure,
 } from "./repeats.ts";
 import { keepHidden, withhold } from "./rows.ts";
-import { cleaning, type Grounds } from "./wording.ts";
+import type { Grounds } from "./wording.ts";
 
 type MessageReason = NonNullable<Answer<"messages">["reason"]>;
-type Parsed = ReturnType<typeof parseText>;
 
 export function messages(draft: Draft, call: Call<"messages">): Answer<"messages"> {
   const earlier = replay(draft, call);
@@ -31,15 +30,21 @@ export function messages(draft: Draft, call: Call<"messages">): Answer<"messages
 
   const { body, fingerprint } = call;
   const round = roundOf(draft, body);
-  const parsed = parse(call);
+  const parsed = readMessageText(call);
   const { id, to, kind, files, payload = null } = body;
   const common = { text: parsed.text, fingerprint, round: round?.id ?? null };
   keepHidden(draft, parsed.hidden, { to, round: common.round });
 
   const objection = objectionTo(draft, call, round, parsed);
+  // Where nothing else is left of the text, its first kept piece stands for the message.
+  const instead = objection?.reason === "silent" ? parsed.kept[0] : undefined;
+  for (const piece of parsed.kept) {
+    if (piece !== instead) withhold(draft, { ...piece, round: common.round });
+  }
   if (objection) {
     const { reason, grounds } = objection;
-    const kept = withhold(draft, { ...common, id, to, kind, files, payload, reason }, grounds);
+    const fields = { ...common, id, to, kind, files, payload, reason, ...instead };
+    const kept = withhold(draft, fields, grounds);
     const reopened = round && reason === "cancelled" ? reopenAdvised(draft, round) : [];
     return { ...withholding(kept, false), announces: announcesIfAny(draft, reopened, false) };
   }
@@ -59,20 +64,16 @@ function roundOf(draft: Draft, body: Body<"messages">): Round | undefined {
   return round;
 }
 
-/** Cleans a text for a user. A text for another agent is left as it was written. */
-function parse({ body, policy }: Call<"messages">): Parsed {
-  if (!userAt(body.to)) return { text: body.text, hasToken: false, hidden: [] };
-  return parseText(body.text, cleaning(policy));
-}
-
 function objectionTo(
   draft: Draft,
   call: Call<"messages">,
   round: Round | undefined,
-  { text, hasToken }: Parsed,
+  { text, hasToken, kept }: MessageText,
 ): { reason: MessageReason; grounds?: Grounds } | undefined {
   const { to, kind, operation, files, payload = null } = call.body;
   if (round?.cancelled && operation !== "reaction") return { reason: "cancelled" };
+  // Sent without its withheld text, an edit would blank the message.
+  if (operation === "edit" && text === "" && kept.length > 0) return { reason: "silent" };
   if (!userAt(to) || kind === "system" || operation !== undefined) return undefined;
 
   const isOnlyText = kind === "chat" && files.length === 0 && payload === null;
@@ -114,7 +115,7 @@ function replay(draft: Draft, call: Call<"messages">): Answer<"messages"> | unde
   if (row.source !== "sent") return sending(draft, row, reopened, true);
   // The host reported this send itself, so its row was never cleaned.
   if (row.text !== text || !sameRoute(row.to, to)) throw conflict("id");
-  return sending(draft, { ...row, text: parse(call).text }, reopened, true);
+  return sending(draft, { ...row, text: readMessageText(call).text }, reopened, true);
 }
 
 function sending(

@@ -4,7 +4,7 @@ import { userAt } from "../../../schema/routes.ts";
 import type { WithheldRecord } from "../../../schema/state.ts";
 import type { ParsedTurn } from "../../text/blocks.ts";
 import type { Reply } from "../delivery/replies.ts";
-import { rowsOf, withhold } from "../delivery/rows.ts";
+import { keepHidden, rowsOf, withhold } from "../delivery/rows.ts";
 import type { Grounds } from "../delivery/wording.ts";
 import { readBareText } from "./scratchpad.ts";
 import { hasAnswer } from "./standing.ts";
@@ -16,6 +16,14 @@ export interface OwedText {
   to: Route;
   text: string;
   rule: string | null;
+}
+
+/** Stores what cleaning took out of the text, where it may have been meant for the user. */
+export function keepCleanedOut(turn: TurnEnd, { hidden, remarks, error }: ParsedTurn): void {
+  const { draft, round } = turn;
+  keepHidden(draft, hidden, { to: round.origin, round: round.id });
+  if (remarks.length > 0) keepBack(turn, "private", round.origin, remarks.join("\n\n"));
+  if (error) keepBack(turn, "model-error", round.origin, error);
 }
 
 function nudgedText({ draft, round }: TurnEnd): WithheldRecord | undefined {

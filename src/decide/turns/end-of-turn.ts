@@ -1,13 +1,12 @@
 import type { Call } from "../../../schema/call.ts";
 import type { Answer } from "../../../schema/hooks/index.ts";
 import { parseTurn } from "../../text/blocks.ts";
-import { keepHidden } from "../delivery/rows.ts";
 import { cleaning } from "../delivery/wording.ts";
 import type { Draft } from "../draft.ts";
 import { askForUntold } from "../runs/ask.ts";
 import { settle } from "../runs/settle.ts";
 import { verifySilence } from "../runs/silence.ts";
-import { deliverBare, owedUnlessWithheld, setAside } from "./bare.ts";
+import { deliverBare, keepCleanedOut, owedUnlessWithheld, setAside } from "./bare.ts";
 import { dispatchBlocks } from "./blocks.ts";
 import { returnResults } from "./cancel.ts";
 import { closeRound } from "./close.ts";
@@ -18,16 +17,18 @@ import { recordSent } from "./sent.ts";
 export function endOfTurn(draft: Draft, call: Call<"end-of-turn">): Answer<"end-of-turn"> {
   const earlier = replayOf(draft, call);
   if (earlier) return earlier;
-  const turn = beginTurnEnd(draft, call);
+  const parsed = parseTurn(call.body.text, cleaning(call.policy));
+  // A provider's error in place of a text shows that the model failed, whatever the host says.
+  const interrupted = call.body.interrupted || parsed.error !== undefined;
+  const turn = beginTurnEnd(draft, { ...call, body: { ...call.body, interrupted } });
   const { body, policy, round } = turn;
   const mayNudge = body.attempt === 1 && !body.interrupted && !round.cancelled;
 
   // 1. Record what the host already sent by itself.
   recordSent(turn);
 
-  // 2. Clean the text, and dispatch its blocks, less those that repeat a reply.
-  const parsed = parseTurn(body.text, cleaning(policy));
-  keepHidden(draft, parsed.hidden, { to: round.origin, round: round.id });
+  // 2. Keep what cleaning took out, and dispatch the blocks, less those that repeat a reply.
+  keepCleanedOut(turn, parsed);
   const carriers = dispatchBlocks(turn, parsed.blocks);
 
   // 3. Withhold the bare text where there is a reason to.

@@ -1,0 +1,97 @@
+// Hosts often pass a failed model call's error on as if the model had written it. A text counts as
+// such an error only if that is all it is, so that a reply which explains one still goes out.
+import { escapeRegExp } from "./search.ts";
+
+/** What these start is an error, whatever else is on their line. */
+const STARTS = [
+  // Claude Code and Codex.
+  ...["API Error:", "API Error (", "Claude AI usage limit reached", "You've hit your limit ·"],
+  ...["Invalid API key ·", "Not logged in ·", "Failed to authenticate. API Error"],
+  ...["stream disconnected before completion:", "exceeded retry limit, last status:"],
+  // OpenClaw, Hermes, nanobot and pi.
+  ...["Agent failed before reply:", "LLM request failed", "LLM request rejected", "LLM error"],
+  ...["LLM request timed out", "API call failed after", "Error calling LLM:", "Retry failed after"],
+  // The providers' libraries.
+  ...["AI_APICallError", "AI_RetryError", "[GoogleGenerativeAI Error]", "Provider returned error"],
+  // The providers' own sentences.
+  "Rate limit reached for gpt",
+  "Incorrect API key provided:",
+  "You exceeded your current quota, please check your plan",
+  "This model's maximum context length is",
+  "Your credit balance is too low to access the",
+  "The model is overloaded. Please try again later",
+  "The server had an error while processing your request",
+  "An error occurred while processing your request. You can retry",
+];
+/** These are errors only with nothing after them. */
+const WHOLE = ["Prompt is too long", "Credit balance is too low"];
+const LIBRARIES = [
+  "openai.",
+  "anthropic.",
+  "litellm.",
+  "groq.",
+  "google.api_core.",
+  "google.genai.",
+];
+
+const STATUS = "[45]\\d\\d";
+const ERROR_TYPE =
+  "(?:overloaded|rate_limit|authentication|invalid_request|permission|not_found|billing|api|server)_error|insufficient_quota|rate_limit_exceeded|context_length_exceeded|invalid_api_key|model_not_found|content_filter|RESOURCE_EXHAUSTED|UNAVAILABLE|Provider returned error";
+
+/** What a host or a runtime puts first: a warning sign, "Error:", or the name of an exception. */
+const LEAD = /^(?:[⚠❌🚨]\ufe0f?\s*|\[?(?:\w{0,30}Error|ERROR)\]?: ?){0,3}/u;
+const ONE_LINE = new RegExp(
+  `^(?:${[
+    ...STARTS.map(escapeRegExp),
+    `(?:${WHOLE.join("|")})\\.?$`,
+    `(?:${LIBRARIES.map(escapeRegExp).join("|")})[\\w.]+:`,
+    `(?:HTTP )?${STATUS}:? (?:status code \\(no body\\)|(?:${ERROR_TYPE})\\b|(?:${STARTS.map(escapeRegExp).join("|")}))`,
+    "Error code: [45]\\d\\d - \\W",
+    "Failed after \\d+ attempts\\. Last error:",
+    "An error occurred \\(\\w+\\) when calling the (?:InvokeModel|Converse)",
+  ].join("|")})`,
+  "u",
+);
+/** "API Error: 401 means that…" speaks of an error, and so do "LLM errors are…" and its like. */
+const EXPLAINS = new RegExp(
+  `^(?:API Error:? ?(?:${STATUS}|\\(.{1,40}\\))?|LLM [a-z ]{5,17}?|AI_\\w+)(?:s\\b|,? (?:means|is|was|are|usually|indicates|happens|occurs|comes|shows|appears|[–—]) )`,
+);
+const STATUS_FIRST = new RegExp(`^(?:HTTP |Error code: )?${STATUS}\\b`);
+const ERROR_KEY = /["']error["']\s*:/;
+const PROVIDERS_TYPE = new RegExp(`["'](?:${ERROR_TYPE})["']`);
+/** A body of JSON ends the error, unless Claude Code adds its hint. */
+const BODY_END = /[}\])]\.?(?: ·.*)?$/;
+const LOG_HINT = /\s+Logs: openclaw logs.*$/;
+
+/** Whether a cleaned text is nothing but the error of a call to a model. */
+export function isProviderError(text: string): boolean {
+  const { whole, rest } = withoutLead(text.replace(LOG_HINT, ""));
+  const body = whole.search(/[{[]\s*\{?\s*["']/);
+  const head = body < 0 ? whole : whole.slice(0, body);
+  if (head.trimEnd().includes("\n") || EXPLAINS.test(whole)) return false;
+  if (body >= 0 && !BODY_END.test(whole.slice(whole.lastIndexOf("\n") + 1))) return false;
+  if (ONE_LINE.test(whole) || ONE_LINE.test(rest)) return true;
+  // Anyone's API may answer with an error in JSON, so this one must show a provider's type of error.
+  const isBare = /^[{[]/.test(rest) || STATUS_FIRST.test(rest);
+  return isBare && ERROR_KEY.test(rest) && PROVIDERS_TYPE.test(rest);
+}
+
+const OPENINGS = [
+  ...[...STARTS, ...WHOLE, ...LIBRARIES],
+  ...["Error code: ", "Failed after ", "An error occurred (", "HTTP 4", "HTTP 5"],
+];
+const UNFINISHED_LEAD = /^(?:\[?\w{0,35}\]?|[45]\d\d\b(?:.*|.{0,40}\{[\s\S]*)|\[?\s*\{[\s\S]*)$/;
+
+/** Whether a text that is still streaming may yet turn out to be such an error. */
+export function mayBecomeProviderError(textSoFar: string): boolean {
+  if (isProviderError(textSoFar)) return true;
+  const { whole, rest } = withoutLead(textSoFar);
+  const opens = (text: string): boolean =>
+    OPENINGS.some((opening) => opening.startsWith(text) || text.startsWith(opening));
+  return opens(whole) || opens(rest) || UNFINISHED_LEAD.test(rest);
+}
+
+function withoutLead(text: string): { whole: string; rest: string } {
+  const whole = text.replace(/^[⚠❌🚨]\ufe0f?\s*/u, "");
+  return { whole, rest: whole.replace(LEAD, "") };
+}
