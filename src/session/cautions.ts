@@ -12,6 +12,7 @@ const BY_REASON: Record<WithheldRecord["reason"], Caution | undefined> = {
   scratchpad: "not-a-reply",
   private: "not-a-reply",
   hidden: "not-a-reply",
+  "model-error": "not-a-reply",
   nudged: "other-answer",
   cancelled: "cancelled",
   "unknown-destination": "for-someone-else",

@@ -94,6 +94,8 @@ export const XML_FORMS: readonly XmlForm[] = [
     kind: "context",
     spellings: words("relevant-memories relevant_memories active_memory_plugin previous_response"),
   },
+  // Gemini CLI's summary of a compacted history.
+  { kind: "context", spellings: ["state_snapshot"] },
   // NanoClaw. Its inbound <message> is in `INBOUND_MESSAGE`.
   {
     kind: "context",
@@ -173,10 +175,11 @@ export const LITERAL_FORMS: readonly LiteralForm[] = [
       ...words("<|python_tag|> <|python_start|>"), // Llama
       ...words("[TOOL_CALLS] <|tool_call|> <|function_call|>"), // Mistral, Granite, GigaChat
       ...words("<|im_start|>user <|im_start|>system <|im_start|>tool <start_of_turn>user"),
+      ...words("<|start_header_id|>user <|start|>user <|user|> <|User|>"),
     ],
     closers: words(`
       <|end|> <|call|> <|return|> <|eom|> <|eot|> <|eom_id|> <|eot_id|> <|python_end|> <|/tool_call|>
-      <|im_end|> <|end_of_text|> <end_of_turn> <turn|>`),
+      <|im_end|> <|end_of_text|> <end_of_turn> <turn|> <|assistant|> <|Assistant|>`),
   },
 
   section("context", "openclaw", [

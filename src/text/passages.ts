@@ -1,5 +1,5 @@
 // A passage is markup that has no tags: whole lines that are recognised by how they start.
-import { escapeRegExp } from "./search.ts";
+import { escapeRegExp, type Span } from "./search.ts";
 
 interface PassageForm {
   /** What the first line starts with. */
@@ -50,6 +50,13 @@ const PASSAGE_FORMS: readonly PassageForm[] = [
   // OpenClaw writes earlier tool calls this way for some models, and those models copy it.
   { starts: ["[Tool Call: "], rest: `${LINE}(?:\\r?\\nArguments:${LINE}${INDENTED_LINES})?` },
   { starts: ["[Tool Result for ID"], rest: `${LINE}${PARAGRAPH}` },
+  // The logs of tool calls that n8n and LangChain write.
+  { starts: ["Calling "], rest: `[\\w-]+ with input: ?\\{${LINE}` },
+  { starts: ["Invoking: `"], rest: `[\\w-]+\` with \`${LINE}` },
+  {
+    starts: ["Action: "],
+    rest: `[\\w-]+\\r?\\nAction Input:${LINE}(?:\\r?\\nObservation:${LINE})?`,
+  },
   // NanoClaw's nudge.
   { starts: ["<system>Your response was not delivered"], rest: ".{0,1000}?</system>" },
   // Llama's call is bare JSON. After other text it may be an example, unless a closer follows it.
@@ -68,7 +75,7 @@ const ANY_FORM = PASSAGE_FORMS.map(
 const PASSAGE = new RegExp(`^(?:${ANY_FORM.join("|")})`, "gm");
 
 /** Where each passage starts and ends, in code or not, from left to right. */
-export function findPassages(text: string): { start: number; end: number }[] {
+export function findPassages(text: string): Span[] {
   return [...text.matchAll(PASSAGE)].map(({ 0: whole, index }) => ({
     start: index,
     end: index + whole.length,

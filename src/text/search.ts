@@ -1,3 +1,9 @@
+/** A stretch of a text. */
+export interface Span {
+  start: number;
+  end: number;
+}
+
 /** Whether a sticky pattern matches at that place. */
 export function holdsAt(sticky: RegExp, text: string, index: number): boolean {
   sticky.lastIndex = index;

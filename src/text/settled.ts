@@ -1,11 +1,14 @@
 // Finds how much of a streaming text is settled, which means that no further text can change what
 // its markup means.
+import { unfinishedCitationAt } from "./citations.ts";
 import { type Code, findCode } from "./code.ts";
 import { unfinishedLiteralAt } from "./literals.ts";
 import { PASSAGE_STARTS } from "./passages.ts";
 import { holdsAt } from "./search.ts";
 import type { Tag } from "./tags.ts";
 import { byStart } from "./tags.ts";
+import { unfinishedToolLogAt } from "./tool-logs.ts";
+import { possibleTranscriptAt } from "./transcripts.ts";
 import { type TagOptions, unfinishedXmlAt } from "./xml.ts";
 
 const CODE_MARKS = /`+|~{3,}/g;
@@ -20,6 +23,9 @@ export function settledLength(text: string, tags: readonly Tag[], options: TagOp
     unfinishedXmlAt(text, options),
     unfinishedLiteralAt(text),
     unfinishedPassageAt(text),
+    unfinishedCitationAt(text),
+    unfinishedToolLogAt(text),
+    possibleTranscriptAt(text),
     firstDoubtfulTag(text, tags)?.start ?? text.length,
   );
   // Step back if that position is inside a tag. The last "[" of "[e~[" could also start "[THINK]".

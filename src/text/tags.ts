@@ -1,8 +1,11 @@
+import { findCitations } from "./citations.ts";
 import type { MarkupKind } from "./forms.ts";
 import { findLiterals } from "./literals.ts";
 import { markMentions } from "./mentions.ts";
 import { findPassages } from "./passages.ts";
 import { holdsAt } from "./search.ts";
+import { findToolLogs } from "./tool-logs.ts";
+import { findTranscripts } from "./transcripts.ts";
 import { findXmlTags, type TagOptions } from "./xml.ts";
 
 /** Something that looks like markup. Whether it is, `scan` decides from what surrounds it. */
@@ -36,6 +39,7 @@ export function isHiding({ kind }: Tag): boolean {
 const AFTER_CODE_MARK = /(?<=[`~]\s{0,2})/y;
 const BEFORE_CODE_MARK = /\s{0,2}[`~]/y;
 const PASSAGE = { kind: "context", name: ":passage", role: "lone", isGuess: true } as const;
+const CITATION = { kind: "marker", name: ":citation", role: "lone" } as const;
 
 /** Everything that looks like markup, in code or not, from left to right. */
 export function findTags(text: string, options: TagOptions): Tag[] {
@@ -46,8 +50,12 @@ export function findTags(text: string, options: TagOptions): Tag[] {
       holdsAt(AFTER_CODE_MARK, text, tag.start) &&
       (tag.to !== undefined || holdsAt(BEFORE_CODE_MARK, text, tag.end));
   }
-  const passages = findPassages(text).map((place) => ({ ...PASSAGE, ...place }));
-  return [...passages, ...tags].sort(byStart);
+  const passages = [...findPassages(text), ...findTranscripts(text), ...findToolLogs(text)];
+  return [
+    ...passages.map(({ start, end }) => ({ ...PASSAGE, start, end })),
+    ...findCitations(text).map((span) => ({ ...CITATION, ...span })),
+    ...tags,
+  ].sort(byStart);
 }
 
 export function byStart(a: { start: number }, b: { start: number }): number {

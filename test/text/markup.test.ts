@@ -108,6 +108,23 @@ describe("ordinary text", () => {
     "[SILENT-mode] is on.",
     "[Silent Night](https://example.com) is a carol.",
     "Silent.",
+    "The line [CONTEXT COMPACTION - REFERENCE ONLY] marks a shortened history.",
+    "[CONTEXT COMPACTION] is what Hermes writes there.",
+    "<details>\n<summary>1. Prices</summary>\nNone.\n</details>",
+    "Used tools: a saw and two clamps.",
+    "n8n adds [Used tools: …] to its memory.",
+    "[Tool use: a guide](https://example.com/tools)",
+    "Action: call the plumber\nOwner: Bo",
+    "Calling Bo with input from the team is next.",
+    "Marks like 【4:0†source】 come from file search.",
+    'Remove "[cite: 3]" and the [web:1] marker.',
+    "【重要】See [1] and <cite>Ulysses</cite>.",
+    "Human: Where is the station?\nRobot: On the left.",
+    "Human: Hello.\n\nAssistant: Hi.",
+    "Here is a short dialogue.\n\nHuman: Hello.\n\nAssistant: Hi.",
+    "Dog: 78\n\nHuman: 46",
+    "Your login is ready.\n\nUser: admin",
+    "Check this.\n\nuser accounts expire soon.",
   ])("%j is unchanged", (text) => expect(parseText(text, options)).toEqual(shows(text)));
 
   test("a tag that a block mentions stays in it", () => {
