@@ -2,7 +2,7 @@
 import * as z from "zod";
 import { attentionCounts, attentionItem } from "./attention.ts";
 import { attentionKinds } from "./constants.ts";
-import { answeredRoute, row } from "./message.ts";
+import { answeredRoute, route, row } from "./message.ts";
 import { receiverStatus } from "./receiver.ts";
 import { citedRow, citedRun, entry } from "./timeline.ts";
 import { choice, id, name } from "./values.ts";
@@ -110,6 +110,13 @@ export const reads = {
   erase: {
     query: z.strictObject({ session: name }),
     answer: z.object({ erased: z.boolean() }),
+  },
+  eraseChat: {
+    query: route.omit({ threadId: true }),
+    answer: z.object({
+      sessions: z.int().describe("How many sessions held something of the chat"),
+      more: z.boolean().describe("Other sessions may still do so. Repeat the call"),
+    }),
   },
 };
 

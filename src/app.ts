@@ -5,7 +5,7 @@ import { claudeCode } from "../functions/claude-code.ts";
 import { completionAnnounce } from "../functions/completion-announce.ts";
 import { dismiss } from "../functions/dismiss.ts";
 import { endOfTurn } from "../functions/end-of-turn.ts";
-import { erase } from "../functions/erase.ts";
+import { chatErase, erase } from "../functions/erase.ts";
 import { health } from "../functions/health.ts";
 import { inspector } from "../functions/inspector.ts";
 import { judge } from "../functions/judge.ts";
@@ -55,6 +55,7 @@ export function serviceApp(): App {
       receiver,
       receiverResume,
       erase,
+      chatErase,
       sessionKeys,
       judge,
     ],

@@ -1,6 +1,9 @@
 import { integer, sqliteTable, text } from "drizzle-orm/sqlite-core";
 
-/** One row, which says where in `sessions_by_activity` the retention job should continue. */
+/**
+ * Unused. A migration may not drop a table that the Worker before it writes to, and 0.2.0's
+ * retention job writes here.
+ */
 export const sweep = sqliteTable("sweep", {
   id: integer().primaryKey(),
   tenant: text().notNull(),

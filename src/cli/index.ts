@@ -8,6 +8,7 @@ import { connect } from "./connect.ts";
 import { demo } from "./demo.ts";
 import { dismiss } from "./dismiss.ts";
 import { doctor } from "./doctor.ts";
+import { erase } from "./erase.ts";
 import { keys } from "./keys.ts";
 import { migrate } from "./migrate.ts";
 import { receiver } from "./receiver.ts";
@@ -39,6 +40,7 @@ const commands = [
   stats,
   release,
   dismiss,
+  erase,
   receiver,
   doctor,
 ];

@@ -9,7 +9,7 @@ import { mergePolicies } from "./degraded/bodies.ts";
 import { failOpenHooks } from "./fail-open/index.ts";
 import { Journal } from "./journal.ts";
 import { observingHooks } from "./observe.ts";
-import { callRoute, createReads, type Reads } from "./reads.ts";
+import { callRoute, createReads, eraseChat, type Reads } from "./reads.ts";
 import { openRound, runRound } from "./round/index.ts";
 import { OpenRounds } from "./round/open-rounds.ts";
 import type { OpenRound, OpenRoundOptions, RoundOptions, RoundResult } from "./round/types.ts";
@@ -44,6 +44,14 @@ export interface Client extends OpenHooks {
   readonly read: Reads;
   /** Throws a `ReplyonceError` on failure. */
   erase(query: QueryInput<"erase">): Promise<ReadAnswer<"erase">>;
+  /**
+   * Erases everything of one chat from the service, and says in how many sessions it was. Throws a
+   * `ReplyonceError` on failure.
+   *
+   * @example
+   * await client.eraseChat({ channelType: "telegram", platformId: 7001 });
+   */
+  eraseChat(chat: QueryInput<"eraseChat">): Promise<{ sessions: number }>;
   /**
    * Pushes events again to a receiver that was given up on. Throws a `ReplyonceError` on failure.
    *
@@ -101,6 +109,7 @@ export function createClient(options: ClientOptions): Client {
       connection.forget(query.session);
       return callRoute(transport, "erase", query);
     },
+    eraseChat: (chat) => eraseChat(transport, chat),
     resumeReceiver: () => callRoute(transport, "resumeReceiver"),
     sessionKey: (input) =>
       transport.request({

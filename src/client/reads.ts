@@ -64,6 +64,7 @@ const ROUTES = {
   health: { method: "GET", path: "/health", expected: "status" },
   receiver: { method: "GET", path: "/v1/receiver", expected: "state" },
   resumeReceiver: { method: "POST", path: "/v1/receiver/resume", expected: "state" },
+  eraseChat: { method: "DELETE", path: "/v1/chats", expected: "sessions" },
   erase: { method: "DELETE", path: "/v1/sessions", expected: "erased" },
 } as const;
 
@@ -88,4 +89,16 @@ export function createReads(transport: Transport): Reads {
     receiver: () => callRoute(transport, "receiver"),
     health: () => callRoute(transport, "health"),
   };
+}
+
+/** One call erases a chat from a limited number of sessions, so this repeats it until none is left. */
+export async function eraseChat(
+  transport: Transport,
+  { channelType, platformId }: QueryInput<"eraseChat">,
+): Promise<{ sessions: number }> {
+  for (let sessions = 0; ; ) {
+    const answer = await callRoute(transport, "eraseChat", { channelType, platformId });
+    sessions += answer.sessions;
+    if (!answer.more) return { sessions };
+  }
 }

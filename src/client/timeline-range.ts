@@ -39,7 +39,9 @@ export async function readRange(
   for (let after = start; after < last; ) {
     const limit = Math.min(LARGEST_PAGE, last - after);
     const page = await reads.timeline({ session, after, limit });
-    const { entries, cited = [], citedRuns = [], next } = page;
+    const { cited = [], citedRuns = [], next } = page;
+    // Where some entries have been erased, a page reaches further than its length.
+    const entries = page.entries.filter(({ entry }) => entry <= last);
     range = joined(range, { entries, cited, citedRuns });
     if (next === undefined || entries.length === 0) break;
     after = next;

@@ -10,6 +10,7 @@ export function noteChats(draft: Draft): void {
   const routes = [
     ...[...valuesOf(records, "rounds"), ...valuesOf(records, "runs")].map((one) => one.origin),
     ...[...valuesOf(records, "messages"), ...valuesOf(records, "withheld")].map((one) => one.to),
+    ...valuesOf(records, "completions").map((one) => one.description?.origin),
   ];
   for (const route of routes) {
     const { chats } = draft.session;

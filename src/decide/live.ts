@@ -117,7 +117,8 @@ export function whatIsLive(state: SessionState): Live {
     completions: [...new Set(completions.map((completion) => completion.id))],
     groups: inMemory("groups", groups),
     groupAnnounces: inMemory("groupAnnounces", groupAnnounces),
-    afterSeq: session.lastSeq - kept.length,
+    // Erasing leaves gaps in `seq`, so the rows cannot just be counted back.
+    afterSeq: (kept.at(-1)?.seq ?? session.lastSeq + 1) - 1,
     sentUntil: rows
       .slice(kept.length)
       .reduce((at, row) => Math.max(at, row.sentAt), session.live.sentUntil),

@@ -1,6 +1,8 @@
 // One SQLite connection. A Node process calls it directly, and a local Worker through src/dev.
 import { setTimeout as sleep } from "node:timers/promises";
 import type Libsql from "libsql";
+import { erasesText } from "../store/erasing/sql.ts";
+import { Rewriter } from "./rewriter.ts";
 
 export interface Executed {
   columns: string[];
@@ -11,7 +13,7 @@ export interface Executed {
 interface Prepared {
   statement: Libsql.Statement;
   columns: string[];
-  isDelete: boolean;
+  isErasure: boolean;
 }
 
 const PREPARED_KEPT = 500;
@@ -42,25 +44,27 @@ export async function whenUnlocked<T>(transaction: () => T): Promise<T> {
 export class Sqlite {
   readonly #db: Libsql.Database;
   readonly #prepared = new Map<string, Prepared>();
-  #hasDeleted = false;
+  readonly #rewriter: Rewriter;
+  #hasErased = false;
   #checkpointRetry: NodeJS.Timeout | undefined;
 
   constructor(db: Libsql.Database) {
     this.#db = db;
+    this.#rewriter = new Rewriter(db, () => this.emptyLog());
   }
 
   execute(sql: string, args: unknown[] = []): Executed {
     // libsql's prepared statements outlive their connection's `close`.
     if (!this.#db.open) throw new Error("The database is closed.");
-    const { statement, columns, isDelete } = this.#prepare(sql);
+    const { statement, columns, isErasure } = this.#prepare(sql);
     try {
       if (columns.length > 0) {
         const rows = statement.all(args) as unknown[][];
-        this.#hasDeleted ||= isDelete && rows.length > 0;
+        this.#hasErased ||= isErasure && rows.length > 0;
         return { columns, rows, changes: 0 };
       }
       const { changes } = statement.run(args);
-      this.#hasDeleted ||= isDelete && changes > 0;
+      this.#hasErased ||= isErasure && changes > 0;
       return { columns, rows: [], changes };
     } catch (error) {
       if (isLockedOut(error)) this.#abandon(statement, args);
@@ -75,7 +79,10 @@ export class Sqlite {
       return work();
     } finally {
       if (this.#db.open && this.#db.inTransaction) this.#db.exec("rollback");
-      if (this.#hasDeleted) this.emptyLog();
+      if (this.#hasErased) {
+        this.emptyLog();
+        this.#rewriter.request();
+      }
     }
   }
 
@@ -84,7 +91,7 @@ export class Sqlite {
    * of deleted rows. Another process's read or a full disk can prevent it, so it is retried.
    */
   emptyLog(): void {
-    this.#hasDeleted = false;
+    this.#hasErased = false;
     clearTimeout(this.#checkpointRetry);
     if (this.#checkpoint()) return;
     this.#checkpointRetry = setTimeout(() => this.emptyLog(), CHECKPOINT_RETRY_MS).unref();
@@ -92,6 +99,7 @@ export class Sqlite {
 
   /** Leaves every commit in the one file, so that a copy of it is a whole backup. */
   close(): void {
+    this.#rewriter.close();
     clearTimeout(this.#checkpointRetry);
     this.#checkpoint();
     this.#prepared.clear();
@@ -128,7 +136,7 @@ export class Sqlite {
     const statement = this.#db.prepare(sql);
     const columns = statement.columns().map(({ name }) => name);
     if (columns.length > 0) statement.raw(true);
-    const prepared = { statement, columns, isDelete: /^\s*delete\b/i.test(sql) };
+    const prepared = { statement, columns, isErasure: erasesText(sql) };
     if (this.#prepared.size >= PREPARED_KEPT) this.#prepared.clear();
     this.#prepared.set(sql, prepared);
     return prepared;

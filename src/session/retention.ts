@@ -1,56 +1,52 @@
-// The scheduled job: it erases sessions that have long been idle and owe nothing.
+// Erases parts of sessions: what has outlived the retention period, or all that belongs to one chat.
+// Neither calls a session. They write as any other writer may, and a session's next commit finds
+// that its version has changed.
 import type { Env } from "../../schema/caller.ts";
-import { defaultPolicy } from "../../schema/constants.ts";
-import { resolvePolicy } from "../../schema/policy.ts";
+import { subrequestsOf } from "../../schema/jobs.ts";
+import type { ReadAnswer } from "../../schema/reads.ts";
 import { readRetentionDays } from "../../schema/settings.ts";
+import type { ChatAddress } from "../../schema/tables/sessions.ts";
 import { timeView } from "../../schema/views.ts";
+import { blankSession } from "../decide/state.ts";
 import { connect } from "../store/database.ts";
-import { type IdleSession, idleAfter, readPlace, START, savePlace } from "../store/idle.ts";
-import { addressOf } from "./hash.ts";
-import { logOf } from "./log.ts";
-import { callSession } from "./stub.ts";
+import { eraseChatIn, sessionsOfChat } from "../store/erasing/chat.ts";
+import { sessionsToSweep, sweepSessions } from "../store/erasing/expired.ts";
 
 const DAY = 86_400_000;
-/** Each page costs two trips to the database, and Cloudflare's free plan allows one run 50. */
-const PAGES = 10;
-const PAGE_SIZE = 50;
+/** How much longer than the period a text is kept while a user may still be missing it. */
+const GRACE_DAYS = 7;
+const SESSIONS_A_PAGE = 200;
+const TRIPS_A_PAGE = 3;
 
-type Fate = "erased" | "kept" | "failed";
+const { key: _key, tenant: _tenant, version: _version, ...blank } = blankSession("", "", 0);
 
-/**
- * Continues where the last run stopped. Otherwise the sessions that must be kept could fill every
- * run's pages, and the later ones would never be reached.
- */
 export async function runRetention(env: Env, now: number): Promise<void> {
   const days = readRetentionDays(env);
   if (days === undefined) return;
   const db = connect(env);
-  const page = { idleSince: now - days * DAY, now, limit: PAGE_SIZE };
-  const counts: Record<Fate, number> = { erased: 0, kept: 0, failed: 0 };
+  const cutoff = now - days * DAY;
+  const horizon = { now, cutoff, lastCutoff: cutoff - GRACE_DAYS * DAY };
+  const done = { erased: 0, records: 0, more: true };
 
-  let place = await readPlace(db);
-  for (let pages = 0; pages < PAGES; pages++) {
-    const { idle, next } = await idleAfter(db, place, page);
-    for (const session of idle) counts[await retire(env, session)] += 1;
-    place = next ?? START;
-    await savePlace(db, place);
-    if (!next) break;
+  for (let trips = subrequestsOf(env); done.more && trips >= TRIPS_A_PAGE; trips -= TRIPS_A_PAGE) {
+    const keys = await sessionsToSweep(db, horizon, SESSIONS_A_PAGE);
+    done.more = keys.length > 0;
+    if (!done.more) break;
+    const { records, sessions } = await sweepSessions(db, keys, horizon, blank);
+    done.erased += sessions;
+    done.records += records;
   }
-  const more = place !== START;
-  (env.OUTPUT ?? console).log(
-    JSON.stringify({ time: timeView(now), job: "retention", ...counts, more }),
-  );
+  (env.OUTPUT ?? console).log(JSON.stringify({ time: timeView(now), job: "retention", ...done }));
 }
 
-async function retire(env: Env, { tenant, name, activeAt, owes }: IdleSession): Promise<Fate> {
-  if (owes || name === null) return "kept";
-  const caller = { env, tenant, policy: resolvePolicy(defaultPolicy), size: 0 };
-  try {
-    // If a call has arrived since the session was read, `activeAt` is later and nothing is erased.
-    const { erased } = await callSession(caller, name, "erase", { idleSince: activeAt });
-    return erased ? "erased" : "kept";
-  } catch (error) {
-    logOf(env).fault(addressOf(tenant, name), error);
-    return "failed";
-  }
+export async function eraseChat(
+  env: Env,
+  tenant: string,
+  chat: ChatAddress,
+): Promise<ReadAnswer<"eraseChat">> {
+  const db = connect(env);
+  const found = await sessionsOfChat(db, tenant, chat, SESSIONS_A_PAGE + 1);
+  const keys = found.slice(0, SESSIONS_A_PAGE);
+  if (keys.length > 0) await eraseChatIn(db, keys, chat, blank);
+  return { sessions: keys.length, more: found.length > keys.length };
 }

@@ -18,7 +18,7 @@ export async function readTimeline(
   query: Query<"timeline">,
   now: number,
 ): Promise<ReadAnswer<"timeline">> {
-  const { session, records } = await readTimelinePage(db, key, query);
+  const { session, records, next } = await readTimelinePage(db, key, query);
   if (!session) return { entries: [], total: 0 };
   const [answered, sends] = await Promise.all([
     answeredAmong(db, session, records.rounds, now),
@@ -32,13 +32,12 @@ export async function readTimeline(
   const citedRuns = [...runs.values()]
     .filter(({ id }) => !onPage.has(id))
     .map(({ id, entry, label }) => ({ id, entry, label: label ?? undefined }));
-  const last = query.after + entries.length;
   return {
     entries,
     cited: cited.length > 0 ? cited : undefined,
     citedRuns: citedRuns.length > 0 ? citedRuns : undefined,
     total: session.lastEntry,
-    next: last < session.lastEntry ? last : undefined,
+    next,
   };
 }
 

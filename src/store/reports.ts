@@ -1,9 +1,9 @@
 // Lists a session's rows. It reads the database and not the session's cache, which is safe because
 // every call is stored before it is answered.
-import { eq, gt } from "drizzle-orm";
+import { gt, max } from "drizzle-orm";
 import { limits } from "../../schema/constants.ts";
 import type { Query, ReadAnswer } from "../../schema/reads.ts";
-import { messages, sessions } from "../../schema/tables/index.ts";
+import { messages } from "../../schema/tables/index.ts";
 import { rowView } from "../../schema/views.ts";
 import { type Database, read } from "./database.ts";
 import { firstOf, inSession, rowBytes, selectRecords } from "./sql.ts";
@@ -20,14 +20,16 @@ export async function listMessages(
     size: rowBytes,
     budget: limits.pageBytes,
   });
-  const [[session], rows] = await read(db, [
-    db.select({ lastSeq: sessions.lastSeq }).from(sessions).where(eq(sessions.key, key)),
+  const [[newest], rows] = await read(db, [
+    db
+      .select({ seq: max(messages.seq) })
+      .from(messages)
+      .where(inSession("messages", key)),
     selectRecords(db, "messages", page),
   ]);
-  // `seq` has no gaps, so the page's last `seq` follows from its length.
-  const lastOfPage = afterSeq + rows.length;
+  const lastOfPage = Math.max(afterSeq, ...rows.map(({ seq }) => seq));
   return {
     messages: rows.sort((a, b) => a.seq - b.seq).map(rowView),
-    nextSeq: lastOfPage < (session?.lastSeq ?? 0) ? lastOfPage : undefined,
+    nextSeq: lastOfPage < (newest?.seq ?? 0) ? lastOfPage : undefined,
   };
 }

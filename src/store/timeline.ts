@@ -26,6 +26,8 @@ const entered = Object.keys(SIZES) as Entered[];
 export interface TimelinePage {
   session: SessionRecord | undefined;
   records: { [T in Entered]: Records[T][] };
+  /** The next page's `after`, if there is one. */
+  next: number | undefined;
 }
 
 /** The entries that follow `after`, up to a count and a number of bytes, and always the first. */
@@ -36,22 +38,26 @@ export async function readTimelinePage(
 ): Promise<TimelinePage> {
   const upTo = (table: Entered, last: number): SQL | undefined =>
     inSession(table, key, gt(tables[table].entry, after), lte(tables[table].entry, last));
+  // Erasing leaves gaps among the entries, so the page's end cannot be worked out from `after`.
   const sizes = entered.map(
-    (table) =>
-      sql`select entry, ${SIZES[table]} as size from ${tables[table]} where ${upTo(table, after + limit)}`,
+    (table) => sql`select entry, ${SIZES[table]} as size from ${tables[table]}
+      where ${inSession(table, key, gt(tables[table].entry, after))}`,
   );
-  const used = sql`select entry, sum(size) over (order by entry) - size as used
-    from (${sql.join(sizes, sql` union all `)})`;
-  const [[fitting]] = await read(db, [
+  const [following] = await read(db, [
     db
-      .select({ last: sql<number | null>`max(entry)` })
-      .from(sql`(${used})`)
-      .where(sql`used < ${limits.pageBytes}`),
+      .select({
+        entry: sql<number>`entry`,
+        used: sql<number>`sum(size) over (order by entry) - size`,
+      })
+      .from(sql`(${sql.join(sizes, sql` union all `)} order by entry limit ${limit + 1})`),
   ]);
+  const fitting = following.slice(0, limit).filter(({ used }) => used < limits.pageBytes);
+  const last = fitting.at(-1)?.entry ?? after;
   const [[session], ...lists] = await read(db, [
     db.select().from(sessions).where(eq(sessions.key, key)),
-    ...entered.map((table) => selectRecords(db, table, upTo(table, fitting?.last ?? after))),
+    ...entered.map((table) => selectRecords(db, table, upTo(table, last))),
   ]);
   const records = Object.fromEntries(entered.map((table, index) => [table, lists[index]]));
-  return { session, records: records as TimelinePage["records"] };
+  const next = fitting.length < following.length ? last : undefined;
+  return { session, records: records as TimelinePage["records"], next };
 }

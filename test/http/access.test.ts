@@ -70,6 +70,7 @@ const routes = [
   ["GET /v1/receiver", READERS, () => ({})],
   ["POST /v1/receiver/resume", FULL, () => ({})],
   ["GET /v1/stats", READERS, () => ({})],
+  ["DELETE /v1/chats", FULL, () => CHAT],
   ["DELETE /v1/sessions", FULL, (session) => ({ session })],
   ["POST /v1/session-keys", FULL, (session) => ({ session, expiresInSeconds: 60 })],
   ["POST /v1/judge", FULL, () => ({ kind: "needed", text: "Sent.", replies: [ANSWER] })],

@@ -290,7 +290,7 @@ test.each([
     "retention",
     async ({ miniflare }) =>
       (await miniflare.getWorker()).scheduled({
-        scheduledTime: new Date(Date.now() + 2_000 * DAY),
+        scheduledTime: new Date(Date.now() + 9_000 * DAY),
       }),
   ],
 ])("%s takes a session's events and chats with it", async (_name, erase) => {

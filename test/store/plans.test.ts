@@ -3,8 +3,9 @@ import { expect, test } from "vitest";
 import { eventTypes } from "../../schema/events.ts";
 import { addressOf } from "../../src/session/hash.ts";
 import { connect } from "../../src/store/database.ts";
+import { eraseChatIn, sessionsOfChat } from "../../src/store/erasing/chat.ts";
+import { sessionsToSweep, sweepSessions } from "../../src/store/erasing/expired.ts";
 import { readLatestRound, readOwedRuns, readRun } from "../../src/store/facts.ts";
-import { idleAfter, readPlace, START, savePlace } from "../../src/store/idle.ts";
 import { recordPosts, sweepEvents, takeEvents } from "../../src/store/pushes.ts";
 import { readReceiver, resumeReceiver } from "../../src/store/receivers.ts";
 import { faultless, variables } from "../simulator/world/database.ts";
@@ -14,12 +15,21 @@ import { ANSWER, CHAT, FINDINGS, NOTE, OPS } from "../support/samples.ts";
 import { sendWith } from "../support/signing.ts";
 import { serviceForTest, sessionOn } from "../support/suite.ts";
 
-/** Erasing reads all of its session, and the other two tables have a row or a few. */
-const MEANT_TO_READ_ALL =
-  /^delete from \w+ where session_key = \?$|__drizzle_migrations|from "sweep"$/;
+/** Erasing reads all of its session, and the table of migrations has a few rows. */
+const MEANT_TO_READ_ALL = /^delete from \w+ where session_key = \?$|__drizzle_migrations/;
+
+/** A migration may drop an index only a release after the last one that used it. */
+const ONLY_FOR_PREVIOUS_WORKER = ["withheld_owed"];
 
 /** Steps that look wasteful, but read few rows. */
 const FEW_ROWS = [
+  // Erasing parts of some sessions reads all of those sessions.
+  {
+    step: /\(session_key=\?\)/,
+    sql: /"(session_)?key" in \(select value from json_each|from "chats" where/,
+  },
+  // The newest row is the index's last.
+  { step: /messages_by_seq/, sql: /^select max\("seq"\)/ },
   // A tenant has one cursor and one receiver.
   { step: /(push_cursors|receivers)_1 \(tenant=\?\)/, sql: /./ },
   // This sorts the rounds of one of Claude Code's turns.
@@ -54,6 +64,7 @@ async function useEveryRoute(service) {
   await service.hook("outbox", { olderThanSeconds: 0 });
   await end("last", "", { announces: ["child"] });
 
+  await hook("dismiss", { id: "nothing" });
   await read("messages");
   await read("timeline");
   await service.read("stats");
@@ -75,8 +86,11 @@ async function useTheRest(db) {
   await readLatestRound(db, address, "first");
   await readRun(db, address, "child");
   await readOwedRuns(db, address);
-  await idleAfter(db, await readPlace(db), { idleSince: 1, now: 2, limit: 1 });
-  await savePlace(db, START);
+  const horizon = { now: 3, cutoff: 2, lastCutoff: 1 };
+  await sessionsToSweep(db, horizon, 1);
+  await sweepSessions(db, [address.key], horizon, { name: null });
+  await sessionsOfChat(db, "acme", CHAT, 1);
+  await eraseChatIn(db, [address.key], CHAT, { name: null });
   for (const type of eventTypes) await sweepEvents(db, { acme: { events: [type] } }, 1);
   await takeEvents(db, "acme", 1, 1);
   await recordPosts(db, { tenant: "acme", setting: "", failures: 0 }, [
@@ -153,7 +167,9 @@ test("every statement is served by an index, and every index serves a statement"
   expect(wasteful).toEqual([]);
   // An index that nothing uses slows commits, or else this test has missed a statement.
   const words = plans.flat().flatMap(({ detail }) => detail.split(" "));
-  expect(schema.indexes.filter((index) => !words.includes(index))).toEqual([]);
+  expect(schema.indexes.filter((index) => !words.includes(index))).toEqual(
+    ONLY_FOR_PREVIOUS_WORKER,
+  );
 });
 
 test.each([
