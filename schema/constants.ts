@@ -72,6 +72,7 @@ export const problemStatus = {
   forbidden: 403,
   "not-found": 404,
   "round-in-progress": 409,
+  "made-good": 409,
   "too-large": 413,
   "idempotency-conflict": 422,
   "session-busy": 429,

@@ -8,6 +8,7 @@ interface ReleaseOptions extends TargetOptions {
   channelType?: string;
   platformId?: string;
   threadId?: string;
+  force?: boolean;
 }
 
 function routeOf({ channelType, platformId, threadId }: ReleaseOptions): RouteInput | undefined {
@@ -16,10 +17,13 @@ function routeOf({ channelType, platformId, threadId }: ReleaseOptions): RouteIn
   throw new Error("A route needs both --channel-type and --platform-id.");
 }
 
-/** The service names its field `to`, which the command's user knows as two options. */
+/** Where the service's refusal is about a field, the command's user needs the options' names. */
 function nameOptions(error: unknown): never {
   if (error instanceof ReplyonceError && error.errors.some(({ pointer }) => pointer === "/to")) {
     throw new Error("This text has no chat. Name one with --channel-type and --platform-id.");
+  }
+  if (error instanceof ReplyonceError && error.code === "made-good") {
+    throw new Error(`${error.message} To send a second copy, add --force.`);
   }
   throw error;
 }
@@ -31,9 +35,12 @@ export const release = remoteCommand("release")
   .option("--channel-type <type>", "where to send it, if it had no route or should take another")
   .option("--platform-id <id>", "the chat on that channel")
   .option("--thread-id <id>", "the thread in that chat")
+  .option("--force", "send it even if a later message has made it good")
   .action(async (session: string, id: string, options: ReleaseOptions) => {
     const to = routeOf(options);
-    const answer = await clientOf(options).release({ session, id, to }).catch(nameOptions);
+    const answer = await clientOf(options)
+      .release({ session, id, to, force: options.force })
+      .catch(nameOptions);
     if (options.json) return printJson(answer);
 
     const { delivery, replayed } = answer;

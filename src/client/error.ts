@@ -45,6 +45,7 @@ const REFUSALS: readonly ErrorCode[] = [
   "invalid-request",
   "not-found",
   "round-in-progress",
+  "made-good",
   "too-large",
   "idempotency-conflict",
 ];

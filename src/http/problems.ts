@@ -8,6 +8,7 @@ const titles: Record<ProblemCode, string> = {
   forbidden: "Forbidden",
   "not-found": "Not Found",
   "round-in-progress": "Conflict",
+  "made-good": "Conflict",
   "too-large": "Content Too Large",
   "idempotency-conflict": "Unprocessable Content",
   "session-busy": "Too Many Requests",

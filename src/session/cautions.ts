@@ -22,6 +22,8 @@ const BY_REASON: Record<WithheldRecord["reason"], Caution | undefined> = {
   "late-findings": "for-parent",
 };
 
+const REPEATS: WithheldRecord["reason"][] = ["duplicate", "scratchpad"];
+
 function stands({ state }: Evidence[number]): boolean {
   return state === "delivered" || state === "pending";
 }
@@ -31,7 +33,7 @@ function applying(...cautions: (Caution | false | undefined)[]): Caution[] {
 }
 
 export function cautionsForText({ reason, rule }: WithheldRecord, evidence: Evidence): Caution[] {
-  const isRepeat = reason === "duplicate" && evidence.length > 0 && evidence.every(stands);
+  const isRepeat = REPEATS.includes(reason) && evidence.length > 0 && evidence.every(stands);
   return applying(
     isRepeat && (rule === "twin" ? "other-answer" : "already-said"),
     BY_REASON[reason],
@@ -50,6 +52,6 @@ export function cautionsForFindings(
     (closedAs === "superseded" || (status !== "ok" && !!run?.replacedBy)) && "superseded",
     run?.cancelled && "cancelled",
     status !== "ok" && "error-report",
-    isNested ? "for-subagent" : "for-parent",
+    isNested ? "for-subagent" : status === "ok" && "for-parent",
   );
 }

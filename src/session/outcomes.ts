@@ -33,12 +33,14 @@ export function outcomeOf(round: Round, standing: Standing, sends: RoundSends): 
 
   if (missing.length > 0) {
     if (missing.every(({ kind }) => kind === "unknown")) return "in-doubt";
-    return answered ? "incomplete" : "undelivered";
+    if (answered) return "incomplete";
+    return missing.some(({ kind }) => kind === "failed") ? "undelivered" : "withheld";
   }
   const troubled = sends.troubled.filter((row) => row.round === round.id);
   if (troubled.some((row) => row.state === "pending")) return "sending";
   if (answered) return "answered";
   if (isListed) return "unanswered";
+  if (sends.spawned.has(round.id)) return "delegated";
   if (sends.spoke.has(round.id)) return "progress-only";
   return round.outcome === "silent" ? "silent" : "no-answer";
 }

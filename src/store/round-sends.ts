@@ -1,7 +1,7 @@
 // What became of the texts of some rounds, without the texts themselves.
 import { and, between, eq, gt, inArray, isNotNull, isNull, or } from "drizzle-orm";
 import type { MessageRecord, Round } from "../../schema/state.ts";
-import { messages, withheld } from "../../schema/tables/index.ts";
+import { messages, runs, withheld } from "../../schema/tables/index.ts";
 import { type Database, read } from "./database.ts";
 import { among, inSession } from "./sql.ts";
 
@@ -21,12 +21,15 @@ export interface RoundSends {
   kept: { id: string; round: string | null }[];
   /** The rounds that have a row that is pending or delivered. */
   spoke: Set<string | null>;
+  /** The rounds that spawned a run. */
+  spawned: Set<string | null>;
 }
 
 export async function readRoundSends(db: Database, key: string, of: Round[]): Promise<RoundSends> {
-  if (of.length === 0) return { troubled: [], kept: [], spoke: new Set() };
+  if (of.length === 0) return { troubled: [], kept: [], spoke: new Set(), spawned: new Set() };
   const ids = of.map(({ id }) => id);
   const places = of.map(({ entry }) => entry);
+  const firstEntry = Math.min(...places);
   const lastEntry = Math.max(...places) + LATER_ENTRIES;
   // A row may come before its round's entry, but never before its `afterSeq`.
   const firstSeq = Math.min(...of.map(({ afterSeq }) => afterSeq)) + 1;
@@ -43,12 +46,12 @@ export async function readRoundSends(db: Database, key: string, of: Round[]): Pr
   const isKept = inSession(
     "withheld",
     key,
-    between(withheld.entry, Math.min(...places), lastEntry),
+    between(withheld.entry, firstEntry, lastEntry),
     among(withheld.round, ids),
     isNull(withheld.releasedAs),
     or(isNotNull(withheld.attentionAt), isNotNull(withheld.dismissal)),
   );
-  const [troubled, kept, spoke] = await read(db, [
+  const [troubled, kept, spoke, spawned] = await read(db, [
     db
       .select({ id, round, state, attentionAt, dismissal })
       .from(messages)
@@ -59,6 +62,16 @@ export async function readRoundSends(db: Database, key: string, of: Round[]): Pr
       .selectDistinct({ round })
       .from(messages)
       .where(and(isOwn, inArray(state, ["pending", "delivered"]))),
+    db
+      .selectDistinct({ round: runs.round })
+      .from(runs)
+      .where(
+        inSession("runs", key, between(runs.entry, firstEntry, lastEntry), among(runs.round, ids)),
+      ),
   ]);
-  return { troubled, kept, spoke: new Set(spoke.map((row) => row.round)) };
+  return { troubled, kept, spoke: roundsOf(spoke), spawned: roundsOf(spawned) };
+}
+
+function roundsOf(records: { round: string | null }[]): Set<string | null> {
+  return new Set(records.map(({ round }) => round));
 }

@@ -3,9 +3,9 @@ import { type EntryNote, warning } from "./phrase.ts";
 
 export const CAUTIONS: Record<Caution, string> = {
   "made-good": "The user has had this since, in another message. A release would be a second copy.",
-  "already-said": "The chat was judged to have this already, so a release may repeat it.",
+  "already-said": "The chat was judged to have what it needs of this, so a release may repeat it.",
   "other-answer": "The user's message may have had another answer, and this would be a second.",
-  superseded: "A retry or a later result has taken its place, so this is out of date.",
+  superseded: "This is out of date, so it may mislead the user.",
   cancelled: "This work was cancelled, so the user may not want it.",
   "for-subagent": "This was written for the subagent that asked for it, and not for the user.",
   "for-someone-else": "The agent addressed this to someone whom it named. Make sure of the chat.",

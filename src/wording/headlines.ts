@@ -29,7 +29,7 @@ const HEADLINES: Omit<Headline, "count">[] = [
   {
     id: "rescued",
     label: "Replies rescued",
-    meaning: "Replies that no send tool or block carried, and results that a parent left untold.",
+    meaning: "Replies that no send tool or block carried, and fallbacks for untold results.",
     reasons: ["bare", "fallback"],
   },
   {

@@ -18,6 +18,8 @@ const OUTCOMES: Record<RoundOutcome, [label: string, why?: string]> = {
   undelivered: ["Not delivered"],
   "in-doubt": ["Delivery in doubt"],
   "made-good": ["Answered later", "Its own reply failed, and a later message made that good."],
+  withheld: ["Text withheld"],
+  delegated: ["Left to a subagent"],
   unanswered: ["Unanswered"],
   interrupted: ["Interrupted"],
   unfinished: ["Not ended", "The host never reported its end."],

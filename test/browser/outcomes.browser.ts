@@ -1,6 +1,6 @@
 // What the page says that a user has, and what it says before a release.
 import { expect, test } from "vitest";
-import { ANSWER, block, FINDINGS, OPS, OTHER_FINDINGS } from "../support/samples.ts";
+import { ANSWER, block, CHAT, FINDINGS, OPS, OTHER_FINDINGS } from "../support/samples.ts";
 import { sessionOn } from "../support/suite.ts";
 import { button, entry, focusedText, inspectorForFile } from "./page.ts";
 
@@ -53,6 +53,25 @@ test("a round whose second text had nowhere to go shows that, until it is releas
   await expect.poll(outcome(page)).toBe("Answered");
 });
 
+test("a release asks again if the same text has been sent since the page was read", async () => {
+  const { session, end, send, rows } = sessionOn(service);
+  await end(1, ANSWER, { policy: { bareText: "private" } });
+  const page = await open({ session });
+  await button(page, "Release").click();
+  await send("since", ANSWER);
+  await button(page.getByRole("dialog"), "Release").click();
+  await page
+    .getByRole("alert")
+    .getByText("Message 1 (id since) has made this good since")
+    .waitFor();
+  expect(await focusedText(page)).toBe("Cancel");
+  expect(await rows()).toHaveLength(1);
+
+  await button(page, "Send a second copy").click();
+  await page.getByText("Was withheld").waitFor();
+  expect(await rows()).toMatchObject([{ id: "since" }, { source: "release", to: CHAT }]);
+});
+
 test("a message that failed and then arrived keeps no warning", async () => {
   const { session, spawn, send, complete, hook } = sessionOn(service);
   await spawn("import");
@@ -72,14 +91,15 @@ test("a superseded failure is not offered without a caution", async () => {
   await spawn("second", { label: "Import", replaces: "first" });
   const page = await open({ session });
   const expected = [
-    expect.stringContaining("has taken its place"),
+    expect.stringContaining("out of date"),
     expect.stringContaining("was not written for the user"),
   ];
   await entry(page, "Superseded").waitFor();
   expect(await entry(page, "Superseded").locator(".warning").allTextContents()).toEqual(expected);
   await page.getByText("It is a retry of Import (first).").waitFor();
   await button(page, "Release the findings").click();
-  expect(await cautions(page)).toEqual(expect.arrayContaining(expected));
+  expect(await cautions(page)).toEqual(expected);
+  await button(page, "Release anyway").waitFor();
 });
 
 test("a nested subagent's result is not offered without a caution", async () => {

@@ -1,6 +1,5 @@
 import type { Call } from "../../../schema/call.ts";
 import type { Answer, Body } from "../../../schema/hooks/index.ts";
-import type { Route } from "../../../schema/message.ts";
 import { Refused } from "../../../schema/refused.ts";
 import { sameRoute, userAt } from "../../../schema/routes.ts";
 import type { Completion, MessageRecord, WithheldRecord } from "../../../schema/state.ts";
@@ -9,9 +8,13 @@ import type { Draft } from "../draft.ts";
 import { conflict, invalidField } from "../refusals.ts";
 import { resultOf } from "../runs/runs.ts";
 import { move } from "../runs/states.ts";
+import { asRecorded, repliesIn } from "./evidence.ts";
 import { clearMadeGood } from "./failures.ts";
+import { sameContent } from "./repeats.ts";
 import { asReply } from "./replies.ts";
-import { type NewRow, record } from "./rows.ts";
+import { type NewRow, nextRow, record } from "./rows.ts";
+
+type Kept = Pick<WithheldRecord, "to" | "entry" | "evidence">;
 
 export function release(draft: Draft, { body }: Call<"release">): Answer<"release"> {
   const kept = draft.recall("withheld", body.id) ?? completionNamed(draft, body.id);
@@ -34,7 +37,7 @@ export function release(draft: Draft, { body }: Call<"release">): Answer<"releas
 
 function releaseText(draft: Draft, kept: WithheldRecord, body: Body<"release">): MessageRecord {
   const { text, kind, files, payload, round } = kept;
-  const row = send(draft, body.to ?? kept.to, { text, kind, files, payload, round });
+  const row = send(draft, body, kept, { text, kind, files, payload, round });
   draft.change("withheld", kept, { releasedAs: row.id, attentionAt: null });
   clearMadeGood(draft, round);
   return row;
@@ -59,7 +62,8 @@ function releaseFindings(
   body: Body<"release">,
 ): MessageRecord {
   const origin = userAt(resultOf(draft, completion)?.run.origin);
-  const row = send(draft, body.to ?? origin, { text: completion.findings, round: null });
+  const source = { to: origin ?? null, entry: completion.entry, evidence: [] };
+  const row = send(draft, body, source, { text: completion.findings, round: null });
   draft.change("completions", completion, { releasedAs: row.id });
   if (completion.state === "abandoned") {
     const grounds = { rule: "released", replies: [asReply(row)] };
@@ -70,9 +74,24 @@ function releaseFindings(
 
 function send(
   draft: Draft,
-  to: Route | null | undefined,
+  body: Body<"release">,
+  kept: Kept,
   content: Omit<NewRow, "to" | "source">,
 ): MessageRecord {
+  const to = body.to ?? kept.to;
   if (!to) throw invalidField("/to", "is required: this text had no route");
-  return record(draft, { ...content, to, source: "release" });
+  const fields = { ...content, to, source: "release" } as const;
+  const first = body.force ? undefined : sentSince(draft, kept, nextRow(draft, fields));
+  if (first) {
+    const detail = `Message ${first.seq} (id ${first.id}) has made this good since, so nothing was sent.`;
+    throw new Refused("made-good", detail);
+  }
+  return record(draft, fields);
+}
+
+/** Finds a row that has given the chat this content after it was kept back. */
+function sentSince(draft: Draft, kept: Kept, copy: MessageRecord): MessageRecord | undefined {
+  const replies = repliesIn(asRecorded(draft), { to: copy.to, afterSeq: 0 });
+  const same = replies.findLast((reply) => sameContent(draft, reply, copy))?.rows[0];
+  return same && same.entry > kept.entry ? same : undefined;
 }

@@ -109,7 +109,7 @@ export class ConversationView {
   #release(text: Releasable): void {
     const { session } = this.#history;
     confirmRelease(text, {
-      send: (to) => this.#visit.api.release({ session, id: text.id, to }),
+      send: (to, force) => this.#visit.api.release({ session, id: text.id, to, force }),
       onChanged: (outcome) => this.#showRelease(text, outcome),
     });
   }

@@ -69,7 +69,8 @@ export function runView(run: EntryOf<"run">, context: ViewContext): HTMLElement 
     context,
   );
   const notes = notesView(runNotes(run, context.lookup), context);
-  const id = run.label && el("p", { class: "remark" }, "Its id is ", name(run.id), ".");
+  const isNamedByLabel = run.label && !context.lookup.isSharedLabel(run.label);
+  const id = isNamedByLabel && el("p", { class: "remark" }, "Its id is ", name(run.id), ".");
   return event(["branch", "plain"], title, run.at, prose(run.task ?? ""), notes, id);
 }
 

@@ -3,7 +3,7 @@ import type { Answer } from "../../../schema/hooks/index.ts";
 import type { Route } from "../../../schema/message.ts";
 import { userAt } from "../../../schema/routes.ts";
 import type { Caution } from "../../../schema/timeline.ts";
-import { CAUTIONS } from "../../wording/cautions.ts";
+import { CAUTIONS, unusual } from "../../wording/cautions.ts";
 import { button, type DomChild, el, field, fill, form } from "../ui/dom.ts";
 import { messageOf, wasRefused } from "../ui/failures.ts";
 import { route } from "../ui/format.ts";
@@ -28,7 +28,7 @@ export interface Released {
 }
 
 interface ReleaseHandlers {
-  send(to: Route | undefined): Promise<Answer<"release">>;
+  send(to: Route | undefined, force: boolean): Promise<Answer<"release">>;
   /** Called once the dialog has closed, where the text was released or may have been. */
   onChanged(outcome: Released): void;
 }
@@ -40,6 +40,7 @@ const UNDER_WAY = "Releasing… It is too late to cancel.";
 const SAFE_TO_REPEAT = "It may have been released all the same. Pressing Release again is safe.";
 const IN_DOUBT =
   "The release had no answer, so it may have worked. Its entry shows whether it did.";
+const SECOND_COPY = "Send a second copy";
 const TAKEN = "Someone had already released this text, to another chat. Nothing more was sent.";
 
 // The fields for a route. They start empty, because a suggested value that is accepted in haste
@@ -75,7 +76,9 @@ function outcomeOf({ delivery, replayed }: Answer<"release">): Released {
 /** Asks before a release. It stays open while the release is under way, and where that fails. */
 export function confirmRelease(text: Releasable, { send, onChanged }: ReleaseHandlers): void {
   const to = userAt(text.to);
-  const confirm = el("button", { class: "button primary" }, "Release");
+  let force = text.cautions.includes("made-good");
+  const label = unusual(text.cautions).length > 0 ? "Release anyway" : "Release";
+  const confirm = el("button", { class: "button primary" }, force ? SECOND_COPY : label);
   const cancel = button("Cancel", () => dialog.close());
   const status = el("p", { class: "muted", role: "status" }, PENDING);
   const { run, alert } = action(confirm);
@@ -89,12 +92,20 @@ export function confirmRelease(text: Releasable, { send, onChanged }: ReleaseHan
   async function release(typedTo: Route | undefined): Promise<void> {
     setUnderWay(true);
     try {
-      outcome = outcomeOf(await send(typedTo));
+      outcome = outcomeOf(await send(typedTo, force));
     } catch (error) {
       if (!wasRefused(error)) {
         outcome = { words: IN_DOUBT };
         fill(cancel, "Close");
         throw new Error(`${messageOf(error)} ${SAFE_TO_REPEAT}`);
+      }
+      // The page was older than the message that made it good, so the operator is asked again.
+      if (error.code === "made-good") {
+        force = true;
+        outcome = { words: error.message };
+        fill(confirm, SECOND_COPY);
+        cancel.disabled = false;
+        cancel.focus();
       }
       if (error.code !== "idempotency-conflict") throw error;
       outcome = { words: TAKEN };
@@ -130,6 +141,8 @@ export function confirmRelease(text: Releasable, { send, onChanged }: ReleaseHan
       el("footer", {}, cancel, confirm),
     ),
   );
+  // The second click of a double click would answer a question that the first has only just raised.
+  confirm.onclick = (event) => event.detail < 2;
   document.body.append(dialog);
   dialog.showModal();
 }

@@ -14,6 +14,7 @@ const TONES: Partial<Record<RoundOutcome, Tone>> = {
   open: "info",
   sending: "info",
   "in-doubt": "warn",
+  withheld: "warn",
   interrupted: "warn",
   unfinished: "warn",
   incomplete: "bad",
