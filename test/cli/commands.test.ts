@@ -31,7 +31,7 @@ describe("the command", () => {
     expect((await run("--version")).stdout).toBe(`${version}\n`);
     const names = (await run("--help")).stdout.match(/(?<=^ {2})\w+(?= \[options)/gm);
     expect(names.join(" ")).toBe(
-      "serve connect demo keys migrate attention sessions timeline stats release dismiss doctor",
+      "serve connect demo keys migrate attention sessions timeline stats release dismiss erase receiver doctor",
     );
     for (const name of names) {
       const { code, stdout } = await run(name, "--help");

@@ -16,7 +16,8 @@ import { sendWith } from "../support/signing.ts";
 import { serviceForTest, sessionOn } from "../support/suite.ts";
 
 /** Erasing reads all of its session, and the table of migrations has a few rows. */
-const MEANT_TO_READ_ALL = /^delete from \w+ where session_key = \?$|__drizzle_migrations/;
+const MEANT_TO_READ_ALL =
+  /^delete from \w+ where session_key = \? |^insert or replace into "expected_runs"|__drizzle_migrations/;
 
 /** A migration may drop an index only a release after the last one that used it. */
 const ONLY_FOR_PREVIOUS_WORKER = ["withheld_owed"];

@@ -57,7 +57,7 @@ export function secretsOf(variables: Variables): Secrets {
   if (!REPLYONCE_KEYS || !LIBSQL_URL || !LIBSQL_AUTH_TOKEN) {
     const needed = Object.entries({ REPLYONCE_KEYS, LIBSQL_URL, LIBSQL_AUTH_TOKEN });
     const missing = needed.filter(([, value]) => !value).map(([name]) => name);
-    throw new Error(`Set ${missing.join(", ")} in the environment. See docs/deploying.md.`);
+    throw new Error(`Set ${missing.join(", ")} in the environment. See docs/operating.md.`);
   }
   checkUrl(LIBSQL_URL);
   if (Object.values(readSettings(variables).keys).flat().length === 0) {
