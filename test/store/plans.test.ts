@@ -20,7 +20,7 @@ const MEANT_TO_READ_ALL =
   /^delete from \w+ where session_key = \? |^insert or replace into "expected_runs"|__drizzle_migrations/;
 
 /** A migration may drop an index only a release after the last one that used it. */
-const ONLY_FOR_PREVIOUS_WORKER = ["withheld_owed"];
+const ONLY_FOR_PREVIOUS_WORKER = ["runs_unfinished", "withheld_owed"];
 
 /** Steps that look wasteful, but read few rows. */
 const FEW_ROWS = [
