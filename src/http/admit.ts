@@ -24,10 +24,11 @@ export class Admission {
   }
 
   async admit(request: Request, body: Uint8Array, env: Env): Promise<KeyHolder> {
-    const caller = { env, policy: this.#policy, size: body.length };
+    const policy = this.#policy;
+    const size = body.length;
     if (!request.headers.get("webhook-signature")) {
       const key = this.#keys.ofBearer(request.headers.get("authorization"), Date.now());
-      return { ...caller, tenant: key.tenant, key };
+      return { env, policy, size, tenant: key.tenant, key };
     }
 
     const signed = new SignedRequest(request, body, Date.now());
@@ -37,6 +38,6 @@ export class Admission {
     // request.
     const couldErase = key.scope === "full" && body.length === 0 && !signed.isNamed;
     if (couldErase && request.method !== "DELETE") await this.#remember(env, signature);
-    return { ...caller, tenant: key.tenant, key, signature };
+    return { env, policy, size, tenant: key.tenant, key, signature };
   }
 }

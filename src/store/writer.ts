@@ -49,7 +49,9 @@ export class Writer {
    * that there is no limit on their number.
    */
   insert(records: RecordFields[], shared: RecordFields = {}): InStatement[] {
-    if (records.length === 0) return [];
+    const [first] = records;
+    if (!first) return [];
+    if (records.length === 1) return [this.#insertOne(first, shared)];
     const names: string[] = [];
     const columns: InValue[][] = [];
     for (const { field, name, encode, byDefault } of this.#columns) {
@@ -58,15 +60,23 @@ export class Writer {
       names.push(name);
       columns.push(values);
     }
-    if (records.length === 1) {
-      // The usual case. SQLite takes twice as long over a row that it must read out of JSON.
-      const sql = `${this.#insert} (${names}) values (?${",?".repeat(names.length - 1)})`;
-      return [{ sql, args: columns.map(([value]) => value ?? null) }];
-    }
     const rows = records.map((_, row) => columns.map((values) => values[row]));
     const selected = names.map((_, index) => `value->>${index}`);
     const sql = `${this.#insert} (${names}) select ${selected} from json_each(?)`;
     return [{ sql, args: [JSON.stringify(rows)] }];
+  }
+
+  /** The usual case. SQLite takes twice as long over a row that it must read out of JSON. */
+  #insertOne(record: RecordFields, shared: RecordFields): InStatement {
+    const names: string[] = [];
+    const args: InValue[] = [];
+    for (const { field, name, encode, byDefault } of this.#columns) {
+      const value = encode(shared[field] ?? record[field]) ?? null;
+      if (value === byDefault) continue;
+      names.push(name);
+      args.push(value);
+    }
+    return { sql: `${this.#insert} (${names}) values (?${",?".repeat(args.length - 1)})`, args };
   }
 
   /**

@@ -42,11 +42,12 @@ function* send(chat, round, text) {
   if (action !== "withhold") yield* receipt(chat, id);
 }
 
-function* end(chat, round, text, announces) {
+function* end(chat, round, text, more = {}) {
   const { session, origin } = chat;
-  const answer = yield ["end-of-turn", { session, round, origin, text, announces }];
+  const answer = yield ["end-of-turn", { session, round, origin, text, ...more }];
   // The floor decides nothing, so it is taken to have delivered.
   for (const { id } of answer.deliveries ?? [{ id: randomUUID() }]) yield* receipt(chat, id);
+  return answer;
 }
 
 /** The model answers in its final text. */
@@ -74,7 +75,9 @@ function* subagentTurn(chat, n) {
   const { action } = yield ["completion-announce", { session, run, findings }];
   if (action === "skip") return;
   const next = yield* start(chat, { announces: [run] });
-  yield* end(chat, next, n % 3 === 0 ? "NO_REPLY" : findings, [run]);
+  const told = yield* end(chat, next, n % 3 === 0 ? "NO_REPLY" : findings, { announces: [run] });
+  // A round that is asked again keeps the lock until its second attempt.
+  if (told.action === "nudge") yield* end(chat, next, findings, { announces: [run], attempt: 2 });
 }
 
 /** A session of one answer and its receipt. */

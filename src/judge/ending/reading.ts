@@ -43,12 +43,18 @@ const chatCuesOf = indexPhrases<ChatCue>(
   () => true,
 );
 
+/** Spelt out, since in Node 20 a spread that adds a field makes every later read of it slow. */
+function withChat(word: Word, chat: readonly ChatCue[]): ChatWord {
+  const { written, text, stem, kind, isCapital, isFiller, opensClause, followsLabel, cues } = word;
+  return { written, text, stem, kind, isCapital, isFiller, opensClause, followsLabel, cues, chat };
+}
+
 export const sentencesOf = perPassage(({ sentences }: Passage): ChatSentence[] =>
   sentences.map((sentence) => {
     const cues = chatCuesOf(sentence.words);
     const words = sentence.words.map((word, at) => {
       const chat = cues[at] ?? (is(word, "negation") ? NEGATION : []);
-      return { ...word, chat: chat.includes("lookalike") ? [] : chat };
+      return withChat(word, chat.includes("lookalike") ? [] : chat);
     });
     return { ...sentence, words };
   }),

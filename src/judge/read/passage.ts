@@ -23,6 +23,8 @@ export interface Passage {
   readonly sentences: readonly Sentence[];
   /** The text is too long to read whole, and goes on after `sentences`. */
   readonly isCut: boolean;
+  /** What `perPassage` has built. In a `WeakMap` it would outlive the call until a full collection. */
+  readonly built: Map<unknown, unknown>;
 }
 
 /** A heading whose section is still open. A later line of the same or a lower rank closes it. */
@@ -72,23 +74,23 @@ export function readWith(readings: Readings, text: string): Passage {
       const [opensLine, heading] = [index === first, sections.at(-1)?.heading];
       sentences.push({ source, plain, words, isQuestion, line, opensLine, index, heading });
       room -= words.length;
-      if (room <= 0 || index >= MAX_SENTENCES) return { text, sentences, isCut: true };
+      if (room <= 0 || index >= MAX_SENTENCES)
+        return { text, sentences, isCut: true, built: new Map() };
     }
     const heading = line.kind === "item" ? sentences[first] : sentences.at(-1);
     if (heading?.line === line && opensSection(heading, lines[at - 1], lines[at + 1])) {
       sections.push({ heading, rank: line.kind === "prose" ? INTRODUCTION : rank });
     }
   }
-  return { text, sentences, isCut: false };
+  return { text, sentences, isCut: false, built: new Map() };
 }
 
 /** Makes a function of a passage remember its answer, so that each index is built once a text. */
 export function perPassage<Value>(build: (passage: Passage) => Value): (passage: Passage) => Value {
-  const built = new WeakMap<Passage, Value>();
   return (passage) => {
-    const value = built.get(passage) ?? build(passage);
-    built.set(passage, value);
-    return value;
+    const { built } = passage;
+    if (!built.has(build)) built.set(build, build(passage));
+    return built.get(build) as Value;
   };
 }
 
