@@ -1,5 +1,13 @@
-// The rules that decide from facts, each in a sentence for the timeline. The rules that read
-// wording are in src/judge/rule-names.ts.
+// The rules that decide from a model's verdict or from facts, each in a sentence for the timeline.
+// The rules that read wording are in src/judge/rule-names.ts.
+export const modelRules: Record<string, string> = {
+  "model-needed": "The model as judge said NEEDED: the chat's readers would miss this text.",
+  "model-not-needed": "The model as judge said NOT_NEEDED: the replies leave nothing to miss.",
+  "model-not-told": "The model as judge said NOT_TOLD: no reply gave the user this result.",
+  "model-told": "The model as judge said TOLD: the replies gave the user this result.",
+  "model-unsure": "The model as judge said UNSURE, so the user is taken to need it.",
+};
+
 export const factRules: Record<string, string> = {
   "answered-when-asked": "The parent was asked for this result again, and gave a real answer.",
   "any-reply": "The policy takes any reply of the round for its answer.",

@@ -3,7 +3,8 @@ import { type Question, type Verdict, verdictsOf } from "../../schema/judge.ts";
 
 const THINKING_STARTS = /<(?:think|thinking|thought|reasoning)>|\[think\]/i;
 const THINKING_ENDS = /<\/(?:think|thinking|thought|reasoning)>|\[\/think\]/i;
-const CLAUSE_ENDS = /[\n.:—]| - |\b(?:answer|verdict) is\b/i;
+const CLAUSE_ENDS = /[\n.,:—]| - |\b(?:answer|verdict)(?: is\b|(?=\W*:))/i;
+const NAMED = /(?:NOT.)?(?:NEEDED|TOLD)|UNSURE/g;
 
 function lettersOf(text: string): string {
   return text.toUpperCase().replace(/[^\p{L}?]/gu, "");
@@ -16,10 +17,12 @@ function lettersOf(text: string): string {
 export function verdictIn(answer: string, kind: Question["kind"]): Verdict | undefined {
   const said = answer.split(THINKING_ENDS).at(-1) ?? "";
   if (THINKING_STARTS.test(said)) return undefined;
-  const clauses = said.split(CLAUSE_ENDS).map(lettersOf).filter(Boolean);
   const words: readonly Verdict[] = verdictsOf[kind];
-  const verdicts = clauses.map((clause) => words.find((word) => lettersOf(word) === clause));
+  const verdictOf = (clause = ""): Verdict | undefined =>
+    words.find((word) => lettersOf(word) === lettersOf(clause));
+  const clauses = said.split(CLAUSE_ENDS).filter((clause) => lettersOf(clause) !== "");
   // With two verdicts it has changed its mind, or only copied the list of choices.
-  if (new Set(verdicts.filter(Boolean)).size > 1) return undefined;
-  return verdicts.at(-1) ?? verdicts[clauses[0] === "ANSWER" ? 1 : 0];
+  if (new Set(clauses.flatMap((clause) => verdictOf(clause) ?? [])).size > 1) return undefined;
+  const isOnlyOneNamed = new Set(said.match(NAMED)).size <= 1;
+  return verdictOf(clauses.at(-1)) ?? (isOnlyOneNamed ? verdictOf(clauses[0]) : undefined);
 }

@@ -1,10 +1,10 @@
 // What a decision rests on: a rule, and the replies that are its evidence.
-import { factRules } from "../decide/rule-names.ts";
+import { factRules, modelRules } from "../decide/rule-names.ts";
 import { RULE_SENTENCES } from "../judge/rule-names.ts";
 import type { Lookup } from "./lookup.ts";
 import { type EntryNote, warning } from "./phrase.ts";
 
-const sentences = new Map(Object.entries({ ...RULE_SENTENCES, ...factRules }));
+const sentences = new Map(Object.entries({ ...RULE_SENTENCES, ...factRules, ...modelRules }));
 
 /** Undefined for a rule that this version does not know. Its name is then all that is shown. */
 export function ruleSentence(rule: string): string | undefined {

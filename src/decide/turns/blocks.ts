@@ -1,5 +1,6 @@
 import type { Route } from "../../../schema/message.ts";
 import { type Block, findDestination } from "../../text/blocks.ts";
+import { modelOnText } from "../delivery/needed.ts";
 import type { Reply } from "../delivery/replies.ts";
 import type { Grounds } from "../delivery/wording.ts";
 import { unknownDestinationNotice } from "./prompts.ts";
@@ -39,7 +40,11 @@ function dispatch(turn: TurnEnd, { text, hasToken }: Block, to: Route, asWhole?:
     return [];
   }
   const repeated = answeredByTwin(turn, round, to, text) ?? asWhole ?? repeatedBy(turn, to, text);
-  if (!repeated) return deliver(turn, { source: "block", to, text });
-  keepBack(turn, "duplicate", to, text, repeated);
-  return repeated.replies;
+  const isDecided = repeated !== undefined || turn.body.sendWasLast === false;
+  const ruling = isDecided ? undefined : modelOnText(turn, round, to, text);
+  const grounds = ruling?.isRedundant ? ruling.grounds : repeated;
+  if (!grounds)
+    return deliver(turn, { source: "block", to, text, rule: ruling?.grounds.rule ?? null });
+  keepBack(turn, "duplicate", to, text, grounds);
+  return grounds.replies;
 }

@@ -1,11 +1,12 @@
 // Whether a turn's bare text is the agent's note to itself.
 import type { Route } from "../../../schema/message.ts";
 import { failedRowsOfRound, repliesOfRound, standingRowsOfRound } from "../delivery/evidence.ts";
+import { modelOnText } from "../delivery/needed.ts";
 import type { Reply } from "../delivery/replies.ts";
 import { asSentText, type Grounds, groundsOf } from "../delivery/wording.ts";
 import { sinceAsking } from "../runs/ask.ts";
 import { toldBeforeRound } from "../runs/repeats.ts";
-import type { TurnEnd } from "./turn-end.ts";
+import { repeatedBy, type TurnEnd } from "./turn-end.ts";
 
 /**
  * `grounds` names the rule that decided, for scratchpad or against it. It is absent if no rule ran.
@@ -15,7 +16,24 @@ export interface BareTextReading {
   grounds?: Grounds;
 }
 
+/** These rest on a fact or a plain copy, so a model has nothing to add. */
+const CERTAIN_RULES: (string | undefined)[] = ["any-reply", "declared-final", "repeats-answer"];
+
 export function readBareText(turn: TurnEnd, origin: Route, text: string): BareTextReading {
+  const { draft, body, policy, round } = turn;
+  const reading = byBuiltInRules(turn, origin, text);
+  const isOpen =
+    draft.hasModel &&
+    policy.replyRule !== "never" &&
+    policy.bareText !== "private" &&
+    body.sendWasLast !== false &&
+    !CERTAIN_RULES.includes(reading.grounds?.rule) &&
+    !repeatedBy(turn, origin, text);
+  const ruling = isOpen ? modelOnText(turn, round, origin, text) : undefined;
+  return ruling ? { isScratchpad: ruling.isRedundant, grounds: ruling.grounds } : reading;
+}
+
+function byBuiltInRules(turn: TurnEnd, origin: Route, text: string): BareTextReading {
   const { draft, policy, round } = turn;
   if (policy.replyRule === "never") return { isScratchpad: false };
   const reading = afterReplies(turn, origin, text);
