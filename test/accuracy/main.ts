@@ -1,8 +1,12 @@
 // npm run accuracy [-- FOLDER]: each judgement beside the simple rule that it replaces.
 // With --misses, it lists the ids of the cases that the default rules misjudge, for a diff.
+// With REPLYONCE_JUDGE set, it scores that model too. --sample N takes N cases of each file, and
+// --wait MS gives a slow model longer than the service would.
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
+import { modelIn } from "../../src/model/model.ts";
+import { sampleOf, scoreWithModel } from "./model.ts";
 import { casesOf, kinds, score } from "./score.ts";
 
 const share = (part, whole) =>
@@ -16,16 +20,23 @@ const print = (...cells) =>
   );
 
 const { values, positionals } = parseArgs({
-  options: { misses: { type: "boolean" } },
+  options: { misses: { type: "boolean" }, sample: { type: "string" }, wait: { type: "string" } },
   allowPositionals: true,
 });
+const [sample, wait] = [values.sample, values.wait].map((given) => {
+  if (given === undefined || /^[1-9]\d*$/.test(given)) return given && Number(given);
+  throw new Error("--sample and --wait each take a whole number, from 1.");
+});
+const model = modelIn(process.env);
+if (model && wait) model.timeoutMs = wait;
+
 const kindsIn = (folder) =>
   Object.entries(kinds).filter(([kind]) => existsSync(join(folder, `${kind}.jsonl`)));
 
-function printScores(folder) {
+async function printScores(folder) {
   print(folder, "Rule", "Owed, and lost", "Duplicates stopped");
   for (const [kind, { rules }] of kindsIn(folder)) {
-    const cases = casesOf(kind, folder);
+    const cases = sampleOf(casesOf(kind, folder), sample);
     for (const policy of rules) {
       const { owed, lost, duplicates, stopped } = score(kind, cases, policy);
       print(
@@ -35,6 +46,11 @@ function printScores(folder) {
         share(stopped, duplicates),
       );
     }
+    // A model never skips an announce.
+    if (!model || kind === "announces") continue;
+    const { owed, lost, duplicates, stopped, outcomes } = await scoreWithModel(kind, cases, model);
+    print(kind, "with the model", share(lost, owed), share(stopped, duplicates));
+    for (const [outcome, count] of Object.entries(outcomes)) print("", `${count} × ${outcome}`);
   }
 }
 
@@ -49,4 +65,6 @@ function printMisses(folder) {
 // Unseen cases are scored but not listed, and no test reads them, so that no rule is fitted to them.
 const usual = values.misses ? ["test/cases"] : ["test/cases", "test/cases/unseen"];
 const folders = positionals.length > 0 ? positionals : usual;
-folders.filter((one) => existsSync(one)).forEach(values.misses ? printMisses : printScores);
+for (const folder of folders.filter((one) => existsSync(one))) {
+  await (values.misses ? printMisses : printScores)(folder);
+}

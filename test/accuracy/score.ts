@@ -21,14 +21,14 @@ export const kinds = {
   endings: {
     rules: [{ replyRule: "answer" }, { replyRule: "any-reply" }],
     isOwed: ({ label }) => label === "deliver",
-    isSuppressed: ({ sent, final }, policy) =>
-      play().end("r", final, { sent: asRows(sent), policy }).action === "silent",
+    isSuppressed: ({ sent, final }, policy, model) =>
+      play({}, model).end("r", final, { sent: asRows(sent), policy }).action === "silent",
   },
   silences: {
     rules: [{ silence: "verify" }, { silence: "trust" }],
     isOwed: ({ expect }) => expect === "owed",
-    isSuppressed({ task, label, findings, replies }, policy) {
-      const { spawn, end, complete } = play();
+    isSuppressed({ task, label, findings, replies }, policy, model) {
+      const { spawn, end, complete } = play({}, model);
       spawn("c", { task, label });
       end("r", "", { sent: asRows(replies.map((text) => ({ text }))) });
       complete("c", findings);

@@ -11,8 +11,11 @@ export const START = Date.parse("2026-05-04T10:00:00.500Z");
 /** Under this policy an untold result goes out at once, so one call shows how it was judged. */
 export const RAW_FALLBACK = { fallback: "findings" };
 
-/** Feeds calls to the pure rules. Every record stays in the state, so no lookup is ever needed. */
-export function play(policy = {}) {
+/**
+ * Feeds calls to the pure rules. Every record stays in the state, so no lookup is ever needed.
+ * `model` has the `verdicts` so far, and collects the `questions` that lack one.
+ */
+export function play(policy = {}, model = undefined) {
   const state = { session: blankSession("key", "tenant", 0), records: {} };
   let now = START;
   let calls = 0;
@@ -20,11 +23,13 @@ export function play(policy = {}) {
   function call(hook, input) {
     const body = hooks[hook].request.parse({ session: "s", ...input });
     const made = callOf(hook, body, { policy: { ...defaultPolicy, ...policy }, size: 0 });
-    const { outcome, changes } = decide(state, made, {
+    const { outcome, changes, lookups } = decide(state, made, {
       now,
       nonce: `n${++calls}-`,
       judge: createJudge(),
+      verdicts: model?.verdicts,
     });
+    for (const [key, question] of lookups.questions) model.questions.set(key, question);
     if (changes) {
       state.session = changes.session;
       putAll(state.records, changes.records);

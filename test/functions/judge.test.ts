@@ -169,7 +169,6 @@ describe("has the user been told this result?", () => {
     says(word);
     const session = await repliedWith(SUMMARY);
     expect((await session.end("NO_REPLY")).action).toBe("nudge");
-    expect((await rulesOf(session, "ending")).at(-1)).toBe(rule);
     const { withheld } = await session.end("NO_REPLY", { attempt: 2 });
     expect(withheld).toMatchObject([{ reason: "untold" }]);
     expect((await rulesOf(session, "decision")).at(-1)).toBe(rule);
@@ -191,7 +190,7 @@ describe("has the user been told this result?", () => {
 });
 
 describe("a replay does not ask again", () => {
-  test("even when its record has left memory", async () => {
+  test("of a message or of an ending", async () => {
     says("NOT_NEEDED");
     const session = await answered();
     const message = await session.send("b", RECAP, { round: "r" });

@@ -14,12 +14,13 @@ export function settle(turn: TurnEnd, verified: Verified[]): void {
   const { draft, round } = turn;
   const fallbacks: Fallbacks = new Map();
   for (const result of verified) {
-    const { completion, told, isDue } = result;
+    const { completion, told, isDue, doubtedBy } = result;
     if (!told && turn.body.interrupted) {
       leaveOwed(turn, result);
     } else if (told || isDue) {
       const outcome = makeGood(turn, result, fallbacks);
-      move(draft, completion, { action: "settle", round: round.id, ...outcome });
+      const grounds = doubtedBy ? { rule: doubtedBy, replies: [] } : undefined;
+      move(draft, completion, { action: "settle", round: round.id, grounds, ...outcome });
     } else if (completion.state === "held" && completion.verdict.action === "announce") {
       // The parent was woken early and chose to wait, so the result goes back to waiting too.
       const reason = completion.isPause ? "children-running" : "group-open";

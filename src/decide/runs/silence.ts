@@ -4,7 +4,9 @@ import { sameRoute } from "../../../schema/routes.ts";
 import type { Run } from "../../../schema/state.ts";
 import { repliesOfRound } from "../delivery/evidence.ts";
 import { type Grounds, isAnswer } from "../delivery/wording.ts";
+import { isOwn } from "../turns/rounds.ts";
 import type { TurnEnd } from "../turns/turn-end.ts";
+import { askIfTold } from "../verdicts.ts";
 import { afterAsking, couldReport } from "./ask.ts";
 import { handledRuns, type Listed, listedResults } from "./listed.ts";
 import { namesRun } from "./repeats.ts";
@@ -23,6 +25,8 @@ export interface Verified extends Listed {
   told?: Grounds;
   /** The user should have been told it in this round, and was not. */
   isOwed?: boolean;
+  /** The rule that names a model's verdict, where that kept the silence from being believed. */
+  doubtedBy?: string;
 }
 
 /**
@@ -41,7 +45,29 @@ export function verifySilence(turn: TurnEnd): Verified[] {
         : (toldFailure(turn, result) ?? toldFailureEarlier(turn, result));
     return { ...result, told: byWording ?? (isAlone ? answeredFor(turn, result) : undefined) };
   });
-  return afterAsking(turn, read).map((one) => ({ ...one, isOwed: isOwed(turn, one) }));
+  return afterAsking(turn, read)
+    .map((one) => (isForModel(turn, one) ? byModel(turn, one) : one))
+    .map((one) => ({ ...one, isOwed: isOwed(turn, one) }));
+}
+
+/** Whether the parent is silent on a result, and only its wording says if the user has it. */
+function isForModel(turn: TurnEnd, result: Verified): boolean {
+  const { draft, round, body, deliveries } = turn;
+  if (!draft.hasModel || body.interrupted || deliveries.length > 0) return false;
+  const { told, completion } = result;
+  if (completion.status !== "ok" || !isOwed(turn, { ...result, told: undefined })) return false;
+  if (!told) return true;
+  const isCopied = "verdict" in told && told.verdict === "covered";
+  return !isCopied && !told.replies.some((reply) => isOwn(draft, reply, round));
+}
+
+function byModel(turn: TurnEnd, result: Verified): Verified {
+  // The service wrote a fallback, so it cannot be the parent's account of this result.
+  const replies = repliesSinceStart(turn, result).filter(({ source }) => source !== "fallback");
+  const ruling = askIfTold(turn.draft, findingsOf(result), replies);
+  if (!ruling) return result;
+  if (ruling.isRedundant) return { ...result, told: ruling.grounds };
+  return { ...result, told: undefined, doubtedBy: ruling.grounds.rule };
 }
 
 function isOwed({ policy }: TurnEnd, result: Verified): boolean {
