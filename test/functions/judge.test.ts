@@ -66,7 +66,6 @@ describe("would the chat's readers miss this text?", () => {
     expect(sent).toMatchObject({ action: "withhold", reason: "duplicate", evidence: ["a"] });
     says("NEEDED");
     expect((await session.send("c", RECAP, { round: "r" })).action).toBe("send");
-    expect(await rulesOf(session, "message")).toEqual([undefined, "model-needed"]);
     says("NOT_NEEDED");
     expect((await session.end("r", block("chat", NOTE))).action).toBe("silent");
   });

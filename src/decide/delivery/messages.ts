@@ -3,6 +3,7 @@ import type { Answer, Body } from "../../../schema/hooks/index.ts";
 import { sameRoute, userAt } from "../../../schema/routes.ts";
 import type { Completion, MessageRecord, Round, WithheldRecord } from "../../../schema/state.ts";
 import type { Draft } from "../draft.ts";
+import { modelOnText } from "../model/needed.ts";
 import { conflict, requireReplay } from "../refusals.ts";
 import { announcesOf } from "../runs/announces.ts";
 import { reopenAdvised } from "../runs/reopen.ts";
@@ -98,7 +99,10 @@ function repeatOf(
   const inRound =
     sentBeforeFailure(context, round, message) ?? sameAsLatest(context, round, message);
   if (inRound || files.length > 0 || payload !== null) return inRound;
-  return repeatsToldResult(context, round, to, text);
+  const told = repeatsToldResult(context, round, to, text);
+  if (told || body.role === "progress") return told;
+  const ruling = modelOnText(context, round, to, text);
+  return ruling?.isRedundant ? ruling.grounds : undefined;
 }
 
 function replay(draft: Draft, call: Call<"messages">): Answer<"messages"> | undefined {

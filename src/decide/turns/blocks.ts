@@ -1,8 +1,8 @@
 import type { Route } from "../../../schema/message.ts";
 import { type Block, findDestination } from "../../text/blocks.ts";
-import { modelOnText } from "../delivery/needed.ts";
 import type { Reply } from "../delivery/replies.ts";
 import type { Grounds } from "../delivery/wording.ts";
+import { modelOnText } from "../model/needed.ts";
 import { unknownDestinationNotice } from "./prompts.ts";
 import { deliver, keepBack, repeatedBy, type TurnEnd } from "./turn-end.ts";
 import { answeredByTwin } from "./twins.ts";

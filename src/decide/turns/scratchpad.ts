@@ -1,9 +1,9 @@
 // Whether a turn's bare text is the agent's note to itself.
 import type { Route } from "../../../schema/message.ts";
 import { failedRowsOfRound, repliesOfRound, standingRowsOfRound } from "../delivery/evidence.ts";
-import { modelOnText } from "../delivery/needed.ts";
 import type { Reply } from "../delivery/replies.ts";
 import { asSentText, type Grounds, groundsOf } from "../delivery/wording.ts";
+import { modelOnText } from "../model/needed.ts";
 import { sinceAsking } from "../runs/ask.ts";
 import { toldBeforeRound } from "../runs/repeats.ts";
 import { repeatedBy, type TurnEnd } from "./turn-end.ts";

@@ -2,10 +2,10 @@
 import type { Route } from "../../../schema/message.ts";
 import { reaches } from "../../../schema/routes.ts";
 import type { Round } from "../../../schema/state.ts";
+import { type EvidenceContext, repliesIn, repliesOfRound } from "../delivery/evidence.ts";
+import { inOrder, type Reply } from "../delivery/replies.ts";
 import { toldBeforeRound } from "../runs/repeats.ts";
-import { askIfNeeded, type ModelRuling } from "../verdicts.ts";
-import { type EvidenceContext, repliesIn, repliesOfRound } from "./evidence.ts";
-import { inOrder, type Reply } from "./replies.ts";
+import { askIfNeeded, type ModelRuling } from "./verdicts.ts";
 
 /**
  * Asks about a text that follows an answer of its round, or whose round has only results that were

@@ -1,11 +1,11 @@
 // The two questions that the rules put to a model, where one is set. Each returns undefined if
 // there is no verdict, and the built-in rules then decide.
-import { judgeLimits, type Question, type Verdict } from "../../schema/judge.ts";
-import type { Findings } from "../judge/judge.ts";
-import { shorten } from "../text/shorten.ts";
-import type { Reply } from "./delivery/replies.ts";
-import { type Grounds, isAnswer } from "./delivery/wording.ts";
-import type { Draft } from "./draft.ts";
+import { judgeLimits, type Question, type Verdict } from "../../../schema/judge.ts";
+import type { Findings } from "../../judge/judge.ts";
+import { shorten } from "../../text/shorten.ts";
+import type { Reply } from "../delivery/replies.ts";
+import { type Grounds, isAnswer } from "../delivery/wording.ts";
+import type { Draft } from "../draft.ts";
 
 const SUBJECT_LENGTH = 1_000;
 
