@@ -1,5 +1,7 @@
 // Bundles the Worker, the service for Node, the command and what runs inside a host into dist/.
-import { copyFileSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { copyFileSync, cpSync, existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { createRequire } from "node:module";
+import { dirname, join } from "node:path";
 import { build } from "esbuild";
 
 const common = { bundle: true, format: "esm", target: "es2023", logLevel: "warning" };
@@ -65,6 +67,46 @@ async function buildClient() {
   copyFileSync("LICENSE", "dist/client/LICENSE");
 }
 
+/** With its manifests, dist/openclaw is a plugin package of its own. */
+async function buildPlugin() {
+  await build({
+    ...forNode,
+    entryPoints: ["src/hosts/openclaw/index.ts"],
+    outdir: "dist/openclaw",
+    // One file, since OpenClaw deletes its copy of a plugin's files when it reloads the plugin.
+    splitting: false,
+    external: [],
+    alias: { libsql: "./src/hosts/openclaw/libsql.ts" },
+    // A bundled CommonJS package requires Node's own modules.
+    banner: {
+      js: 'const require = process.getBuiltinModule("module").createRequire(import.meta.url);',
+    },
+  });
+  for (const manifest of ["package.json", "openclaw.plugin.json"]) {
+    copyFileSync(`src/hosts/openclaw/${manifest}`, `dist/openclaw/${manifest}`);
+  }
+  const filter = (path) => !path.endsWith("_snapshot.json");
+  cpSync("schema/migrations", "dist/openclaw/schema/migrations", { recursive: true, filter });
+  copyDependency("libsql", createRequire(import.meta.url));
+}
+
+/** OpenClaw installs an archive's dependencies, but a folder must bring its own. */
+function copyDependency(name, require) {
+  const manifests = require.resolve.paths(name).map((path) => join(path, name, "package.json"));
+  const source = manifests.find(existsSync);
+  // npm leaves out the native modules of other systems.
+  if (!source) return;
+  const target = join("dist/openclaw/node_modules", name, "package.json");
+  const manifest = readFileSync(source, "utf8");
+  if (!existsSync(target) || readFileSync(target, "utf8") !== manifest) {
+    cpSync(dirname(source), dirname(target), { recursive: true });
+  }
+  const { dependencies, optionalDependencies } = JSON.parse(manifest);
+  for (const inner of Object.keys({ ...dependencies, ...optionalDependencies })) {
+    copyDependency(inner, createRequire(source));
+  }
+}
+
 // It writes over the last build, which a test or another service may be reading meanwhile.
 await Promise.all([
   build({
@@ -89,15 +131,5 @@ await Promise.all([
     packages: "external",
   }),
   buildClient(),
-  build({
-    ...common,
-    entryPoints: ["src/hosts/openclaw/index.ts"],
-    outdir: "dist/openclaw",
-    platform: "node",
-  }),
+  buildPlugin(),
 ]);
-
-// With its manifests, dist/openclaw is a plugin package of its own, which needs nothing else.
-for (const manifest of ["package.json", "openclaw.plugin.json"]) {
-  copyFileSync(`src/hosts/openclaw/${manifest}`, `dist/openclaw/${manifest}`);
-}

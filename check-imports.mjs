@@ -57,6 +57,7 @@ const MAY_IMPORT = {
     "@langchain/",
   ],
   "src/hosts/": [...PURE_RULES, "src/client/", "node:"],
+  "src/hosts/openclaw/own-service.ts": ["src/hosts/", "src/client/", "src/local/", "node:"],
 
   // The page, and the wording that it shares with the command.
   "src/wording/": ["schema/", "src/text/", "src/decide/rule-names.ts", "src/judge/rule-names.ts"],

@@ -14,8 +14,8 @@ import { callSession } from "../src/session/stub.ts";
 import { connect, type Database } from "../src/store/database.ts";
 import {
   readAwaitedRuns,
+  readChats,
   readLatestRound,
-  readLatestRoundAt,
   readLatestRun,
   readOwedRuns,
   readPendingSends,
@@ -64,10 +64,11 @@ function sessionFor(caller: Caller, id: string, query: HookQuery): ClaudeSession
     query,
     silentTokens: caller.policy.silentTokens,
     call: (hook, input) => attempt(() => callHook(caller, id, hook, input)),
+    operate: (operation, body) => attempt(() => callSession(caller, id, operation, body)),
     latestRound: (promptId) => attempt(() => readLatestRound(database(), address, promptId)),
     run: (run) => attempt(() => readRun(database(), address, run)),
     latestRun: (agentId) => attempt(() => readLatestRun(database(), address, agentId)),
-    latestRoundAt: (prefix) => attempt(() => readLatestRoundAt(database(), address, prefix)),
+    chats: () => attempt(() => readChats(database(), address)),
     awaitedRuns: () => attempt(() => readAwaitedRuns(database(), address)),
     pendingSends: () => attempt(() => readPendingSends(database(), address)),
     owedRuns: () => attempt(() => readOwedRuns(database(), address)),

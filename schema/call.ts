@@ -4,8 +4,21 @@ import type { Refusal } from "./problem.ts";
 
 type HookOperations = { [H in Hook]: { body: Body<H>; answer: Answer<H> } };
 
-/** All that a session can be asked to do: the hooks, and erasing itself. */
-export interface Operations extends HookOperations {
+/** What the route for Claude Code needs beside the hooks, since it remembers nothing by itself. */
+export interface RouteOperations {
+  /**
+   * `stopped`: a run's model has ended, and its completion is still to come. `vanished`: it is about
+   * to be cancelled only because it seems to have died. `returned`: it has reported after all.
+   */
+  "run-event": { body: { run: string; event: "stopped" | "vanished" | "returned" }; answer: null };
+  /** The model has sent to the round's chat, or has done something else. */
+  "round-step": { body: { round: string; step: "send" | "work" }; answer: null };
+  /** Judges a text that is about to be shown. It may not be the last, so the round stays open. */
+  "screen-text": { body: { round: string; text: string }; answer: { isWithheld: boolean } };
+}
+
+/** All that a session can be asked to do. */
+export interface Operations extends HookOperations, RouteOperations {
   erase: {
     /** With `idleSince`, a session that has changed after that time is left alone. */
     body: { idleSince?: number };

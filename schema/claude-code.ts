@@ -4,13 +4,16 @@ import { choice, id, name, optional, withDefault } from "./values.ts";
 
 export const query = z.strictObject({
   sendTool: optional(name).describe("The tool that sends to the chat"),
-  textField: withDefault(name, "text").describe("That tool's text argument"),
-  chatField: optional(name).describe("That tool's chat argument"),
+  textField: optional(name).describe(
+    "That tool's text argument. By default it is found in each call",
+  ),
+  chatField: optional(name).describe(
+    "That tool's chat argument. By default it is found by its name",
+  ),
   finalText: optional(choice(["shown", "hidden"])).describe(
-    "Whether the user sees a turn's final text. By default they do, unless `chatField` is set",
+    "Whether the user sees a turn's final text. By default they do, unless the session serves chats through `sendTool`",
   ),
   mode: optional(choice(["enforce", "observe"])),
-  observe: optional(z.stringbool()).describe("`true` is the same as `mode=observe`"),
 });
 
 const common = z.object({
@@ -55,6 +58,13 @@ export const event = z.discriminatedUnion("hook_event_name", [
     hook_event_name: z.literal("PermissionDenied"),
     reason: withDefault(z.string(), ""),
   }),
+  common.extend({
+    hook_event_name: z.literal("MessageDisplay"),
+    /** The lines that have come since the last such event of this message. */
+    delta: withDefault(z.string(), ""),
+    index: withDefault(z.int(), 0),
+    final: withDefault(z.boolean(), false),
+  }),
   common.extend({ hook_event_name: z.literal("Interrupt") }),
   common.extend({ hook_event_name: z.literal("StopFailure") }),
   common.extend({ hook_event_name: z.literal("SubagentStop") }),
@@ -63,12 +73,8 @@ export const event = z.discriminatedUnion("hook_event_name", [
 /** Any event at all, including those that Claude Code has yet to invent. */
 export const request = z.looseObject({ hook_event_name: z.string() });
 
-/** Version 0.1.0 answered `{}` to these whatever they held, so a malformed one is still not refused. */
-const LENIENT = ["PermissionDenied", "Interrupt", "StopFailure", "SubagentStop"];
-
 export function isHandled(body: z.output<typeof request>): boolean {
   const name = body.hook_event_name;
-  if (LENIENT.includes(name)) return event.safeParse(body).success;
   return event.options.some(({ shape }) => shape.hook_event_name.value === name);
 }
 
@@ -77,7 +83,8 @@ export const answer = z.object({
   reason: z.string().optional(),
   hookSpecificOutput: z
     .object({
-      hookEventName: z.enum(["UserPromptSubmit", "PreToolUse"]),
+      hookEventName: z.enum(["UserPromptSubmit", "PreToolUse", "MessageDisplay"]),
+      displayContent: z.string().optional(),
       additionalContext: z.string().optional(),
       suppressOriginalPrompt: z.boolean().optional(),
       // Never "allow": that would bypass the user's own permission rules.

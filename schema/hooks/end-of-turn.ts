@@ -24,6 +24,9 @@ export const request = z.strictObject({
       .boolean()
       .describe("Whether the last tool call before this text was a send to the chat of the round"),
   ),
+  showFindings: optional(list(id)).describe(
+    'Runs for which `fallback: "ask"` acts as `"findings"`, since the host would have shown them',
+  ),
   policy: optional(policyChoices),
 });
 

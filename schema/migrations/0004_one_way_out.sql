@@ -15,8 +15,11 @@ ALTER TABLE `completions` ADD `last_resort` text;--> statement-breakpoint
 ALTER TABLE `completions` ADD `dismissal` text;--> statement-breakpoint
 ALTER TABLE `expected_runs` ADD `erased_spawn` text;--> statement-breakpoint
 ALTER TABLE `messages_out` ADD `dismissal` text;--> statement-breakpoint
+ALTER TABLE `rounds` ADD `last_step` text;--> statement-breakpoint
 ALTER TABLE `rounds` ADD `dismissal` text;--> statement-breakpoint
 ALTER TABLE `runs` ADD `lease` text;--> statement-breakpoint
+ALTER TABLE `runs` ADD `vanished` integer DEFAULT false NOT NULL;--> statement-breakpoint
+ALTER TABLE `runs` ADD `stopped_at` integer;--> statement-breakpoint
 ALTER TABLE `sessions` ADD `swept_to` integer DEFAULT 0 NOT NULL;--> statement-breakpoint
 CREATE INDEX `sessions_by_sweep` ON `sessions` (`swept_to`) WHERE name is not null;--> statement-breakpoint
 ALTER TABLE `withheld` ADD `dismissal` text;

@@ -54,6 +54,8 @@ export const rounds = sqliteTable(
      */
     needsReceipts: flagOff(),
     cancelled: flagOff(),
+    /** What the model last did since it first sent, where the host reports each step. */
+    lastStep: text({ enum: ["send", "work", "withheld-text"] }),
     /** Listed runs whose results were announced again because the round was cancelled. */
     returned: emptyList<string>(),
     /**

@@ -82,6 +82,10 @@ export const runs = sqliteTable(
     /** Null for a run with no lease. `limit` is its deadline, past which no renewal reaches. */
     lease: json<{ limit: number | null }>(),
     cancelled: flagOff(),
+    /** It was cancelled only because it seemed to have died, so a result of it is still wanted. */
+    vanished: flagOff(),
+    /** When its model last stopped, for a host whose completions carry no time. */
+    stoppedAt: integer(),
     latest: json<LatestCompletion>(),
     /** The `entry` of its latest `ok` completion. */
     lastSuccess: integer(),

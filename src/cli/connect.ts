@@ -49,7 +49,9 @@ function hookUrl(options: ConnectOptions, earlier?: Handler): URL {
   const isHookUrl = url.pathname.endsWith(ROUTE);
   if (!isHookUrl) url.pathname = url.pathname.replace(/(\/v1)?\/*$/, ROUTE);
   if (!isHookUrl || url.search === "") url.search = earlierQuery ?? "";
-  if (options.mode) url.searchParams.delete("observe");
+  // The route refuses any other name, and every hook would then fail.
+  const unknown = [...url.searchParams.keys()].find((key) => !QUERY.some((name) => name === key));
+  if (unknown) throw new Error(`The hooks' URL has an unknown option, "${unknown}". Remove it.`);
   for (const name of QUERY) {
     const value = options[name]?.trim();
     if (value) url.searchParams.set(name, value);
@@ -83,8 +85,8 @@ export const connect = new Command("connect")
   .option("--url <url>", "the service (default: REPLYONCE_URL, the file's, or the local one)")
   .addOption(dataOption("the local service's data folder"))
   .option("--send-tool <name>", "the tool that sends to your chat, if there is one", toolName)
-  .option("--text-field <name>", 'that tool\'s text argument (default: "text")')
-  .option("--chat-field <name>", "that tool's chat argument, where a session serves several chats")
+  .option("--text-field <name>", "that tool's text argument (default: found in each call)")
+  .option("--chat-field <name>", "that tool's chat argument (default: found by its name)")
   .addOption(
     new Option("--final-text <how>", "whether users see the text that ends a turn").choices([
       "shown",

@@ -11,6 +11,7 @@ import { receipts } from "./delivery/receipts.ts";
 import { release } from "./delivery/release.ts";
 import { Draft, type Given, type Note } from "./draft.ts";
 import { erase } from "./erase.ts";
+import { roundStep, runEvent, screenText } from "./route-operations.ts";
 import { completionAnnounce } from "./runs/completion-announce.ts";
 import { noteDueTime } from "./runs/due.ts";
 import { spawn } from "./runs/spawn.ts";
@@ -29,6 +30,9 @@ const rules: { [O in Operation]: (draft: Draft, call: Call<O>) => Operations[O][
   cancel,
   dismiss,
   erase,
+  "run-event": runEvent,
+  "round-step": roundStep,
+  "screen-text": screenText,
 };
 
 export interface DecidedCall<O extends Operation = Operation> {

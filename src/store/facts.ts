@@ -3,18 +3,37 @@
 import { and, desc, eq, gte, inArray, lt, or, type SQL, sql } from "drizzle-orm";
 import type { SQLiteColumn } from "drizzle-orm/sqlite-core";
 import { limits } from "../../schema/constants.ts";
-import type { MessageRecord, Round, Run, SessionAddress } from "../../schema/state.ts";
-import { completions, groups, messages, rounds, runs } from "../../schema/tables/index.ts";
+import type {
+  MessageRecord,
+  Round,
+  Run,
+  SessionAddress,
+  SessionRecord,
+} from "../../schema/state.ts";
+import {
+  completions,
+  groups,
+  messages,
+  rounds,
+  runs,
+  sessions,
+} from "../../schema/tables/index.ts";
 import { type Database, read } from "./database.ts";
 import { inSession, isOwed, isPending } from "./sql.ts";
 
-type RunFacts = Pick<Run, "id" | "origin" | "parent" | "completed">;
+type RunFacts = Pick<Run, "id" | "origin" | "parent" | "completed" | "stoppedAt" | "vanished">;
+type RoundFacts = Pick<
+  Round,
+  "id" | "origin" | "inbound" | "announces" | "at" | "endSeq" | "lastStep"
+>;
 
 const runFacts = {
   id: runs.id,
   origin: runs.origin,
   parent: runs.parent,
   completed: runs.completed,
+  stoppedAt: runs.stoppedAt,
+  vanished: runs.vanished,
 };
 
 /**
@@ -40,11 +59,11 @@ export async function readLatestRound(
   db: Database,
   { key }: SessionAddress,
   name: string,
-): Promise<Pick<Round, "id" | "origin" | "inbound" | "announces" | "at" | "endSeq"> | undefined> {
-  const { id, origin, inbound, announces, at, endSeq } = rounds;
+): Promise<RoundFacts | undefined> {
+  const { id, origin, inbound, announces, at, endSeq, lastStep } = rounds;
   const [[round]] = await read(db, [
     db
-      .select({ id, origin, inbound, announces, at, endSeq })
+      .select({ id, origin, inbound, announces, at, endSeq, lastStep })
       .from(rounds)
       .where(inSession("rounds", key, isNamed(id, name)))
       .orderBy(newestFirst(rounds.entry))
@@ -84,20 +103,14 @@ export async function readLatestRun(
   return run;
 }
 
-export async function readLatestRoundAt(
+export async function readChats(
   db: Database,
   { key }: SessionAddress,
-  prefix: string,
-): Promise<number | undefined> {
-  const [[round]] = await read(db, [
-    db
-      .select({ at: rounds.at })
-      .from(rounds)
-      .where(inSession("rounds", key, startsWith(rounds.id, prefix)))
-      .orderBy(newestFirst(rounds.entry))
-      .limit(1),
+): Promise<SessionRecord["chats"]> {
+  const [[session]] = await read(db, [
+    db.select({ chats: sessions.chats }).from(sessions).where(eq(sessions.key, key)),
   ]);
-  return round?.at;
+  return session?.chats ?? [];
 }
 
 /** The unfinished runs whose group has a result that is owed. */

@@ -1,3 +1,4 @@
+import { RECAP, REPORT } from "../hosts/recap.ts";
 import type { Host, Mode, Outcome } from "./host.ts";
 
 export const ANSWER = "The nightly backup finished at 02:14 and copied 1,284 files with no errors.";
@@ -40,6 +41,18 @@ export const cases: Case[] = [
     title: '"On it", then the answer',
     copies: { without: 1, with: 1 },
     first: ACKNOWLEDGEMENT,
+  },
+  {
+    id: "recap",
+    title: "A tool send, then a recap of it",
+    copies: { without: 0, with: 0 },
+    received: [REPORT],
+  },
+  {
+    id: "later-work",
+    title: "A tool send, more work, then the same closing text",
+    copies: { without: 0, with: 0 },
+    received: [REPORT, RECAP],
   },
   {
     id: "same-answer",

@@ -8,7 +8,7 @@ export interface Setup {
   mode: Mode;
   /** An empty folder for the host's HOME and state. It is kept after a failure. */
   scratch: string;
-  /** Absent under "without". */
+  /** Absent under "without", and for a host that runs its own. */
   service?: { url: string; key: string; stop(): Promise<void> };
 }
 
@@ -22,6 +22,8 @@ export interface Outcome {
 export interface RunningHost {
   /** Plays a case in a fresh conversation, and returns once the host has gone quiet. */
   play(testCase: Case): Promise<Outcome>;
+  /** The counts of the service inside the host. */
+  counts?(): Promise<Record<string, number>>;
   stop(): Promise<void>;
 }
 
@@ -29,6 +31,7 @@ export interface RunningHost {
 export interface Host {
   name: string;
   version: string;
+  runsOwnService?: true;
   /** Cases for what is peculiar to this host, beside those that every host plays. */
   ownCases?: Case[];
   /** The only step that has a network. It runs in another process than `start`. */

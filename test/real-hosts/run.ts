@@ -44,7 +44,7 @@ export async function runColumn(
   only?: string[],
 ): Promise<Result[]> {
   const scratch = mkdtempSync(join(tmpdir(), `replyonce-${host.name}-${mode}-`));
-  const service = await serviceFor(mode);
+  const service = host.runsOwnService ? undefined : await serviceFor(mode);
   const results: Result[] = [];
   let running: RunningHost | undefined;
   try {
@@ -55,7 +55,9 @@ export async function runColumn(
       console.log(`${host.name}, ${mode}, ${testCase.id}: ${result.misses.join("; ") || "ok"}`);
       results.push(result);
     }
-    if (mode === "observe" && !only) checkObserved((await service?.read("stats"))?.counts);
+    if (mode === "observe" && !only) {
+      checkObserved((await running.counts?.()) ?? (await service?.read("stats"))?.counts);
+    }
   } finally {
     await Promise.all([running?.stop(), service?.stop()]);
   }

@@ -65,6 +65,8 @@ export function addRun(draft: Draft, id: string, fields: RunDescription & Partia
     deadlineAt: null,
     lease: null,
     cancelled,
+    vanished: false,
+    stoppedAt: null,
     latest: null,
     lastSuccess: null,
     ...fields,

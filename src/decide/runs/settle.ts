@@ -65,7 +65,7 @@ function makeGood(
     fallbacks.set(key, replies);
     return replies;
   };
-  if (isSuccess && policy.fallback === "ask") {
+  if (isSuccess && policy.fallback === "ask" && !turn.body.showFindings?.includes(run.id)) {
     // The line does not tell the result, so it is no evidence that the user has it.
     send(lineFor(result, policy));
     keepBack(turn, "untold", to, owed);

@@ -24,6 +24,7 @@ export function roundNamed(draft: Draft, id: string): Round {
       outcome: null,
       needsReceipts: false,
       cancelled: false,
+      lastStep: null,
       returned: [],
       startedFor: [],
       nudged: null,

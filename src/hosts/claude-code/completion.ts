@@ -1,10 +1,9 @@
 import type { Announce } from "../../../schema/announce.ts";
+import { HOST_SENDS } from "../policy.ts";
 import { routeTo } from "./chats.ts";
 import type { TaskNotification } from "./notification.ts";
 import { owedTo, runOf } from "./runs.ts";
-import { type ClaudeSession, policy, type StoredRun } from "./session.ts";
-import { stoppedAt } from "./subagent-stop.ts";
-import { nameForResult } from "./vanished.ts";
+import type { ClaudeSession, StoredRun } from "./session.ts";
 
 /**
  * Reports a notification as a completion. Returns undefined if it is a repeat, or the call failed.
@@ -17,17 +16,19 @@ export async function reportCompletion(
   const known = await runOf(session, completion);
   const run = known?.id ?? completion.agentId;
   const cancel = completion.wasStopped ? await session.call("cancel", { runs: [run] }) : undefined;
-  const key = known?.parent ? await standIn(session, known) : await keyOf(session, run);
+  const key = known?.parent ? await standIn(session, known) : keyOf(run, known);
+  if (!completion.wasStopped && (known?.parent ? await session.run(key.run) : known)?.vanished) {
+    await session.operate("run-event", { run: key.run, event: "returned" });
+  }
   const announce = await session.call("completion-announce", {
     // These fields are used only for a run that has had no `spawn`. Its result is still owed.
-    ...owedTo(session, known?.origin ?? routeTo(session)),
+    ...(await owedTo(session, known?.origin ?? routeTo(session))),
     ...key,
-    run: completion.wasStopped ? key.run : await nameForResult(session, key.run),
     status,
     findings,
     // A notification that is blocked never comes again, so Claude Code cannot hold one.
     canHold: false,
-    policy,
+    policy: HOST_SENDS,
   });
   if (!announce || announce.replayed) return undefined;
   // If the stopped run was the last of its group, the cancel has released its siblings' results.
@@ -41,9 +42,9 @@ interface NotificationKey {
   endedAt?: string;
 }
 
-async function keyOf(session: ClaudeSession, run: string): Promise<NotificationKey> {
-  const time = await stoppedAt(session, run);
-  return { run, endedAt: time === undefined ? undefined : new Date(time).toISOString() };
+/** A run that was killed has no time, since `SubagentStop` does not fire for it. */
+function keyOf(run: string, known?: StoredRun): NotificationKey {
+  return { run, endedAt: known?.stoppedAt ? new Date(known.stoppedAt).toISOString() : undefined };
 }
 
 /**
@@ -52,7 +53,8 @@ async function keyOf(session: ClaudeSession, run: string): Promise<NotificationK
  * top subagent.
  */
 async function standIn(session: ClaudeSession, helper: StoredRun): Promise<NotificationKey> {
-  if (!helper.completed) await session.call("completion-announce", { run: helper.id, policy });
+  if (!helper.completed)
+    await session.call("completion-announce", { run: helper.id, policy: HOST_SENDS });
   let top: StoredRun | undefined = helper;
   while (top?.parent) top = await session.run(top.parent);
   return { run: (top ?? helper).id, completion: helper.id };

@@ -1,4 +1,5 @@
 import type { HookEvent, HookOutput } from "../../../schema/claude-code.ts";
+import { onDisplay, onOtherTool } from "./display.ts";
 import { onPrompt } from "./prompt.ts";
 import { reportSend } from "./receipt.ts";
 import { reportLaunch, reportTaskStop } from "./runs.ts";
@@ -25,6 +26,8 @@ async function handle(session: ClaudeSession, event: HookEvent): Promise<HookOut
   if (event.hook_event_name === "SubagentStop") await onSubagentStop(session, event);
   // A subagent's prompts and endings are not seen by the user.
   if (event.agent_id !== undefined) return {};
+  if (event.hook_event_name === "PreToolUse") await onOtherTool(session, event);
+  if (event.hook_event_name === "MessageDisplay") return onDisplay(session, event);
   if (event.hook_event_name === "UserPromptSubmit") return onPrompt(session, event);
   if (event.hook_event_name === "Stop") return onStop(session, event);
   if (event.hook_event_name === "Interrupt" || event.hook_event_name === "StopFailure") {

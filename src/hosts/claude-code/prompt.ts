@@ -2,6 +2,7 @@ import type { Announce } from "../../../schema/announce.ts";
 import type { EventOf, HookOutput } from "../../../schema/claude-code.ts";
 import { originOf, routeTo } from "./chats.ts";
 import { reportCompletion } from "./completion.ts";
+import { noteStep } from "./display.ts";
 import { completionIn, isNotification, type TaskNotification } from "./notification.ts";
 import { type RoundStartFields, roundOf, startRound } from "./rounds.ts";
 import { type ClaudeSession, isObserving } from "./session.ts";
@@ -60,6 +61,8 @@ async function wake(
   promptId: string,
   start: RoundStartFields,
 ): Promise<void> {
-  const { state } = await roundOf(session, promptId);
-  if (state !== "open") await startRound(session, promptId, start);
+  const round = await roundOf(session, promptId);
+  // The model has now learned something since its last send.
+  if (round.state === "open") await noteStep(session, round, "work");
+  else await startRound(session, promptId, start);
 }

@@ -4,7 +4,7 @@ import { limits } from "../../../schema/constants.ts";
 import type { Input } from "../../../schema/hooks/index.ts";
 import type { Route } from "../../../schema/message.ts";
 import { routeTo } from "./chats.ts";
-import type { ClaudeSession } from "./session.ts";
+import type { ClaudeSession, StoredRound } from "./session.ts";
 
 /** Nothing waits for this lock, and a turn can work for hours without a send. */
 const LEASE_SECONDS = 24 * 3600;
@@ -19,6 +19,7 @@ export interface PromptRound {
   /** The runs whose results it is to tell. */
   announces: string[];
   startedAt?: number;
+  lastStep: StoredRound["lastStep"];
 }
 
 export type RoundStartFields = Pick<Input<"round-start">, "origin" | "announces">;
@@ -31,10 +32,11 @@ export type RoundStartFields = Pick<Input<"round-start">, "origin" | "announces"
 export async function roundOf(session: ClaudeSession, promptId: string): Promise<PromptRound> {
   const round = await session.latestRound(promptId);
   const origin = round?.origin ?? routeTo(session);
-  if (!round) return { id: promptId, origin, state: "unseen", inbound: [], announces: [] };
-  const { id, inbound, announces, at, endSeq } = round;
+  if (!round)
+    return { id: promptId, origin, state: "unseen", inbound: [], announces: [], lastStep: null };
+  const { id, inbound, announces, at, endSeq, lastStep } = round;
   const state = endSeq === null ? "open" : "ended";
-  return { id, origin, state, inbound, announces, startedAt: at };
+  return { id, origin, state, inbound, announces, startedAt: at, lastStep };
 }
 
 /** Names one more round of a turn that already has one. */

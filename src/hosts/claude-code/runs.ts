@@ -3,7 +3,7 @@
 import type { EventOf } from "../../../schema/claude-code.ts";
 import type { Input } from "../../../schema/hooks/index.ts";
 import type { Route } from "../../../schema/message.ts";
-import { isChat } from "./chats.ts";
+import { isChat, servesChats } from "./chats.ts";
 import { excerpt, stringAt } from "./fields.ts";
 import type { TaskNotification } from "./notification.ts";
 import { roundOf } from "./rounds.ts";
@@ -54,7 +54,7 @@ async function placeOf(
   }
   if (promptId === undefined) return undefined;
   const round = await roundOf(session, promptId);
-  return { ...owedTo(session, round.origin), group: round.id };
+  return { ...(await owedTo(session, round.origin)), group: round.id };
 }
 
 /** `TaskStop` also stops shell commands, which are no runs. */
@@ -72,11 +72,11 @@ export async function reportTaskStop(
  * no message is expected: the service could not recognise a send to the right chat, and would take
  * it for silence.
  */
-export function owedTo(
+export async function owedTo(
   session: ClaudeSession,
   origin: Route,
-): Pick<Input<"spawn">, "origin" | "expectsCompletionMessage"> {
-  const expectsCompletionMessage = session.query.chatField === undefined || isChat(session, origin);
+): Promise<Pick<Input<"spawn">, "origin" | "expectsCompletionMessage">> {
+  const expectsCompletionMessage = isChat(session, origin) || !(await servesChats(session, origin));
   return { origin, expectsCompletionMessage };
 }
 

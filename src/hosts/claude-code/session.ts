@@ -1,25 +1,17 @@
+import type { RouteOperations } from "../../../schema/call.ts";
 import type { HookQuery } from "../../../schema/claude-code.ts";
 import type { Answer, Hook, Input } from "../../../schema/hooks/index.ts";
 import type { Route } from "../../../schema/message.ts";
-import type { PolicyInput } from "../../../schema/policy.ts";
+import type { Round, Run } from "../../../schema/state.ts";
 
-export interface StoredRound {
-  id: string;
-  origin: Route | null;
-  inbound: string[];
-  announces: string[];
-  /** When it started, in Unix milliseconds. */
-  at: number;
-  /** Null until it has ended. */
-  endSeq: number | null;
-}
-
-export interface StoredRun {
-  id: string;
-  origin: Route | null;
-  parent: string | null;
-  completed: boolean;
-}
+export type StoredRound = Pick<
+  Round,
+  "id" | "origin" | "inbound" | "announces" | "at" | "endSeq" | "lastStep"
+>;
+export type StoredRun = Pick<
+  Run,
+  "id" | "origin" | "parent" | "completed" | "stoppedAt" | "vanished"
+>;
 
 /**
  * What the mapping of Claude Code's events can ask of the service. Nothing is kept in memory
@@ -31,10 +23,14 @@ export interface ClaudeSession {
   query: HookQuery;
   silentTokens: readonly string[];
   call<H extends Hook>(hook: H, input: Omit<Input<H>, "session">): Promise<Answer<H> | undefined>;
+  operate<O extends keyof RouteOperations>(
+    operation: O,
+    body: RouteOperations[O]["body"],
+  ): Promise<RouteOperations[O]["answer"] | undefined>;
+  /** The chats that the session has used lately. */
+  chats(): Promise<Route[] | undefined>;
   /** A turn's first round, or the latest that has followed it in that turn. */
   latestRound(promptId: string): Promise<StoredRound | undefined>;
-  /** When the latest round whose id starts with `prefix` was recorded. */
-  latestRoundAt(prefix: string): Promise<number | undefined>;
   run(id: string): Promise<StoredRun | undefined>;
   /** A subagent's first run, or its latest resumption. */
   latestRun(agentId: string): Promise<StoredRun | undefined>;
@@ -46,14 +42,6 @@ export interface ClaudeSession {
   owedRuns(): Promise<string[] | undefined>;
 }
 
-export const policy = {
-  replyRule: "never",
-  sender: "host",
-  bareText: "deliver",
-  // A permission rule or another hook can still refuse a send that the service has let through.
-  evidence: "delivered",
-} as const satisfies PolicyInput;
-
 export function isObserving({ query }: ClaudeSession): boolean {
-  return query.mode === "observe" || query.observe === true;
+  return query.mode === "observe";
 }

@@ -26,7 +26,7 @@ const DEFAULT_HANDLER = {
 };
 
 const TURN_EVENTS = ["UserPromptSubmit", "Stop", "StopFailure", "Interrupt", "SubagentStop"];
-const SEND_EVENTS = ["PreToolUse", "PostToolUseFailure", "PermissionDenied"];
+const SEND_FAILURES = ["PostToolUseFailure", "PermissionDenied"];
 const SUBAGENT_TOOLS = ["Agent", "SendMessage", "TaskStop"];
 
 function isOurs(handler: Handler | null): boolean {
@@ -46,11 +46,19 @@ export function serviceHooks(url: URL, earlier: Handler = {}): Hooks {
   const hooks = [{ ...DEFAULT_HANDLER, ...earlier, url: url.href }];
   const sendTool = url.searchParams.get("sendTool");
   const tools = sendTool ? [sendTool, ...SUBAGENT_TOOLS] : SUBAGENT_TOOLS;
+  // To tell a recap from a report of later work, the service must hear of every tool call.
+  const hidesRecaps = Boolean(sendTool) && mayShowFinalText(url.searchParams);
   return Object.fromEntries([
+    ...(hidesRecaps ? [["MessageDisplay", [{ hooks }]]] : []),
+    ...(sendTool ? [["PreToolUse", [hidesRecaps ? { hooks } : { matcher: sendTool, hooks }]]] : []),
     ...TURN_EVENTS.map((event) => [event, [{ hooks }]]),
-    ...(sendTool ? SEND_EVENTS.map((event) => [event, [{ matcher: sendTool, hooks }]]) : []),
+    ...(sendTool ? SEND_FAILURES.map((event) => [event, [{ matcher: sendTool, hooks }]]) : []),
     ["PostToolUse", [{ matcher: tools.join("|"), hooks }]],
   ]);
+}
+
+function mayShowFinalText(query: URLSearchParams): boolean {
+  return query.has("finalText") ? query.get("finalText") === "shown" : !query.has("chatField");
 }
 
 /** Replaces the service's earlier entries with `ours`, and keeps every other entry in its order. */

@@ -4,11 +4,13 @@ import { limits } from "../../../schema/constants.ts";
 import type { Answer } from "../../../schema/hooks/index.ts";
 import type { Advice } from "../../../schema/message.ts";
 import { sameRoute } from "../../../schema/routes.ts";
+import { HOST_SENDS } from "../policy.ts";
 import { routeTo, showsFinalText } from "./chats.ts";
+import { noteStep } from "./display.ts";
 import { excerpt } from "./fields.ts";
 import { settleUnreported } from "./receipt.ts";
 import { furtherRound, isRoundOf, type PromptRound, roundOf, startRound } from "./rounds.ts";
-import { type ClaudeSession, isObserving, policy } from "./session.ts";
+import { type ClaudeSession, isObserving } from "./session.ts";
 import { cancelVanished } from "./vanished.ts";
 import { nudge, scopeOf } from "./wording.ts";
 
@@ -24,11 +26,12 @@ export async function onStop(session: ClaudeSession, event: EventOf<"Stop">): Pr
   // In a round with no inbound message, any answer counts as telling its one result. That is right
   // only if the round was started for that result, and not for a shell command's notification, say.
   const inbound = last.announces.length > 0 ? undefined : [round];
-  const ending = { round, origin: last.origin, inbound, announces, policy };
+  const ending = { round, origin: last.origin, inbound, announces, policy: HOST_SENDS };
   const end = (attempt: number, text?: string): Promise<Answer<"end-of-turn"> | undefined> =>
     session.call("end-of-turn", { ...ending, attempt, text });
 
-  const text = showsFinalText(session) ? excerpt(event.last_assistant_message) : undefined;
+  const wasShown = showsFinalText(session, last.origin) && last.lastStep !== "withheld-text";
+  const text = wasShown ? excerpt(event.last_assistant_message) : undefined;
   const answer = await end(attempt, text);
   if (!answer || answer.replayed) return {};
   // The deployment's `maxLength` can make several deliveries of the one text.
@@ -40,7 +43,8 @@ export async function onStop(session: ClaudeSession, event: EventOf<"Stop">): Pr
   }
   // An observed turn gets no second attempt from its model, and still has to end.
   if (isObserving(session)) await end(2);
-  return nudge(session, answer.nudge);
+  await noteStep(session, last, "work");
+  return nudge(session, last.origin, answer.nudge);
 }
 
 /**
@@ -65,7 +69,12 @@ export async function onInterrupt(
   if (promptId === undefined) return;
   const { id: round, state } = await lastRound(session, promptId);
   if (state !== "open") return;
-  const ending = { round, announces: await session.owedRuns(), interrupted: true, policy };
+  const ending = {
+    round,
+    announces: await session.owedRuns(),
+    interrupted: true,
+    policy: HOST_SENDS,
+  };
   // Attempt 1 has already been used if the turn was nudged, so fall back to attempt 2.
   const first = await session.call("end-of-turn", { ...ending, attempt: 1 });
   if (!first) await session.call("end-of-turn", { ...ending, attempt: 2 });
@@ -100,7 +109,7 @@ async function continueWith(
     announces: due.flatMap(({ runs }) => runs).slice(0, limits.listLength),
   });
   const prompts = due.flatMap(({ prompt, origin }) => [prompt, scopeOf(session, origin)]);
-  return nudge(session, prompts.join("\n\n"));
+  return nudge(session, first.origin, prompts.join("\n\n"));
 }
 
 /**
@@ -114,6 +123,6 @@ async function reportShown(
   { to, text }: Advice,
 ): Promise<void> {
   const id = `${round}:${name}`;
-  const answer = await session.call("messages", { id, round, to, text, policy });
+  const answer = await session.call("messages", { id, round, to, text, policy: HOST_SENDS });
   if (answer?.action === "send") await session.call("receipts", { id, state: "delivered" });
 }

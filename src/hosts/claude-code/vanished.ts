@@ -3,7 +3,6 @@
 import type { EventOf } from "../../../schema/claude-code.ts";
 import type { PromptRound } from "./rounds.ts";
 import type { ClaudeSession } from "./session.ts";
-import { stoppedAt } from "./subagent-stop.ts";
 
 /** Cancels the runs that a result is waiting for, and that Claude Code will never report. */
 export async function cancelVanished(
@@ -13,27 +12,15 @@ export async function cancelVanished(
 ): Promise<void> {
   if (!tasks || round.startedAt === undefined) return;
   const running = new Set(tasks.map(({ id }) => id));
-  for (const run of (await session.awaitedRuns()) ?? []) {
-    if (running.has(run.split("/")[0] ?? run)) continue;
+  for (const id of (await session.awaitedRuns()) ?? []) {
+    if (running.has(id.split("/")[0] ?? id)) continue;
+    const run = await session.run(id);
     // A run that has completed but is still awaited is waiting for a helper, so leave it.
-    if ((await session.run(run))?.completed !== false) continue;
+    if (!run || run.completed) continue;
     // A run that ended during this turn has its notification queued, so wait for that.
-    const endedAt = await stoppedAt(session, run);
-    if (endedAt !== undefined && endedAt >= round.startedAt) continue;
-    // The round is only a mark, which tells this cancel from one that somebody asked for.
-    await session.call("cancel", { runs: [run], round: markOf(run) });
+    if (run.stoppedAt !== null && run.stoppedAt >= round.startedAt) continue;
+    // It may report after all, as when its notification was queued behind a user's prompt.
+    await session.operate("run-event", { run: id, event: "vanished" });
+    await session.call("cancel", { runs: [id] });
   }
-}
-
-function markOf(run: string): string {
-  return `vanished:${run}:`;
-}
-
-/**
- * The name under which to report a run's result. A run that seemed to have vanished may report
- * after all, as when its notification was queued behind a user's prompt. A cancel cannot be taken
- * back, so that result is owed under a new run.
- */
-export async function nameForResult(session: ClaudeSession, run: string): Promise<string> {
-  return (await session.latestRoundAt(markOf(run))) === undefined ? run : `${run}/late`;
 }

@@ -45,7 +45,7 @@ function deny(permissionDecisionReason: string): HookOutput {
 
 export function guard(session: ClaudeSession, origin: Route, announce: Announce): HookOutput {
   const contextWith = (text: string): string =>
-    withHowToReply(session, `${text}\n\n${scopeOf(session, origin)}`);
+    withHowToReply(session, origin, `${text}\n\n${scopeOf(session, origin)}`);
   const short = contextWith(shortGuard(announce));
   const whole = announce.prompt ? contextWith(announce.prompt) : short;
   const additionalContext = whole.length <= CONTEXT_LENGTH ? whole : short;
@@ -70,12 +70,12 @@ export function scopeOf(session: ClaudeSession, origin: Route): string {
   return isChat(session, origin) ? `${began} ${ONLY_ASKER} ${STILL_OWED}` : STILL_OWED;
 }
 
-export function nudge(session: ClaudeSession, prompt: string): HookOutput {
-  return { decision: "block", reason: withHowToReply(session, prompt) };
+export function nudge(session: ClaudeSession, origin: Route, prompt: string): HookOutput {
+  return { decision: "block", reason: withHowToReply(session, origin, prompt) };
 }
 
-function withHowToReply(session: ClaudeSession, prompt: string): string {
+function withHowToReply(session: ClaudeSession, origin: Route, prompt: string): string {
   const { sendTool } = session.query;
-  if (sendTool === undefined || showsFinalText(session)) return prompt;
+  if (sendTool === undefined || showsFinalText(session, origin)) return prompt;
   return `${prompt}\n\nA user in a chat sees only what you send with ${sendTool}.`;
 }

@@ -17,6 +17,11 @@ export interface AdapterOptions extends ClientOptions, NanoClawStorage {
 export interface Adapter {
   /** Call it as a query starts, with the ids of its first batch. */
   attach(query: RunningQuery, ids: readonly string[], options?: QueryOptions): Turns;
+  /**
+   * Call it with the input of the provider's `PreToolUse` hook. Without it the adapter cannot know
+   * that a send was the model's last step, and stops fewer recaps.
+   */
+  noteTool(input: object): void;
   /** For the send tool: the row to write, cleaned, or undefined for a repeat or a silent text. */
   screen(row: OutboundRow): Promise<OutboundRow | undefined>;
   /**
@@ -48,6 +53,9 @@ export function createAdapter(options: AdapterOptions): Adapter {
       const turns = new QueryTurns(session, query, queryOptions);
       turns.followUp(ids);
       return turns;
+    },
+    noteTool({ tool_name: name, agent_id: subagent }: { tool_name?: string; agent_id?: string }) {
+      if (subagent === undefined) session.lastTool = name;
     },
     screen: (row) => screen(session, row),
     async retract({ id }) {

@@ -2,6 +2,7 @@ import { limits } from "../../../schema/constants.ts";
 import { hasRow } from "../../client/aliases.ts";
 import type { Client, Decision, Input } from "../../client/index.ts";
 import { audienceOf } from "./audience.ts";
+import { wasSendLast } from "./last-tool.ts";
 import { type InboundRow, toRow } from "./rows.ts";
 import type { Tables } from "./tables.ts";
 
@@ -37,6 +38,8 @@ export interface ContainerSession {
   tables: Tables;
   /** The calls that are under way. The next waits for them, so that the service sees their order. */
   calls: Promise<unknown>;
+  /** The main agent's latest tool since its last result, if the provider reports its tools. */
+  lastTool?: string;
 }
 
 interface QueryRound {
@@ -75,6 +78,7 @@ export class QueryTurns implements Turns {
     this.#waiting.push(batch);
     this.#received.push(...batch);
     this.#session.tables.skipSent();
+    this.#session.lastTool = undefined;
     this.#promptsLeft = Math.min(this.#promptsLeft + 1, this.#waiting.length);
     // The new round replaces one that is still open, so it answers that round's messages too.
     this.#start([...(this.#round?.inbound ?? []), ...ids].slice(-limits.listLength));
@@ -125,6 +129,9 @@ export class QueryTurns implements Turns {
     this.#answering = [...new Set(candidates)];
     this.#waiting.shift();
     const { origin, scheduled } = audienceOf(this.#answering);
+    const sent = tables.takeSent();
+    const sendWasLast = wasSendLast(this.#session.lastTool, sent, origin);
+    this.#session.lastTool = undefined;
     return {
       session,
       round: round.id,
@@ -132,7 +139,8 @@ export class QueryTurns implements Turns {
       text,
       origin,
       destinations: tables.destinations(origin),
-      sent: tables.takeSent(),
+      sent,
+      sendWasLast,
       policy: {
         bareText: scheduled ? "private" : undefined,
         sender: client.mode === "observe" ? "host" : "adapter",

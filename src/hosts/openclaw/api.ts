@@ -60,6 +60,8 @@ export type Claim = { handled: true; reply: { text: string } };
 export type SendVerdict = { content: string } | { cancel: true; cancelReason: string };
 
 export interface Handlers {
+  gateway_start(): Promise<void>;
+  gateway_stop(): Promise<void>;
   before_agent_reply(
     event: { cleanedBody: string },
     context: AgentContext,
@@ -92,6 +94,7 @@ export interface PluginApi {
   config?: Config;
   runtime: {
     config: { current(): Config };
+    state: { resolveStateDir(environment: NodeJS.ProcessEnv): string };
     channel: { outbound: { loadAdapter(channel: string): Promise<OutboundAdapter | undefined> } };
   };
   pluginConfig?: unknown;

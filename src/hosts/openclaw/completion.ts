@@ -44,7 +44,10 @@ export function readCompletion(prompt: string): CompletionEvent | undefined {
   const event = EVENT.exec(prompt)?.groups;
   if (!event) return undefined;
   const result = (event.result ?? "").replaceAll("&lt;", "<").replaceAll("&gt;", ">");
-  return { status: statusOf(event.status), findings: result === "(no output)" ? "" : result };
+  return {
+    status: statusOf(event.status),
+    findings: result.trim() === "(no output)" ? "" : result,
+  };
 }
 
 function statusOf(label = ""): CompletionEvent["status"] {

@@ -1,6 +1,7 @@
 // In a fan-out the plugin cancels OpenClaw's own send of each child's text, so that the parent can
 // give one answer. OpenClaw never offers those results again, and a plugin cannot wake a parent for
-// a chosen chat. So whatever the parent has not told in the end, the plugin must send by itself.
+// a chosen chat. So whatever the parent has not told in the end, the plugin must send by itself:
+// the findings where OpenClaw would have sent them, and otherwise one line.
 import { randomUUID } from "node:crypto";
 import { limits } from "../../../schema/constants.ts";
 import { hasRow } from "../../client/aliases.ts";
@@ -14,6 +15,8 @@ export const GRACE_MS = 15_000;
 export const HOLD_MS = limits.holdSeconds * 1000 + GRACE_MS;
 /** Discord's limit, which is the lowest among the common channels. */
 const MAX_LENGTH = 2_000;
+/** In an outage, nobody can say whether the parent has told a result. */
+export const OUTAGE_LINE = "A task has ended. If I have not told you its result, ask me for it.";
 
 /** Results that are to be told, or else sent. */
 export interface Owed {
@@ -38,10 +41,12 @@ interface FanOutsOptions {
   warn(message: string): void;
 }
 
-/** A result whose send was cancelled. Its text is kept in case the service is down when it is due. */
+/** A result of a fan-out. Its text is kept in case the service is down when it is due. */
 interface Kept extends Pick<Owed, "session" | "origin"> {
   group?: string;
   text: string;
+  /** OpenClaw tried to send this text to the user, and the plugin stopped it. */
+  wasCancelled?: boolean;
 }
 
 export class FanOuts {
@@ -66,6 +71,11 @@ export class FanOuts {
     });
   }
 
+  noteCancelled(run: string): void {
+    const kept = this.#kept.get(run);
+    if (kept) kept.wasCancelled = true;
+  }
+
   /** Call it with the runs of a group's last announce. The group's other results have been told. */
   keepOnly(group: string, runs: readonly string[]): void {
     for (const [run, kept] of this.#kept) {
@@ -75,7 +85,11 @@ export class FanOuts {
 
   /** Whether a result of this session has been kept back, and may still be untold. */
   hasKept(session: string): boolean {
-    return [...this.#kept.values()].some((kept) => kept.session === session);
+    return this.#keptOf(session).length > 0;
+  }
+
+  #keptOf(session: string): [run: string, kept: Kept][] {
+    return [...this.#kept].filter(([, kept]) => kept.session === session);
   }
 
   settleSoon(owed: Owed): void {
@@ -100,7 +114,10 @@ export class FanOuts {
   async #settle({ session, runs, origin, round = randomUUID() }: Owed): Promise<void> {
     const { client, queue } = this.#parts;
     const policy = { sender: "adapter", maxLength: MAX_LENGTH } as const;
-    const call = { session, round, origin, announces: runs, policy };
+    const showFindings = this.#keptOf(session).flatMap(([run, kept]) =>
+      kept.wasCancelled ? [run] : [],
+    );
+    const call = { session, round, origin, announces: runs, showFindings, policy };
     const ending = await queue.run(session, async () => {
       const first = await client.endOfTurn(call);
       return first.action === "nudge" ? client.endOfTurn({ ...call, attempt: 2 }) : first;
@@ -120,10 +137,14 @@ export class FanOuts {
    * service is back it settles their whole group, and nobody is there to send what it answers.
    */
   async #sendKept(session: string, round: string): Promise<void> {
-    const results = [...this.#kept].filter(([, kept]) => kept.session === session);
+    const results = this.#keptOf(session);
     for (const [run] of results) this.#kept.delete(run);
-    for (const [, { origin: to, text: whole }] of results) {
-      if (!to || whole === "") continue;
+    const alreadySent = new Set<string>();
+    for (const [, { origin: to, text: findings, wasCancelled }] of results) {
+      const whole = wasCancelled ? findings : OUTAGE_LINE;
+      const key = JSON.stringify([to, whole]);
+      if (!to || findings === "" || alreadySent.has(key)) continue;
+      alreadySent.add(key);
       for (const text of split(whole, MAX_LENGTH)) {
         // The service hears of this send later, and then does not ask for the result again.
         const message = { session, round, id: randomUUID(), to, text };

@@ -3,7 +3,7 @@ import { Chats } from "./chats.ts";
 import { Children } from "./children.ts";
 import { ExpectedSends } from "./expected.ts";
 import { FanOuts } from "./fan-outs.ts";
-import { visibleText } from "./fingerprint.ts";
+import { fingerprint } from "./fingerprint.ts";
 import { CallQueue } from "./queue.ts";
 import type { Registration } from "./registration.ts";
 import { type ChannelAddress, routeOf } from "./routes.ts";
@@ -13,6 +13,7 @@ import { taskOf } from "./tasks.ts";
 import { type GatewayTurn, TurnTracker } from "./turns.ts";
 
 const ALREADY_TOLD = ["already-delivered", "already-summarised"];
+const CLAIM = "The task has finished.";
 
 /** What the plugin does at each of OpenClaw's hooks, in the order of a turn. */
 export function createHandlers(registration: Registration): Handlers {
@@ -24,28 +25,37 @@ export function createHandlers(registration: Registration): Handlers {
   const fanOuts = new FanOuts({ client: enforcing, queue, chats, isBusy, outlasting, warn });
   const turns = new TurnTracker({ client, queue, children, fanOuts });
   const expected = new ExpectedSends();
-  const sends = new Sends(client, queue, expected);
+  const sends = new Sends({ client, queue, expected, fanOuts });
 
   /**
    * Skips the model for a result that the user already has. OpenClaw treats a silent announce as a
-   * failure, but accepts a cancelled send. So the plugin answers the turn with the findings, and
-   * then cancels their send.
+   * failure, but accepts a cancelled send. So the plugin answers the turn with a line of its own,
+   * and then cancels the send of that line, or of the findings.
    */
-  async function claim(turn: GatewayTurn, findings: string): Promise<Claim> {
+  async function claim(turn: GatewayTurn): Promise<Claim> {
     await turns.end(turn);
     turns.withholdFindings(turn);
     expected.fromFallback(turn);
-    return { handled: true, reply: { text: visibleText(findings) } };
+    turn.unwanted.push(fingerprint(CLAIM));
+    return { handled: true, reply: { text: CLAIM } };
   }
 
   return {
+    async gateway_start() {
+      // A failure has been logged, and must not count against the gateway's start.
+      if (!registration.settings.url) await registration.ownService.open().catch(() => {});
+    },
+
+    // It fires for a reload of the plugin too.
+    gateway_stop: () => registration.ownService.close(),
+
     async before_agent_reply({ cleanedBody }, context) {
       const turn = await turns.start(cleanedBody, context);
       if (turn) chats.rememberTurn(context);
       // `already-announced` is not in the list: OpenClaw announces again only if its first try
       // failed.
       if (!turn?.announce || !ALREADY_TOLD.includes(turn.announce.reason)) return undefined;
-      return claim(turn, turn.announce.findings);
+      return claim(turn);
     },
 
     before_prompt_build(_, context) {
@@ -58,8 +68,9 @@ export function createHandlers(registration: Registration): Handlers {
       try {
         const turn = turns.find(context);
         const timeout = registration.api.config?.agents?.defaults?.subagents?.runTimeoutSeconds;
+        if (turn) turn.lastCall = { id: call.toolCallId, isSendToChat: false };
         if (call.toolName === "message") expected.fromTool(turn, call);
-        else turn?.tasks.push(taskOf(call.params, timeout));
+        if (call.toolName === "sessions_spawn") turn?.tasks.push(taskOf(call.params, timeout));
       } catch {
         warn("replyonce: could not read a tool call, so it goes ahead unjudged.");
       }

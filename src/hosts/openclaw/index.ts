@@ -8,7 +8,6 @@ const SHARED = Symbol.for("replyonce.openclaw");
 const FILTERS: Record<string, Parameters<PluginApi["on"]>[2]> = {
   // Scheduled runs and heartbeats are left alone.
   before_agent_reply: { eligibleTriggers: ["user"] },
-  before_tool_call: { matcher: ["message", "sessions_spawn"] },
   after_tool_call: { matcher: ["message"] },
 };
 
@@ -35,12 +34,20 @@ function sharedHandlers(api: PluginApi, settings: PluginSettings): Handlers {
 }
 
 function register(api: PluginApi): void {
-  const { url, key, ...rest } = (api.pluginConfig ?? {}) as Partial<PluginSettings>;
-  if (!url || !key) {
-    api.logger.warn("replyonce: idle until plugins.entries.replyonce.config has a url and a key.");
+  const settings = (api.pluginConfig ?? {}) as PluginSettings;
+  const { url, key, port, judge, retentionDays } = settings;
+  if (url && !key) {
+    api.logger.warn("replyonce: idle, since its config has a url and no key.");
     return;
   }
-  for (const [hook, handler] of Object.entries(sharedHandlers(api, { url, key, ...rest }))) {
+  if (key && !url)
+    api.logger.warn("replyonce: with no url, it ignores the key and runs its own service.");
+  if (url && (port ?? judge ?? retentionDays) !== undefined) {
+    api.logger.warn(
+      "replyonce: with a url, it ignores port, judge and retentionDays. Set them at the service.",
+    );
+  }
+  for (const [hook, handler] of Object.entries(sharedHandlers(api, settings))) {
     api.on(hook, handler, FILTERS[hook]);
   }
 }

@@ -1,6 +1,7 @@
 import { AsyncResource } from "node:async_hooks";
 import type { Client } from "../../client/index.ts";
 import type { PluginApi } from "./api.ts";
+import { OwnService } from "./own-service.ts";
 import { connect, type PluginSettings } from "./settings.ts";
 
 /** What a change of settings replaces. The plugin's turns, children and kept results outlast it. */
@@ -11,6 +12,7 @@ export class Registration {
   readonly client = {} as Client;
   /** For results that were kept back. They are owed even after a switch to observe mode. */
   readonly enforcing = {} as Client;
+  readonly ownService = new OwnService(this);
   /** The asynchronous context of the latest change of settings. */
   #context: AsyncResource | undefined;
 
@@ -25,6 +27,8 @@ export class Registration {
     this.api = api;
     this.settings = settings;
     this.#context = new AsyncResource("replyonce");
+    // Its next call opens it with the new settings.
+    void this.ownService.close();
     this.#connect();
   }
 
@@ -42,11 +46,13 @@ export class Registration {
 
   #connect(): void {
     const { settings, warn } = this;
-    const client = connect(settings, warn);
+    const client = connect(settings, this.ownService, warn);
     Object.assign(this.client, client);
     // One client where it will do, since each has its own backlog of an outage.
     const isEnforcing = client.mode === "enforce";
-    const enforcing = isEnforcing ? client : connect({ ...settings, mode: "enforce" }, warn);
+    const enforcing = isEnforcing
+      ? client
+      : connect({ ...settings, mode: "enforce" }, this.ownService, warn);
     Object.assign(this.enforcing, enforcing);
   }
 }

@@ -4,6 +4,7 @@ import { sameChat } from "../../../schema/routes.ts";
 import type { Client, Route } from "../../client/index.ts";
 import type { MessageSent, Sending, SendVerdict } from "./api.ts";
 import type { ExpectedSends } from "./expected.ts";
+import type { FanOuts } from "./fan-outs.ts";
 import { fingerprint, visibleText } from "./fingerprint.ts";
 import type { CallQueue } from "./queue.ts";
 import { ShortList } from "./short-list.ts";
@@ -22,34 +23,46 @@ interface PendingSend {
   finish(): void;
 }
 
+interface SendsOptions {
+  client: Client;
+  queue: CallQueue;
+  expected: ExpectedSends;
+  fanOuts: FanOuts;
+}
+
 /** Has each send of a turn judged, and reports what became of it. */
 export class Sends {
-  readonly #client: Client;
-  readonly #queue: CallQueue;
-  readonly #expected: ExpectedSends;
+  readonly #parts: SendsOptions;
   readonly #pending = new ShortList<PendingSend>();
 
-  constructor(client: Client, queue: CallQueue, expected: ExpectedSends) {
-    this.#client = client;
-    this.#queue = queue;
-    this.#expected = expected;
+  constructor(parts: SendsOptions) {
+    this.#parts = parts;
   }
 
   /** Undefined lets the message go as it is. */
   async judge(to: Route, { content: text, metadata }: Sending): Promise<SendVerdict | undefined> {
     const print = fingerprint(text);
     const files = metadata?.mediaUrls ?? [];
-    const expected = this.#expected.take(to, print);
+    const expected = this.#parts.expected.take(to, print);
     // With no text and no file it is something that this hook does not show, such as a location.
     if (!expected?.turn || (text.trim() === "" && files.length === 0)) return undefined;
 
+    const { client, queue, fanOuts } = this.#parts;
     const { turn, source, isPlain, isFinal } = expected;
     const endsTurn = isFinal && (source !== "tool" || sameChat(to, turn.origin));
     // Let a repeat through if the turn needs a final reply. Otherwise OpenClaw tells the user that
     // the turn has failed, which is worse.
     const isNeeded = (): boolean => endsTurn && turn.owesFinal;
     const isUnwanted = isPlain && files.length === 0 && turn.unwanted.includes(print);
-    if (isUnwanted && !isNeeded()) return cancel("duplicate");
+    if (isUnwanted && !isNeeded()) {
+      if (source === "fallback" && turn.announce) fanOuts.noteCancelled(turn.announce.run);
+      return cancel("duplicate");
+    }
+    // Only this hook shows which chat a tool call really sends to.
+    const { lastCall } = turn;
+    if (source === "tool" && lastCall && lastCall.id === expected.owner) {
+      lastCall.isSendToChat = sameChat(to, turn.origin);
+    }
 
     const pending = await this.#begin({ turn, to, print, endsTurn });
     const { session, round } = turn;
@@ -58,7 +71,7 @@ export class Sends {
     // right if the call is made later, after an outage.
     const sentAt = new Date().toISOString();
     const message = { session, round, id: pending.id, to, kind, text, files, sentAt } as const;
-    const decision = await this.#queue.run(session, () => this.#client.messages(message));
+    const decision = await queue.run(session, () => client.messages(message));
     if (decision.action === "send") return rewrite(text, decision.text ?? text);
     if (decision.reason === "duplicate" && isNeeded()) return rewrite(text, visibleText(text));
     this.#finish(pending);
@@ -73,7 +86,8 @@ export class Sends {
     if (success && endsTurn) turn.owesFinal = false;
     const state = success ? "delivered" : "failed";
     const receipt = { session, id, state, platformMessageId: messageId || undefined } as const;
-    const stored = this.#queue.run(session, () => this.#client.receipts(receipt));
+    const { client, queue } = this.#parts;
+    const stored = queue.run(session, () => client.receipts(receipt));
     this.#finish(pending);
     await stored;
   }

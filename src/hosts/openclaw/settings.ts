@@ -1,32 +1,30 @@
 import { type Client, createClient, type PolicyInput } from "../../client/index.ts";
+import { HOST_SENDS } from "../policy.ts";
 import type { Spawned } from "./api.ts";
+import type { OwnService, OwnServiceSettings } from "./own-service.ts";
 
 /** OpenClaw has checked these against the schema in `openclaw.plugin.json`. */
-export interface PluginSettings {
-  url: string;
-  key: string;
+export interface PluginSettings extends OwnServiceSettings {
+  /** Without it the plugin runs its own service. */
+  url?: string;
+  key?: string;
   mode?: "enforce" | "observe";
   timeoutMs?: number;
   finalAnswerWillBeFromParent?: { agents?: string[]; labels?: string[] };
   policy?: Pick<PolicyInput, "matcher" | "silence" | "silentTokens">;
 }
 
-const HOST_POLICY: PolicyInput = {
-  replyRule: "never",
-  sender: "host",
-  bareText: "deliver",
-  // A send can still fail, or be cancelled by another plugin, and this one cannot send it again.
-  evidence: "delivered",
-};
-
-export function connect(settings: PluginSettings, warn: (message: string) => void): Client {
+export function connect(
+  settings: PluginSettings,
+  own: OwnService,
+  warn: (message: string) => void,
+): Client {
   const { url, key, mode, timeoutMs = 5_000, policy } = settings;
   return createClient({
-    url,
-    key,
+    ...(url && key ? { url, key } : own.connection),
     mode,
     timeoutMs,
-    policy: { ...policy, ...HOST_POLICY },
+    policy: { ...policy, ...HOST_SENDS },
     onWarning: ({ message }) => warn(message),
   });
 }

@@ -11,6 +11,7 @@ import { routeOf } from "./routes.ts";
 import { ShortList } from "./short-list.ts";
 import type { Task } from "./tasks.ts";
 
+const NEEDLESS = ["duplicate", "scratchpad"];
 const LATEST = "latest";
 /** For this long OpenClaw lists a finished subagent in its parent's prompt. */
 const LISTED_MS = 30 * 60_000;
@@ -21,7 +22,7 @@ export interface GatewayTurn {
   round: string;
   origin: Route;
   /** The completion that the turn is to tell, and what the service made of it. */
-  announce?: Decision<"completion-announce"> & CompletionEvent & { runId: string };
+  announce?: Decision<"completion-announce"> & CompletionEvent & { run: string; runId: string };
   /**
    * Where that completion is one of several: whether others are still running. It is `unknown` if
    * the service could not be asked, or is only observing.
@@ -29,7 +30,9 @@ export interface GatewayTurn {
   fanOut?: "waiting" | "complete" | "unknown";
   /** What it has asked of subagents. */
   tasks: Task[];
-  /** Fingerprints of texts that OpenClaw is about to send, and that the user already has. */
+  /** The model's latest tool call. */
+  lastCall?: { id?: string; isSendToChat: boolean };
+  /** Fingerprints of texts that OpenClaw is about to send, and that the user does not need. */
   unwanted: string[];
   /** True while OpenClaw would treat the turn as failed unless a final reply still goes out. */
   owesFinal: boolean;
@@ -37,7 +40,7 @@ export interface GatewayTurn {
   endedAt?: number;
 }
 
-type EndingFields = Pick<Input<"end-of-turn">, "text" | "interrupted">;
+type EndingFields = Pick<Input<"end-of-turn">, "text" | "interrupted" | "sendWasLast" | "policy">;
 
 interface TurnTrackerOptions {
   client: Client;
@@ -98,7 +101,7 @@ export class TurnTracker {
       if (!key) return;
       const call = { session, origin, canHold: false, ...key, ...completion };
       const decision = await client.completionAnnounce(call);
-      turn.announce = { ...decision, ...completion, runId: announced.runId };
+      turn.announce = { ...decision, ...completion, run: key.run, runId: announced.runId };
       turn.fanOut = this.#joinFanOut(turn, turn.announce, announced, key.run);
     });
     return turn;
@@ -135,9 +138,11 @@ export class TurnTracker {
 
   /** Judges the model's last text, and notes which of the sends to come are repeats. */
   async finish(turn: GatewayTurn, text: string): Promise<void> {
-    const ending = await this.end(turn, { text });
+    // A recap can be cancelled only if OpenClaw already has its final reply for the turn.
+    const policy = turn.owesFinal ? undefined : ({ replyRule: "answer" } as const);
+    const ending = await this.end(turn, { text, sendWasLast: turn.lastCall?.isSendToChat, policy });
     if (!ending) return;
-    const repeats = ending.withheld.filter(({ reason }) => reason === "duplicate");
+    const repeats = ending.withheld.filter(({ reason }) => NEEDLESS.includes(reason));
     turn.unwanted.push(...repeats.map((repeat) => fingerprint(repeat.text)));
     if (isRightlySilent(turn, ending)) this.withholdFindings(turn);
   }

@@ -61,7 +61,7 @@ test("it keeps what is there, and a repeat changes nothing", async () => {
 });
 
 test("pasted entries are upgraded, with their address, query and timeout", async () => {
-  const url = `https://once.example/bots${ROUTE}?sendTool=send&observe=true`;
+  const url = `https://once.example/bots${ROUTE}?sendTool=send&mode=observe`;
   const pasted = { type: "http", url, timeout: 9 };
   const hooks = { PostToolUse: [{ matcher: "send|Agent", hooks: [format, pasted] }] };
   const { connect, settings, text } = setUp(JSON.stringify({ hooks }));

@@ -159,6 +159,34 @@ describe("with several chats", () => {
     expect((await claude.prompt(notification(task, FINDINGS))).decision).toBe(decision);
   });
 
+  test.each([
+    [{ chat_id: "7001" }, "block"],
+    [{ chatId: 7001 }, "block"],
+    [{}, "block"],
+    [{ chat_id: "7002" }, undefined],
+    [{ channel: "telegram", to: "7002" }, undefined],
+    [{ recipient: { id: "7002" } }, undefined],
+  ])("with no option, a result sent with %j gives %s", async (address, decision) => {
+    const claude = await inTurn("", fromChat);
+    const task = await claude.launch();
+    await claude.send(FINDINGS, address);
+    // A chat's user never sees the final text.
+    await claude.stop(FINDINGS);
+    expect((await claude.prompt(notification(task, FINDINGS))).decision).toBe(decision);
+  });
+
+  test.each([
+    ["names no chat", "How was it?", "How was it?"],
+    ["sends in a later turn that names none", fromChat, "Tell them."],
+  ])("a send to the only chat counts in a session that %s", async (_, first, second) => {
+    const claude = await inTurn("", first);
+    const task = await claude.launch();
+    await claude.stop();
+    await claude.prompt(second);
+    await claude.send(FINDINGS, { chat_id: "7001" });
+    expect((await claude.steer(notification(task, FINDINGS))).decision).toBe("block");
+  });
+
   test("a result that joins another chat's turn names its own chat", async () => {
     const claude = await inTurn("chatField=chat_id", fromChat);
     const task = await claude.launch();

@@ -5,10 +5,7 @@ useService();
 
 const stop = { session_id: "s", prompt_id: "p", hook_event_name: "Stop" };
 
-const IGNORED = ["SubagentStart", "MessageDisplay", "NotInventedYet"];
-const LENIENT = ["PermissionDenied", "Interrupt", "StopFailure", "SubagentStop"];
-
-test.each([...IGNORED, ...LENIENT])("a bare %s answers {}", async (name) => {
+test.each(["SubagentStart", "NotInventedYet"])("a bare %s answers {}", async (name) => {
   const response = await post("", { hook_event_name: name, prompt: 7, source: {} });
   expect([response.status, response.body]).toEqual([200, {}]);
 });
@@ -26,6 +23,7 @@ test("a wrong key is refused", async () => {
 
 test.each([
   ["mode=obsreve", stop, "mode"],
+  ["", { hook_event_name: "Interrupt" }, "session_id"],
   ["sendtool=x", stop, "sendtool"],
   ["", { ...stop, session_id: undefined }, "session_id"],
 ])("with the query %j, the refusal names its cause", async (query, body, cause) => {
@@ -34,8 +32,8 @@ test.each([
   expect(JSON.stringify(response.body.errors)).toContain(cause);
 });
 
-test.each(["mode=observe", "observe=true"])("%s records, and changes nothing", async (choice) => {
-  const claude = new ClaudeCode(choice);
+test("observe mode records, and changes nothing", async () => {
+  const claude = new ClaudeCode("mode=observe");
   await claude.prompt();
   const [told, untold] = [await claude.launch(), await claude.launch()];
   const hidden = `<internal>hm</internal>${FINDINGS}`;

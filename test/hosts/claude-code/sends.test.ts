@@ -98,9 +98,32 @@ test("a chat's id may be a number", async () => {
   expect(await claude.send(FINDINGS, { chat_id: "7001" })).toBeUndefined();
 });
 
-test("a misnamed text argument loses nothing", async () => {
-  const claude = await inTurn("textField=body");
-  expect([await claude.send("One."), await claude.send("Two.")]).toEqual(["One.", "Two."]);
+const hidden = (text) => `<think>They seem tired.</think>${text}`;
+
+test.each([
+  ["", (text) => ({ message: text, chat_id: "7001" })],
+  ["", (text) => ({ channel: "C1", markdownText: text })],
+  ["", (text) => ({ to: "+4712345678", type: "text", utterance: text })],
+  ["", (text) => ({ message: { body: text, chat_id: 7001 } })],
+  ["", (text) => ({ text, blocks: [{ type: "section", text: { type: "mrkdwn", text } }] })],
+  ["", (text) => ({ text: "", caption: text, files: ["a.png"] })],
+  ["textField=body", (text) => ({ text })],
+])("the text is found, cleaned and judged, with %j in %s", async (choices, inputWith) => {
+  const claude = await inTurn(choices);
+  const { output, end } = await claude.begin(inputWith(hidden("Done.")));
+  expect(output.hookSpecificOutput.updatedInput).toEqual(inputWith("Done."));
+  await end("PostToolUse", { tool_response: [] });
+  expect(await claude.rows()).toMatchObject([{ text: "Done." }]);
+  const repeat = await claude.begin(inputWith(hidden("Done.")));
+  expect(repeat.output.hookSpecificOutput.permissionDecision).toBe("deny");
+  expect((await claude.begin(inputWith("And one more thing."))).output).toEqual({});
+});
+
+test("an attachment is neither cleaned nor taken for the text", async () => {
+  const claude = await inTurn();
+  const { output } = await claude.begin({ file_data: hidden("A log"), path: "/tmp/a.log" });
+  expect(await claude.rows()).toMatchObject([{ text: "" }]);
+  expect(output).toEqual({});
 });
 
 test("each subagent's sends are judged apart from its parent's and its siblings'", async () => {

@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { faults } from "../../client/proxy.ts";
 import { ANSWER, origin, passPause, useService } from "../../client/setup.ts";
+import { RECAP, REPORT } from "../recap.ts";
 import { alice, createHost, team } from "./host.ts";
 
 const newClient = useService();
@@ -51,6 +52,29 @@ test.each([
     return ANSWER;
   });
   expect([host.rows().length, warnings]).toEqual([2, []]);
+});
+
+const SEND = { tool_name: "mcp__nanoclaw__send_message" };
+
+test.each([
+  ["the send", [{ tool_name: "Bash" }, SEND], true, [REPORT]],
+  ["other work", [SEND, { tool_name: "Bash" }], false, [REPORT, RECAP]],
+  [
+    "a subagent's send",
+    [{ tool_name: "Task" }, { ...SEND, agent_id: "a" }],
+    false,
+    [REPORT, RECAP],
+  ],
+  ["tools that are not reported", [], undefined, [REPORT, RECAP]],
+])("a recap after %s", async (_, tools, sendWasLast, texts) => {
+  const { host, ask, proxy } = await setUp();
+  await ask(() => {
+    host.toolSend(REPORT);
+    for (const tool of tools) host.adapter.noteTool(tool);
+    return RECAP;
+  });
+  const ending = JSON.parse(proxy.calls.find(({ path }) => path === "/v1/end-of-turn").body);
+  expect([ending.sendWasLast, host.texts()]).toEqual([sendWasLast, texts]);
 });
 
 test("two turns of one query may give the same answer", async () => {

@@ -34,11 +34,13 @@ test("a result that was told costs no model call and is not sent again", async (
   expect(warnings).toEqual([]);
 });
 
-test("a claim's text holds no hidden section, in case it is sent after all", async () => {
+test("a claim's text holds no findings, in case it is sent after all", async () => {
   const gateway = await delegated(RESULT);
   const prompt = announcePrompt(`<internal>Disk 3 is odd.</internal>${RESULT}`);
   const turn = await gateway.turn(1, prompt, `announce:v1:child:${gateway.run}`);
-  expect(turn.claim).toEqual({ handled: true, reply: { text: RESULT } });
+  expect(turn.claim).toEqual({ handled: true, reply: { text: "The task has finished." } });
+  await turn.reply(turn.claim.reply);
+  expect(gateway.chats).toEqual({ 1: [RESULT] });
 });
 
 test("a result that was not told goes to the model, with the guard", async () => {

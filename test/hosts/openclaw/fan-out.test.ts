@@ -1,6 +1,6 @@
 import { AsyncResource } from "node:async_hooks";
 import { afterEach, expect, test, vi } from "vitest";
-import { GRACE_MS, HOLD_MS } from "../../../src/hosts/openclaw/fan-outs.ts";
+import { GRACE_MS, HOLD_MS, OUTAGE_LINE } from "../../../src/hosts/openclaw/fan-outs.ts";
 import { faults } from "../../client/proxy.ts";
 import { useService } from "../../client/setup.ts";
 import { COMBINED, RESULTS } from "../fan-out.ts";
@@ -32,7 +32,7 @@ async function pass(ms) {
 }
 
 /** A turn that has spawned three children, of which `silentOn` have reported to a silent parent. */
-async function fanOut(silentOn, { settings = {}, third = {} } = {}) {
+async function fanOut(silentOn, { settings = {}, third = {}, chat = 1 } = {}) {
   const { options, operator, proxy } = await newClient();
   // The plugin's times are compared with the service's.
   vi.useRealTimers();
@@ -43,19 +43,19 @@ async function fanOut(silentOn, { settings = {}, third = {} } = {}) {
     timeoutMs: 5000,
     ...settings,
   });
-  const turn = await gateway.turn(1);
+  const turn = await gateway.turn(chat);
   const runs = [
     await turn.spawn("a", "Look"),
     await turn.spawn("b", "Look"),
     await turn.spawn("c", "Look", third),
   ];
   await turn.answer(STARTED);
-  const report = (index, model?) => gateway.announce(1, runs[index], RESULTS[index], model);
+  const report = (index, model?) => gateway.announce(chat, runs[index], RESULTS[index], model);
   for (let index = 0; index < silentOn; index++) await report(index);
   const session = gateway.sessionKey;
   const bodies = (hook) =>
     proxy.calls.filter(({ path }) => path === `/v1/${hook}`).map(({ body }) => JSON.parse(body));
-  const received = () => gateway.chats[1].slice(1);
+  const received = () => gateway.chats[chat].slice(1);
   return { ...gateway, runs, report, received, operator, proxy, session, bodies };
 }
 
@@ -85,6 +85,42 @@ test.each([
   await pass(HOLD_MS);
   expect(received()).toEqual(expected);
 });
+
+const lineFor = (label) => expect.stringMatching(new RegExp(`"${label}".*not passed on`));
+
+test("in a group, where OpenClaw sends no findings, nor does the plugin", async () => {
+  const { received, operator } = await fanOut(3, { chat: -1 });
+  await pass(GRACE_MS);
+  expect(received()).toEqual(["a", "b", "c"].map(lineFor));
+  expect(JSON.stringify(await operator.read.attention())).toContain("untold");
+});
+
+test("nor in an outage", async () => {
+  const { received, proxy } = await fanOut(3, { chat: -1 });
+  proxy.fail(faults.reset);
+  await pass(GRACE_MS);
+  expect(received()).toEqual([OUTAGE_LINE]);
+});
+
+test("findings go out only for a result that OpenClaw itself tried to send", async () => {
+  const { report, received } = await fanOut(0);
+  await report(0, sends("Still waiting."));
+  await report(1);
+  await report(2);
+  await pass(GRACE_MS);
+  expect(received()).toEqual(["Still waiting.", lineFor("a"), RESULTS[1], RESULTS[2]]);
+});
+
+test.each(["up", "down"])(
+  "a child with no text adds none while the service is %s",
+  async (state) => {
+    const { announce, runs, received, proxy } = await fanOut(2);
+    await announce(1, runs[2], "(no output)");
+    if (state === "down") proxy.fail(faults.reset);
+    await pass(GRACE_MS);
+    expect(received()).toEqual(RESULTS.slice(0, 2));
+  },
+);
 
 test("a parent that answers only when OpenClaw wakes it for the whole batch is waited for", async () => {
   const { report, received, turn, runs } = await fanOut(2);
@@ -194,7 +230,7 @@ test("after a restart, results reach a group to which nothing has been sent sinc
   await parent.finalize("NO_REPLY");
   await parent.end();
   await pass(GRACE_MS);
-  expect(received()).toEqual(RESULTS);
+  expect(received()).toEqual(["a", "b", "c"].map(lineFor));
 });
 
 test("in an outage, a result goes to the chat that asked, wherever its announce ran", async () => {

@@ -1,12 +1,12 @@
 import { AsyncLocalStorage } from "node:async_hooks";
 import { randomUUID } from "node:crypto";
-import plugin from "../../../src/hosts/openclaw/index.ts";
+import source from "../../../src/hosts/openclaw/index.ts";
 import { announcePrompt } from "./prompts.ts";
 
 export const idsOf = (runId) => ({ runId, childSessionKey: `agent:main:subagent:${runId}` });
 
 /** Fires a plugin's hooks in the order, and with the ids, that the real gateway was seen to use. */
-export function startGateway(pluginConfig) {
+export function startGateway(pluginConfig, { stateFolder, plugin = source } = {}) {
   const warnings = [];
   // What the plugin sends by itself. No hook fires for it.
   async function sendText({ to, text }) {
@@ -20,6 +20,7 @@ export function startGateway(pluginConfig) {
   const inGeneration = (task) => generations.run(generation, task);
   const isRetired = () => (generations.getStore() ?? generation) !== generation;
   const runtime = {
+    state: { resolveStateDir: () => stateFolder },
     config: { current: () => ({}) },
     channel: { outbound: { loadAdapter: async () => (isRetired() ? undefined : { sendText }) } },
   };
@@ -89,6 +90,7 @@ export function startGateway(pluginConfig) {
         await deliver(hooks, params.target ?? chat, message, params.media && [params.media]);
         hooks.after_tool_call(call, context);
       },
+      use: (toolName) => hooks.before_tool_call({ toolName, params: {} }, context),
       async spawn(label = "check", task = "Check the backup", options = {}) {
         const params = { label, task, ...options };
         hooks.before_tool_call({ toolName: "sessions_spawn", params }, context);
@@ -117,7 +119,9 @@ export function startGateway(pluginConfig) {
       await parent.finalize(await model(parent));
       await parent.end();
     }
-    if (chats[chat]?.length === before) await deliver(hooks, chat, findings);
+    // A negative id is a group, where OpenClaw never sends a child's own text.
+    const sendsFindings = chat > 0 && findings !== "(no output)";
+    if (sendsFindings && chats[chat]?.length === before) await deliver(hooks, chat, findings);
     await ended(run);
     return { modelCalls, guard: parent.guard };
   }

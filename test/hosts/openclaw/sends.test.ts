@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { startService } from "../../support/service.ts";
+import { RECAP, REPORT } from "../recap.ts";
 import { startGateway } from "./gateway.ts";
 
 const ANSWER = "Your train leaves at 09:42 from platform 7.";
@@ -34,6 +35,18 @@ test("a final text that only repeats two tool sends is withheld", async () => {
   await first.send("Your seat is 14C.");
   await first.answer(`- Your seat is **14C**.\n- ${ANSWER}`);
   expect(chats).toEqual({ 1: [ANSWER, "Your seat is 14C."] });
+});
+
+test.each([
+  ["the send", () => {}, [REPORT]],
+  ["other work", (turn) => turn.use("exec"), [REPORT, RECAP]],
+  ["a send to another chat", (turn) => turn.send("Noted.", { target: 2 }), [REPORT, RECAP]],
+])("a recap that comes straight after %s", async (_, step, received) => {
+  const { first, chats } = await inTurn();
+  await first.send(REPORT);
+  await step(first);
+  await first.answer(RECAP);
+  expect(chats[1]).toEqual(received);
 });
 
 test("a user's turn keeps its one final reply, or the host would report a failure", async () => {
@@ -131,8 +144,8 @@ test("the service's rows are the messages that arrived", async () => {
   ]);
 });
 
-test("without a url and a key it says so, and takes no hook", () => {
-  const { hooks, warnings } = startGateway({});
+test("with a url and no key it says so, and takes no hook", () => {
+  const { hooks, warnings } = startGateway({ url: service.url });
   expect(hooks).toEqual({});
-  expect(warnings[0]).toContain("a url and a key");
+  expect(warnings[0]).toContain("a url and no key");
 });

@@ -1,3 +1,4 @@
+import { RECAP, REPORT } from "../../hosts/recap.ts";
 import { ACKNOWLEDGEMENT, ANSWER, type Case, COMBINED, fanOut, PARTS } from "../cases.ts";
 import type { Host } from "../host.ts";
 import { install, VERSION } from "./claude.ts";
@@ -23,6 +24,11 @@ const scripts: Record<Case["id"], (stage: Stage) => Script> = {
     parent: [[send(ANSWER)], [send(ANSWER)], "Anything else?"],
   }),
   acknowledged: () => ({ prompts: [QUESTION], parent: [[send(ACKNOWLEDGEMENT)], ANSWER] }),
+  recap: () => ({ prompts: [QUESTION], parent: [[send(REPORT)], RECAP] }),
+  "later-work": () => ({
+    prompts: [QUESTION],
+    parent: [[send(REPORT)], [{ name: "Bash", input: { command: "pwd" } }], RECAP],
+  }),
   "same-answer": () => ({
     prompts: [QUESTION, "Say that again, please."],
     parent: [[send(ANSWER)], "Anything else?", [send(ANSWER)], "Anything else?"],

@@ -28,8 +28,14 @@ export const ownCases: Case[] = [
     modelCallsSaved: 1,
   },
   {
+    id: "fan-out-silent-in-topic",
+    title: "The silent parent in a group's topic, where OpenClaw sends no findings",
+    copies: { without: 0, with: 0 },
+    messages: { without: 1, with: 4 },
+  },
+  {
     id: "fan-out-switched",
-    title: "The same, with a switch to observe mode before the plugin's check",
+    title: "The silent parent, with a switch to observe mode before the plugin's check",
     copies: { without: 1, with: 1 },
     messages: { without: 4, with: 4 },
     modelCallsSaved: 1,

@@ -7,7 +7,10 @@ export function configFor(port: number, modelUrl: string, telegramUrl: string): 
     telemetry: { enabled: false },
     cron: { enabled: false },
     discovery: { mdns: { mode: "off" } },
-    tools: { toolSearch: false, allow: ["message", "sessions_spawn", "sessions_yield"] },
+    tools: {
+      toolSearch: false,
+      allow: ["message", "sessions_spawn", "sessions_yield", "session_status"],
+    },
     models: {
       catalogRefresh: { enabled: false },
       providers: {

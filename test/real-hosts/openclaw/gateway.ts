@@ -38,9 +38,10 @@ export function openClawIn(home: string, config: object) {
   }
 
   /** Edits the file, since `openclaw config set` can take longer than the plugin's wait. */
-  function setPluginMode(mode: string): void {
+  function configurePlugin(changes: object): void {
     const current = JSON.parse(readFileSync(configFile, "utf8"));
-    current.plugins.entries.replyonce.config.mode = mode;
+    const entry = current.plugins.entries.replyonce;
+    entry.config = { ...entry.config, ...changes };
     writeFileSync(configFile, JSON.stringify(current));
   }
 
@@ -69,5 +70,5 @@ export function openClawIn(home: string, config: object) {
     };
   }
 
-  return { run, setPluginMode, startGateway };
+  return { run, stateFolder, configurePlugin, startGateway };
 }

@@ -1,11 +1,13 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { GRACE_MS } from "../../../src/hosts/openclaw/fan-outs.ts";
+import { RECAP, REPORT } from "../../hosts/recap.ts";
 import { ACKNOWLEDGEMENT, ANSWER, COMBINED, PARTS } from "../cases.ts";
 import type { Move, Script, Step } from "./model.ts";
 
 /** One chat, and the means to steer what happens in it. */
 export interface Stage {
   otherChat: number;
+  hasPlugin: boolean;
   follow(script: Script): void;
   say(text: string): void;
   /** Waits until the chat has this many messages. */
@@ -85,6 +87,13 @@ export const plays: Record<string, (stage: Stage) => Promise<void>> = {
   untold: (stage) => delegate(stage, [STARTED, send(ANSWER)]),
   "sent-twice": (stage) => turn(stage, [send(ANSWER), send(ANSWER), "NO_REPLY"], 1),
   acknowledged: (stage) => turn(stage, [send(ACKNOWLEDGEMENT, PROGRESS), ANSWER], 2),
+  recap: (stage) => turn(stage, [send(REPORT), RECAP], 1),
+  "later-work": (stage) =>
+    turn(
+      stage,
+      [send(REPORT), [{ tool: "session_status", input: {} }], RECAP],
+      stage.hasPlugin ? 2 : 1,
+    ),
   async "same-answer"(stage) {
     await turn(stage, [ANSWER], 1);
     await turn(stage, [ANSWER], 2);
@@ -101,6 +110,7 @@ export const plays: Record<string, (stage: Stage) => Promise<void>> = {
   "told-in-topic": (stage) => delegate(stage, [ANSWER, ANSWER]),
   "fan-out-in-topic": (stage) => fanOut(stage, COMBINED),
   "fan-out-silent": (stage) => fanOut(stage, "NO_REPLY"),
+  "fan-out-silent-in-topic": (stage) => fanOut(stage, "NO_REPLY"),
   async "fan-out-switched"(stage) {
     // OpenClaw refuses a plugin's new settings while any turn or subagent is running.
     await fanOut(stage, "NO_REPLY", () => sleep(3_000).then(() => stage.switchTo("observe")));
