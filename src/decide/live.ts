@@ -29,7 +29,8 @@ const UNENDED_ROUNDS_LENGTH = 100_000;
  * because some hosts never send either.
  */
 const EXPECTED_MS = 60_000;
-const RUNS = 128;
+/** A whole group fits, since each run that does not costs its completion two more trips. */
+const RUNS = 512;
 const RUNS_LENGTH = 400_000;
 const ROWS = 128;
 const ROWS_LENGTH = 400_000;

@@ -16,6 +16,7 @@ export const factRules: Record<string, string> = {
   "declared-final": "The agent had marked an earlier message of the round as its final answer.",
   fallback: "The parent did not tell the result, so replyonce sent a fallback.",
   "names-the-run": "A reply that was sent after the run failed names that run.",
+  "not-judged": "The call had more text than one call may judge, so this went out unjudged.",
   "nothing-new": "Every result of the round was told before it, and the text only says so.",
   "only-result-of-round": "The round had nothing else to answer, and it gave a real answer.",
   released: "An operator released the findings.",

@@ -1,4 +1,5 @@
 import { covers } from "./covers/covers.ts";
+import { factsOf } from "./covers/facts.ts";
 import { changesCase } from "./covers/letter-case.ts";
 import { isAnswer } from "./ending/answer.ts";
 import { ending } from "./ending/ending.ts";
@@ -9,21 +10,28 @@ import { createReader } from "./reader.ts";
 import { isAgainst } from "./told/against.ts";
 import { MAX_COMPARED_CHARACTERS } from "./told/clauses.ts";
 import { failuresIn } from "./told/failure.ts";
-import { countOwners } from "./told/marks.ts";
+import { countOwners, ownableIn } from "./told/marks.ts";
 import { missingFrom } from "./told/missing.ts";
+import { statementsOf } from "./told/substance.ts";
 import { told } from "./told/told.ts";
 import { sharesWindow } from "./window.ts";
 import { bareWords, sameWording } from "./wording.ts";
 
-/** The service's judge, for one call. */
-export function createJudge(): Judge {
-  const { passageOf, repliesOf } = createReader();
+/** A judge that can read a question's texts one at a time, ahead of the question. */
+export interface ReadingJudge extends Judge {
+  hasRead(text: string): boolean;
+  readAhead(text: string): void;
+  /** For the findings in `among`, of which only the words are kept. */
+  skimAhead(findings: string): void;
+}
+
+/** The service's judge, for one batch of calls. */
+export function createJudge(): ReadingJudge {
+  const { passageOf, repliesOf, hasRead } = createReader();
   const wordsOf = remembering(bareWords);
+  const ownableOf = remembering((findings: string) => ownableIn(findings, passageOf));
   const ownersOf = remembering((among: readonly Findings[]) =>
-    countOwners(
-      among.map(({ findings }) => findings),
-      passageOf,
-    ),
+    countOwners(among.map(({ findings }) => ownableOf(findings))),
   );
   const coveredBy: Judge["covers"] = (text, replies) => {
     const [passage, said] = [passageOf(text), repliesOf(replies)];
@@ -38,6 +46,13 @@ export function createJudge(): Judge {
   const mentions: Judge["mentions"] = (reply, label) =>
     wordsOf(label).trim() !== "" && wordsOf(reply).includes(wordsOf(label));
   return {
+    hasRead,
+    readAhead(text) {
+      const passage = passageOf(text);
+      factsOf(passage);
+      statementsOf(passage);
+    },
+    skimAhead: ownableOf,
     covers: coveredBy,
     told({ findings, subject }, replies, among = []) {
       const passages = repliesOf(replies.map(({ text }) => text));

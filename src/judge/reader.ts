@@ -3,6 +3,7 @@ import { type Passage, type Readings, readWith } from "./read/passage.ts";
 /** Reads each text of one call once, within a bound on memory. */
 export interface Reader {
   passageOf(text: string): Passage;
+  hasRead(text: string): boolean;
   /**
    * Reads replies, oldest first. The oldest are treated as empty once the limit is reached, which
    * errs towards delivery.
@@ -38,5 +39,5 @@ export function createReader(): Reader {
     });
     return newestFirst.reverse();
   };
-  return { passageOf, repliesOf };
+  return { passageOf, repliesOf, hasRead: (text) => passages.has(text) };
 }

@@ -8,7 +8,7 @@ import type { Note } from "../decide/draft.ts";
 import { type DecidedCall, decide } from "../decide/index.ts";
 import { onlyLive, whatIsLive } from "../decide/live.ts";
 import { addLookups, noLookups, putAll } from "../decide/state.ts";
-import { createJudge } from "../judge/index.ts";
+import type { Judging } from "./judging.ts";
 
 /** A call in the session's queue, with the function that answers it. */
 export interface Ticket {
@@ -31,6 +31,7 @@ export interface Answered {
 export class Batch {
   readonly answered: Answered[] = [];
   readonly lookups: Lookups = noLookups();
+  readonly judging: Judging;
   /** The `round-start` calls that are still waiting for the lock, in order of arrival. */
   waiting: Ticket[];
   readonly #address: SessionAddress;
@@ -44,11 +45,14 @@ export class Batch {
     state: SessionState,
     waiting: Ticket[],
     now: number,
+    judging: Judging,
     verdicts?: Verdicts,
   ) {
     this.waiting = waiting;
     this.#address = address;
     this.#now = now;
+    this.judging = judging;
+    judging.startPass();
     this.#verdicts = verdicts;
     this.#state = { ...state, records: putAll({}, state.records) };
     this.#admitWaiting();
@@ -90,7 +94,7 @@ export class Batch {
       decision = decide(this.#state, ticket.call, {
         now: this.#now,
         nonce: ticket.nonce,
-        judge: createJudge(),
+        judge: this.judging.judgeFor(ticket),
         verdicts: this.#verdicts,
       });
     } catch (fault) {

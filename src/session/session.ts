@@ -6,6 +6,7 @@ import type { Model } from "../model/model.ts";
 import { type Database, unavailable } from "../store/database.ts";
 import { Batch, type Ticket } from "./batch.ts";
 import { Consultation } from "./consultation.ts";
+import { Judging } from "./judging.ts";
 import type { Log } from "./log.ts";
 import { loadState, transact } from "./transact.ts";
 
@@ -106,8 +107,9 @@ export class SessionQueue {
       const cached = this.#cache ?? (await loadState(db, address));
       const now = this.#platform.now();
       const consultation = this.#consultationFor(tickets);
+      const judging = new Judging(() => new Promise((wake) => this.#platform.after(0, wake)));
       const decideOn = (known: SessionState): Batch => {
-        const next = new Batch(address, known, this.#waiting, now, consultation?.verdicts);
+        const next = new Batch(address, known, this.#waiting, now, judging, consultation?.verdicts);
         for (const ticket of tickets) next.add(ticket);
         return next;
       };

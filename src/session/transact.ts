@@ -44,7 +44,12 @@ export async function transact(
   let reloads = 0;
   for (let pass = 0; pass < PASSES && reloads < RELOADS; pass++) {
     const batch = decideOn(known);
-    const { lookups } = batch;
+    const { lookups, judging } = batch;
+    // Read what is missing first, since it may change the questions.
+    if (judging.isBehind && !mustRead(lookups)) {
+      await judging.catchUp();
+      continue;
+    }
     const { changes, state } = batch.finish();
     const hasQuestions = lookups.questions.size > 0;
     if (changes && !mustRead(lookups) && !hasQuestions) {
@@ -55,8 +60,9 @@ export async function transact(
     const found = await lookUp(db, known.session, lookups);
     const isStale = (found.session?.version ?? 0) !== known.session.version;
     const isConfirmed = !isStale && Object.keys(found.records).length === 0;
-    if (isConfirmed && hasQuestions) await consultation?.ask(lookups.questions);
-    else if (isConfirmed && !changes) return { batch, state };
+    if (isConfirmed && hasQuestions && !judging.isBehind)
+      await consultation?.ask(lookups.questions);
+    else if (isConfirmed && !changes && !judging.isBehind) return { batch, state };
     if (isStale) reloads += 1;
     known = isStale ? await loadState(db, address) : withFound(known, lookups, found.records);
   }

@@ -8,6 +8,7 @@ import { scratchFolder } from "../support/service.ts";
 import { inProcess } from "./embedded.ts";
 import { ofTwoSizes } from "./groups.ts";
 import { afterModel } from "./hosted.ts";
+import { underLargeCalls } from "./neighbours.ts";
 import { amongSessions } from "./operating.ts";
 import { print, rounded } from "./print.ts";
 import { againstFloor, againstFresh, memoryAfter, perTurn } from "./scenarios.ts";
@@ -16,6 +17,7 @@ const FULL = {
   timing: { pairs: 24, warmUpPairs: 8, runMs: 600 },
   history: { sessionRows: 100_000, databaseRows: 1_000_000 },
   hostedRounds: 16,
+  largeCalls: 5,
   sessions: 10_000,
   tenantSessions: [2_000, 20_000],
 };
@@ -23,6 +25,7 @@ const QUICK = {
   timing: { pairs: 6, warmUpPairs: 3, runMs: 400 },
   history: { sessionRows: 5_000, databaseRows: 50_000 },
   hostedRounds: 6,
+  largeCalls: 1,
   sessions: 500,
   tenantSessions: [2_000, 20_000],
 };
@@ -55,6 +58,7 @@ const SCENARIOS = {
     const group = await ofTwoSizes(folder, sizes);
     return { groupOf100Vs10: group.ratio, comparisons: { group } };
   },
+  neighbours: underLargeCalls,
   async aged(folder, sizes) {
     const { rows, warm, cold } = await againstFresh(folder, sizes);
     const agedVsFresh = Math.min(warm.ratio, cold.ratio);

@@ -7,6 +7,8 @@ const TARGETS = {
   embeddedVsFloor: { atLeast: 0.15 },
   hotSessionVsFloor: { atLeast: 5 },
   groupOf100Vs10: { atMost: 12 },
+  groupOf500Vs50: { atMost: 15 },
+  neighbourWaitVsUsual: { atMost: 20 },
   agedVsFresh: { atLeast: 0.85 },
   attentionManyVsFew: { atLeast: 0.85 },
   byChatManyVsFew: { atLeast: 0.85 },

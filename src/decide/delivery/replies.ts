@@ -15,12 +15,17 @@ const LEAST_SURE_FIRST: RowState[] = ["failed", "unknown", "pending", "delivered
 
 export function saysSomething(row: MessageRecord): boolean {
   if (row.operation !== null || row.kind === "system") return false;
-  const hasContent = row.files.length > 0 || row.payload !== null || row.text.trim() !== "";
+  const hasContent = row.files.length > 0 || row.payload !== null || /\S/.test(row.text);
   return row.kind !== "chat" || hasContent;
 }
 
+/** A call with many results looks at the same rows for each, so a row is copied only once. */
+const repliesByRow = new WeakMap<MessageRecord, Reply>();
+
 export function asReply(row: MessageRecord): Reply {
-  return { ...row, rows: [row] };
+  const reply = repliesByRow.get(row) ?? { ...row, rows: [row] };
+  repliesByRow.set(row, reply);
+  return reply;
 }
 
 /** Each reply once, oldest first. */

@@ -13,6 +13,10 @@ export type TellingGrounds = Grounds & Pick<Telling, "verdict" | "missing">;
 /** No index orders rows by `sentAt`, so a search by time stops this far back. */
 const ROWS_SEARCHED_BY_TIME = 8_192;
 
+/** How many pairs of a result and a reply one call compares: 100 results, each with 100 replies. */
+export const COMPARISONS_A_CALL = 10_000;
+const comparedBy = new WeakMap<Draft, { results: Set<string>; replies: number }>();
+
 /**
  * Compares a reply's time with a moment. Some hosts store only whole seconds, so a time with no
  * milliseconds may be anywhere in its second: 09:00:05.000 counts as after 09:00:05.400.
@@ -46,8 +50,23 @@ export function repliesSentFrom(context: EvidenceContext, to: Route, moment: num
   return replies.filter(({ sentAt }) => isAtOrAfter(sentAt, moment));
 }
 
-/** The replies to a run's origin since it started, or since it last reported. */
-export function repliesSinceStart(context: EvidenceContext, { run, completion }: Result): Reply[] {
+/**
+ * The replies to a run's origin since it started, or since it last reported. Once a call has
+ * compared as much as it may, its further results have none, and so are announced or asked for.
+ */
+export function repliesSinceStart(context: EvidenceContext, result: Result): Reply[] {
+  const compared = comparedBy.get(context.draft) ?? { results: new Set(), replies: 0 };
+  comparedBy.set(context.draft, compared);
+  const { id } = result.completion;
+  if (compared.results.has(id)) return findReplies(context, result);
+  if (compared.replies >= COMPARISONS_A_CALL) return [];
+  const replies = findReplies(context, result);
+  compared.results.add(id);
+  compared.replies += replies.length;
+  return replies;
+}
+
+function findReplies(context: EvidenceContext, { run, completion }: Result): Reply[] {
   const { origin: to } = run;
   const { previous, endedAt } = completion;
   if (!to) return [];

@@ -8,15 +8,15 @@ import type { Term } from "./terms.ts";
 export type Owners = ReadonlyMap<string, number>;
 type OwnTerms = ReadonlyMap<string, Term>;
 
-export function countOwners(findings: readonly string[], read: (text: string) => Passage): Owners {
+/** The words and figures of one result, for `countOwners`. */
+export function ownableIn(findings: string, read: (text: string) => Passage): Set<string> {
+  return keysOf(substanceOf(read(findings.slice(0, MAX_COMPARED_CHARACTERS))), () => true);
+}
+
+export function countOwners(results: readonly ReadonlySet<string>[]): Owners {
   const owners = new Map<string, number>();
-  for (const text of findings) {
-    for (const key of keysOf(
-      substanceOf(read(text.slice(0, MAX_COMPARED_CHARACTERS))),
-      () => true,
-    )) {
-      owners.set(key, (owners.get(key) ?? 0) + 1);
-    }
+  for (const keys of results) {
+    for (const key of keys) owners.set(key, (owners.get(key) ?? 0) + 1);
   }
   return owners;
 }

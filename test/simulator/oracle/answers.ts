@@ -10,6 +10,7 @@ type Claim = { type: Entry["type"] } & Record<string, unknown>;
 
 /** The fields in which a replay shows how things stand now. */
 const PRESENT = new Set([
+  "ended",
   "replayed",
   "state",
   "error",
