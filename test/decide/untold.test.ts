@@ -54,6 +54,22 @@ describe("a parent that does not tell a result", () => {
     expect(textsOf(end("r", "", second))).toEqual(["database check ist fertig."]);
   });
 
+  test("a large group's lines come in one message for each chat", () => {
+    const { spawn, complete, end } = play();
+    const runs = Array.from({ length: 12 }, (_, run) => run);
+    for (const run of runs) {
+      spawn(run, { label: `shard ${run}`, origin: run < 8 ? CHAT : OPS });
+      complete(run, SECRET);
+    }
+    const { deliveries, withheld } = end("r", "", { announces: runs, attempt: 2 });
+    const lineCounts = deliveries.map(({ to, text }) => [to, text.split("\n").length]);
+    expect(lineCounts).toEqual([
+      [CHAT, 8],
+      [OPS, 4],
+    ]);
+    expect(withheld).toHaveLength(12);
+  });
+
   test("runs with no label share one line, and each keeps its findings", () => {
     const { spawn, complete, end } = play();
     for (const run of ["c", "d"]) spawn(run, { group: "g" });
@@ -71,11 +87,11 @@ describe("a short verdict", () => {
     expect(ending).toMatchObject({ action: "deliver", deliveries: [{ text: verdict }] });
   });
 
-  test("tells the one result that was asked for again", () => {
+  test.each([verdict, "All good."])("%j tells the one result that was asked for again", (text) => {
     const { start, end } = finished();
     start("r", { inbound: "u1", ...first });
     expect(end("r", ANSWER).action).toBe("nudge");
-    expect(textsOf(end("r", verdict, second))).toEqual([verdict]);
+    expect(textsOf(end("r", text, second))).toEqual([text]);
   });
 
   test("does not tell two results", () => {

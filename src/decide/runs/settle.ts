@@ -1,18 +1,15 @@
 // Closes the results that a round has handled, with a fallback for each that it did not tell.
 import { userAt } from "../../../schema/routes.ts";
-import type { Reply } from "../delivery/replies.ts";
 import { withhold } from "../delivery/rows.ts";
 import { deliver, keepBack, type TurnEnd } from "../turns/turn-end.ts";
+import { Fallbacks } from "./fallbacks.ts";
 import { lineFor } from "./lines.ts";
 import type { Verified } from "./silence.ts";
 import { type Move, move, moveWithVerdict } from "./states.ts";
 
-/** The fallbacks that this call has sent, by route and text. */
-type Fallbacks = Map<string, Reply[]>;
-
 export function settle(turn: TurnEnd, verified: Verified[]): void {
   const { draft, round } = turn;
-  const fallbacks: Fallbacks = new Map();
+  const fallbacks = new Fallbacks(turn, verified.filter(({ isOwed }) => isOwed).length);
   for (const result of verified) {
     const { completion, told, isDue, doubtedBy } = result;
     if (!told && turn.body.interrupted) {
@@ -27,6 +24,7 @@ export function settle(turn: TurnEnd, verified: Verified[]): void {
       moveWithVerdict(draft, completion, { action: "hold", reason });
     }
   }
+  fallbacks.sendGathered();
 }
 
 /** A model that failed has not chosen silence, so its result is offered again. */
@@ -58,18 +56,15 @@ function makeGood(
     keepBack(turn, policy.fallback === "off" ? "untold" : "undeliverable", to, owed);
     return { reason: "untold" };
   }
-  const send = (text: string): Reply[] => {
-    // Equal texts for two runs are sent once. Two failures are both sent, even in the same words.
-    const key = isSuccess ? JSON.stringify([to, text]) : completion.id;
-    const replies = fallbacks.get(key) ?? deliver(turn, { source: "fallback", to, text });
-    fallbacks.set(key, replies);
-    return replies;
-  };
   if (isSuccess && policy.fallback === "ask" && !turn.body.showFindings?.includes(run.id)) {
     // The line does not tell the result, so it is no evidence that the user has it.
-    send(lineFor(result, policy));
+    fallbacks.sendLine(to, lineFor(result, policy));
     keepBack(turn, "untold", to, owed);
     return { reason: "untold" };
   }
-  return { reason: "untold", grounds: { rule: "fallback", replies: send(owed) } };
+  // Equal findings of two runs are sent once. Two failures are both sent, even in the same words.
+  const replies = isSuccess
+    ? fallbacks.sendOnce(to, owed)
+    : deliver(turn, { source: "fallback", to, text: owed });
+  return { reason: "untold", grounds: { rule: "fallback", replies } };
 }

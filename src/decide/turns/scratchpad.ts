@@ -77,7 +77,9 @@ function repliesBefore(turn: TurnEnd, origin: Route, text: string, anyThread: bo
   const replies = repliesOfRound(turn, round, origin, { anyThread });
   // After `fallback: "ask"` has asked the model for more, a text of substance is not scratchpad
   // just because the first attempt replied. Count only the replies since the question.
-  return round.asked && draft.judge.hasSubstance(text, "") ? sinceAsking(turn, replies) : replies;
+  const { judge } = draft;
+  const mayTell = round.asked && (judge.hasSubstance(text, "") || judge.givesVerdict(text, ""));
+  return mayTell ? sinceAsking(turn, replies) : replies;
 }
 
 function scratchpad(rule: string, replies: Reply[]): BareTextReading {
