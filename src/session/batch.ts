@@ -28,12 +28,16 @@ export interface Answered {
   fault?: unknown;
 }
 
+/** A call that changes more records than this takes many times as long as a usual one. */
+const MANY_RECORDS = 200;
+
 export class Batch {
   readonly answered: Answered[] = [];
   readonly lookups: Lookups = noLookups();
   readonly judging: Judging;
   /** The `round-start` calls that are still waiting for the lock, in order of arrival. */
   waiting: Ticket[];
+  hasLargeCall = false;
   readonly #address: SessionAddress;
   readonly #now: number;
   readonly #verdicts: Verdicts | undefined;
@@ -117,6 +121,8 @@ export class Batch {
       this.#changes = { records: {}, erase };
       return;
     }
+    const count = Object.values(records).reduce((sum, { size }) => sum + size, 0);
+    this.hasLargeCall ||= count > MANY_RECORDS;
     this.#state.session = { ...session, name: this.#address.name };
     this.#changes ??= { records: {}, erase };
     putAll(this.#state.records, records);

@@ -38,7 +38,6 @@ interface Account {
 
 /** The judging of one batch of calls, through all of its passes. */
 export class Judging {
-  readonly #pause: () => Promise<void>;
   readonly #judge: ReadingJudge;
   readonly #answers = new Map<string, unknown>();
   readonly #putOff = new Map<string, { question: Question<unknown>; account: Account }>();
@@ -48,9 +47,7 @@ export class Judging {
   readonly #skimmed = new Set<number>();
   #catchUps = 0;
 
-  /** `pause` lets other calls in. */
-  constructor(pause: () => Promise<void>, judge = createJudge()) {
-    this.#pause = pause;
+  constructor(judge = createJudge()) {
     this.#judge = judge;
   }
 
@@ -114,14 +111,14 @@ export class Judging {
   }
 
   /** Answers the questions that were put off, as far as their calls may. */
-  async catchUp(): Promise<void> {
+  async catchUp(pause: () => Promise<void>): Promise<void> {
     this.#catchUps += 1;
     let sincePause = Infinity;
     const spend = async (account: Account, units: number): Promise<void> => {
       account.spent += units;
       sincePause += units;
       if (sincePause <= work.slice) return;
-      await this.#pause();
+      await pause();
       sincePause = units;
     };
     for (const [key, { question, account }] of this.#putOff) {
@@ -139,7 +136,7 @@ export class Judging {
       await spend(account, costOfComparing(question));
       this.#ask(key, question);
     }
-    await this.#pause();
+    await pause();
   }
 
   #answer<Answer>(question: Question<Answer>, account: Account, limit: number): Answer {

@@ -107,13 +107,21 @@ export class SessionQueue {
       const cached = this.#cache ?? (await loadState(db, address));
       const now = this.#platform.now();
       const consultation = this.#consultationFor(tickets);
-      const judging = new Judging(() => new Promise((wake) => this.#platform.after(0, wake)));
+      const judging = new Judging();
       const decideOn = (known: SessionState): Batch => {
         const next = new Batch(address, known, this.#waiting, now, judging, consultation?.verdicts);
         for (const ticket of tickets) next.add(ticket);
         return next;
       };
-      const { batch, state } = await transact(db, address, cached, decideOn, consultation);
+      const sleep = (milliseconds: number): Promise<void> =>
+        new Promise((wake) => this.#platform.after(milliseconds, wake));
+      const { batch, state } = await transact(
+        { db, sleep },
+        address,
+        cached,
+        decideOn,
+        consultation,
+      );
       this.#cache = state;
       this.#waiting = batch.waiting;
       for (const { ticket, outcome, notes, fault } of batch.answered) {

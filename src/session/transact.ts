@@ -13,6 +13,8 @@ import type { Consultation } from "./consultation.ts";
 const PASSES = 32;
 /** The most times that a batch starts over because another writer has changed the session. */
 const RELOADS = 12;
+/** After a long pass, this lets other sessions' calls finish before the next long step begins. */
+const REST_MS = 20;
 
 export async function loadState(
   db: Database,
@@ -34,7 +36,7 @@ export async function loadState(
  * finds its stored answer first, and asks nothing.
  */
 export async function transact(
-  db: Database,
+  { db, sleep }: { db: Database; sleep(milliseconds: number): Promise<void> },
   address: SessionAddress,
   cached: SessionState,
   decideOn: (state: SessionState) => Batch,
@@ -45,9 +47,10 @@ export async function transact(
   for (let pass = 0; pass < PASSES && reloads < RELOADS; pass++) {
     const batch = decideOn(known);
     const { lookups, judging } = batch;
+    if (batch.hasLargeCall) await sleep(REST_MS);
     // Read what is missing first, since it may change the questions.
     if (judging.isBehind && !mustRead(lookups)) {
-      await judging.catchUp();
+      await judging.catchUp(() => sleep(0));
       continue;
     }
     const { changes, state } = batch.finish();

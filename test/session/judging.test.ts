@@ -51,7 +51,7 @@ async function endRound({ session, sent }) {
       return judge.told(result, replies, among);
     },
   };
-  const judging = new Judging(async () => void counts.stretches.unshift(0), counting);
+  const judging = new Judging(counting);
   const body = hooks["end-of-turn"].request.parse({ session: "s", round: "r", text: "", sent });
   const ticket = { call: callOf("end-of-turn", body, { policy: defaultPolicy }), nonce: "end" };
   for (;;) {
@@ -59,7 +59,7 @@ async function endRound({ session, sent }) {
     const batch = new Batch({ name: "s" }, session.state, [], START, judging);
     batch.add(ticket);
     if (!judging.isBehind) return { ...counts, ...batch.answered[0].outcome.answer };
-    await judging.catchUp();
+    await judging.catchUp(async () => void counts.stretches.unshift(0));
   }
 }
 
