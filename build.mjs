@@ -76,7 +76,10 @@ async function buildPlugin() {
     // One file, since OpenClaw deletes its copy of a plugin's files when it reloads the plugin.
     splitting: false,
     external: [],
-    alias: { libsql: "./src/hosts/openclaw/libsql.ts" },
+    alias: {
+      libsql: "./src/hosts/openclaw/libsql.ts",
+      "libsql/promise": "./src/hosts/openclaw/libsql-promise.ts",
+    },
     // A bundled CommonJS package requires Node's own modules.
     banner: {
       js: 'const require = process.getBuiltinModule("module").createRequire(import.meta.url);',

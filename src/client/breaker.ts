@@ -31,9 +31,11 @@ export class Breaker {
   failed(hook: Hook, error: ReplyonceError): void {
     this.#pausedUntil = Date.now() + PAUSE_MS;
     if (this.#failures++ > 0) return;
+    // Inside a host the service has no log, so this is where a full disk is first heard of.
+    const cause = error.code === "storage-unavailable" ? ` ${error.message}` : "";
     this.#warn(
       error,
-      `${hook} failed (${error.code}). Deciding locally until the service answers.`,
+      `${hook} failed (${error.code}).${cause} Deciding locally until the service answers.`,
     );
   }
 

@@ -43,6 +43,7 @@ export async function serveDatabase(file: string): Promise<EmbeddedDatabase> {
     if (request.url !== "/v2/pipeline") return response.writeHead(404).end();
     try {
       const answer = JSON.stringify(await answerWhenUnlocked(hrana, request));
+      await sqlite.rewriting;
       response.setHeader("content-type", "application/json").end(answer);
     } catch {
       response.writeHead(400).end();

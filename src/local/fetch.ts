@@ -1,4 +1,3 @@
-import { ownLoopPass } from "./event-loop.ts";
 import { requestOf } from "./in-memory.ts";
 import type { NodeService } from "./service.ts";
 import type { Service } from "./types.ts";
@@ -8,18 +7,15 @@ export const NO_ADDRESS = "http://replyonce.invalid";
 
 /** A `fetch` that hands each request straight to the service. */
 export function fetchOf(service: NodeService): Service["fetch"] {
-  async function answer(url: string, init: RequestInit): Promise<Response> {
-    await ownLoopPass();
-    return service.answerDirectly(requestOf(url, init));
-  }
-
   // As over a network, a caller that gives up does not undo its call.
   return (url, { signal, ...init } = {}) =>
     new Promise((resolve, reject) => {
       signal?.throwIfAborted();
+      const request = requestOf(url, init);
       const abort = (): void => reject(signal?.reason);
       signal?.addEventListener("abort", abort);
-      answer(url, init)
+      service
+        .answerDirectly(request)
         .then(resolve, reject)
         .finally(() => signal?.removeEventListener("abort", abort));
     });

@@ -13,7 +13,9 @@ import { type Executed, type Sqlite, whenUnlocked } from "./sqlite.ts";
 export function fileClient(sqlite: Sqlite): Client {
   async function alone<T>(work: () => T): Promise<T> {
     await ownLoopPass();
-    return whenUnlocked(() => sqlite.alone(work)).catch(rethrowAsLibsql);
+    const result = await whenUnlocked(() => sqlite.alone(work)).catch(rethrowAsLibsql);
+    await sqlite.rewriting;
+    return result;
   }
 
   function run(statement: InStatement): ResultSet {

@@ -20,6 +20,7 @@ const DAMAGED = "it is damaged, or is no database. Restore a backup, or move it 
 /** The system's codes, and the beginnings of SQLite's. */
 const FAULTS = {
   ENOSPC: FULL,
+  EFBIG: FULL,
   EDQUOT: FULL,
   SQLITE_FULL: FULL,
   SQLITE_IOERR: FULL,
@@ -30,6 +31,19 @@ const FAULTS = {
   SQLITE_NOTADB: DAMAGED,
 };
 
+/** Says what is wrong with the file, and what to do about it. */
+export function fileFault(file: string, attempt: string, cause: unknown): Error {
+  const fault = knownFault(cause) ?? rootCause(cause);
+  return new Error(`The database ${file} cannot be ${attempt}: ${fault}.`, { cause });
+}
+
+function knownFault(error: unknown): string | undefined {
+  if (!(error instanceof Error)) return undefined;
+  const code = String((error as NodeJS.ErrnoException).code);
+  const known = Object.entries(FAULTS).find(([start]) => code.startsWith(start));
+  return known?.[1] ?? knownFault(error.cause);
+}
+
 export async function openFile(file: string): Promise<Sqlite> {
   let db: Libsql.Database | undefined;
   try {
@@ -39,7 +53,7 @@ export async function openFile(file: string): Promise<Sqlite> {
     requireWritable(file);
     for (const suffix of ["", "-wal", "-shm"]) makePrivate(file + suffix);
     db = new Libsql(file);
-    const sqlite = new Sqlite(db);
+    const sqlite = new Sqlite(db, file);
     await whenUnlocked(() => {
       refuseLaterVersion(sqlite);
       db?.exec(SETTINGS);
@@ -49,11 +63,7 @@ export async function openFile(file: string): Promise<Sqlite> {
     return sqlite;
   } catch (cause) {
     db?.close();
-    const code = String((cause as NodeJS.ErrnoException).code);
-    const fault = Object.entries(FAULTS).find(([known]) => code.startsWith(known))?.[1];
-    throw new Error(`The database ${file} cannot be opened: ${fault ?? rootCause(cause)}.`, {
-      cause,
-    });
+    throw fileFault(file, "opened", cause);
   }
 }
 

@@ -11,7 +11,7 @@ export function databaseFile(data: string): string {
 
 export function unusableFolder(data: string, cause: unknown): Error {
   const { code = "" } = cause as NodeJS.ErrnoException;
-  const remedy = ["ENOSPC", "EDQUOT"].includes(code)
+  const remedy = ["ENOSPC", "EDQUOT", "EFBIG"].includes(code)
     ? "Its disk is full."
     : "Let this user write to it and its files, or choose another.";
   return new Error(`The data folder ${data} cannot be written (${code}). ${remedy}`, { cause });

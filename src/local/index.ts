@@ -1,11 +1,11 @@
 import { join, resolve } from "node:path";
 import type { Output } from "../../schema/caller.ts";
-import { type Variables, variablesOf } from "../../schema/settings.ts";
+import { SettingError, type Variables, variablesOf } from "../../schema/settings.ts";
 import { folderInbox } from "../client/bot/folder-inbox.ts";
 import { fetchOf, NO_ADDRESS } from "./fetch.ts";
-import { DEFAULT_FOLDER, publishUrl } from "./folder.ts";
+import { DEFAULT_FOLDER, publishUrl, unusableFolder } from "./folder.ts";
 import { SILENT, startService } from "./service.ts";
-import { OWN_TENANT, settingsFor } from "./settings.ts";
+import { type LocalSettings, OWN_TENANT, settingsFor } from "./settings.ts";
 import { openStorage } from "./storage.ts";
 import type { Service, ServiceOptions } from "./types.ts";
 
@@ -23,8 +23,8 @@ export async function openService(options: ServiceOptions = {}): Promise<Service
   const { data: folder = DEFAULT_FOLDER, judge, port, log } = checked(options);
   // The host may change its working directory later.
   const data = resolve(folder);
-  const settings = settingsFor(data, variablesFrom(options));
-  const inbox = folderInbox(join(data, "inbox"));
+  const settings = settingsOf(data, options);
+  const inbox = inboxIn(data);
   const storage = await openStorage({}, data);
   const service = startService(storage, settings, {
     OUTPUT: log ? outputTo(log) : SILENT,
@@ -40,6 +40,14 @@ export async function openService(options: ServiceOptions = {}): Promise<Service
   return { ...calls, url, close: () => close().finally(withdrawUrl) };
 }
 
+function inboxIn(data: string): Service["inbox"] {
+  try {
+    return folderInbox(join(data, "inbox"));
+  } catch (cause) {
+    throw unusableFolder(data, cause);
+  }
+}
+
 const OPTIONS = ["data", "policy", "retentionDays", "judge", "webhook", "port", "log"];
 
 /** A misspelt `data` would silently open an empty database somewhere else. */
@@ -49,6 +57,23 @@ function checked(options: ServiceOptions): ServiceOptions {
   }
   if (options.data === "") throw new TypeError("replyonce: data must name a folder");
   return options;
+}
+
+const OPTION_OF: Record<string, string> = {
+  REPLYONCE_POLICY: "policy",
+  REPLYONCE_RETENTION_DAYS: "retentionDays",
+  REPLYONCE_JUDGE: "judge",
+  REPLYONCE_WEBHOOKS: "webhook",
+};
+
+function settingsOf(data: string, options: ServiceOptions): LocalSettings {
+  try {
+    return settingsFor(data, variablesFrom(options));
+  } catch (error) {
+    if (!(error instanceof SettingError)) throw error;
+    const { message, variable } = error;
+    throw new TypeError(`replyonce: ${message.replace(variable, OPTION_OF[variable] ?? variable)}`);
+  }
 }
 
 /** The options are the Worker's settings under other names, and one reader checks both. */

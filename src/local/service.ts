@@ -4,6 +4,7 @@ import { runJob, serviceApp } from "../app.ts";
 import { problemResponse } from "../http/problems.ts";
 import { platformOf } from "../session/platform.ts";
 import { type DatabaseSource, unavailable } from "../store/database.ts";
+import { ownLoopPass } from "./event-loop.ts";
 import { JsonResponse } from "./in-memory.ts";
 import { startSchedule } from "./schedule.ts";
 import { Sessions } from "./sessions.ts";
@@ -12,6 +13,9 @@ import type { OpenDatabase } from "./storage.ts";
 
 /** How long `close` waits for calls and jobs. A `round-start` may be waiting for far longer. */
 const DRAIN_MS = 5_000;
+
+/** Cloudflare's limit on a job's run does not apply here, but a run should still end. */
+const TRIPS_A_RUN = 10_000;
 
 export const SILENT: Output = { log() {}, error() {} };
 
@@ -33,6 +37,7 @@ export function startService(
     ...bindings,
     // A client for `LIBSQL_URL` opens nothing, and one that is shared would queue its requests.
     DATABASE: variables.LIBSQL_URL ? undefined : storage.db,
+    SUBREQUESTS: TRIPS_A_RUN,
     SESSIONS: { getByName: () => sessions },
   };
   const sessions: Sessions = new Sessions(platformOf(env));
@@ -59,16 +64,16 @@ export function startService(
     storage.close();
   }
 
-  const answerWith =
-    (bound: Env) =>
-    async (request: Request): Promise<Response> => {
-      if (closed) return problemResponse(unavailable("The service has been closed.").refusal);
-      return track(app.fetch(request, bound));
-    };
+  async function accept(work: () => Response | Promise<Response>): Promise<Response> {
+    if (closed) return problemResponse(unavailable("The service has been closed.").refusal);
+    return track(work());
+  }
+  const directEnv: Env = { ...env, RESPOND: (answer) => new JsonResponse(answer) };
 
   return {
-    answer: answerWith(env),
-    answerDirectly: answerWith({ ...env, RESPOND: (answer) => new JsonResponse(answer) }),
+    answer: (request) => accept(() => app.fetch(request, env)),
+    answerDirectly: (request) =>
+      accept(() => ownLoopPass().then(() => app.fetch(request, directEnv))),
     close() {
       closed ??= drain();
       return closed;

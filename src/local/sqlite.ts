@@ -44,13 +44,14 @@ export async function whenUnlocked<T>(transaction: () => T): Promise<T> {
 export class Sqlite {
   readonly #db: Libsql.Database;
   readonly #prepared = new Map<string, Prepared>();
-  readonly #rewriter: Rewriter;
+  readonly #rewriter: Rewriter | undefined;
   #hasErased = false;
   #checkpointRetry: NodeJS.Timeout | undefined;
 
-  constructor(db: Libsql.Database) {
+  /** A database in memory has no `file`. */
+  constructor(db: Libsql.Database, file?: string) {
     this.#db = db;
-    this.#rewriter = new Rewriter(db, () => this.emptyLog());
+    if (file) this.#rewriter = new Rewriter(db, file, () => this.emptyLog());
   }
 
   execute(sql: string, args: unknown[] = []): Executed {
@@ -81,9 +82,14 @@ export class Sqlite {
       if (this.#db.open && this.#db.inTransaction) this.#db.exec("rollback");
       if (this.#hasErased) {
         this.emptyLog();
-        this.#rewriter.request();
+        this.#rewriter?.request();
       }
     }
+  }
+
+  /** An answer waits for this, so that erased text is gone by the time that the caller is told. */
+  get rewriting(): Promise<void> | undefined {
+    return this.#rewriter?.running;
   }
 
   /**
@@ -99,7 +105,7 @@ export class Sqlite {
 
   /** Leaves every commit in the one file, so that a copy of it is a whole backup. */
   close(): void {
-    this.#rewriter.close();
+    this.#rewriter?.close();
     clearTimeout(this.#checkpointRetry);
     this.#checkpoint();
     this.#prepared.clear();

@@ -1,6 +1,6 @@
 import type { Variables } from "../../schema/settings.ts";
 import { connect, type Database, databaseOn } from "../store/database.ts";
-import { openFile } from "./file.ts";
+import { fileFault, openFile } from "./file.ts";
 import { fileClient } from "./file-client.ts";
 import { databaseFile, prepareFolder } from "./folder.ts";
 import { migrate } from "./migrate.ts";
@@ -22,13 +22,11 @@ export async function openStorage(variables: Variables, data: string): Promise<O
     return { name, db: connect(variables), applied, close() {} };
   }
   const storage = await openFolder(data);
-  const migrateFile = (): Promise<number> => migrate({ DATABASE: storage.db }, storage.name);
   try {
-    // Of two processes that start together, one fails on the tables that the other has just made.
-    return { ...storage, applied: await migrateFile().catch(migrateFile) };
+    return { ...storage, applied: await migrate({ DATABASE: storage.db }, storage.name) };
   } catch (error) {
     storage.close();
-    throw error;
+    throw fileFault(storage.name, "migrated", error);
   }
 }
 

@@ -35,6 +35,7 @@ test("the service's file keeps none of them", async () => {
   db.close();
   const sqlite = await openFile(databaseFile(data));
   sqlite.alone(() => sqlite.execute(ERASE));
+  await sqlite.rewriting;
   expect(onDisk(data)).toEqual([2]);
   sqlite.close();
 });
