@@ -19,11 +19,7 @@ export interface RouteOperations {
 
 /** All that a session can be asked to do. */
 export interface Operations extends HookOperations, RouteOperations {
-  erase: {
-    /** With `idleSince`, a session that has changed after that time is left alone. */
-    body: { idleSince?: number };
-    answer: { erased: boolean };
-  };
+  erase: { body: Record<never, never>; answer: { erased: boolean } };
 }
 
 export type Operation = keyof Operations;
