@@ -72,25 +72,22 @@ export function findCitations(text: string): Span[] {
 
 const STARTS = [...MARKS, ...WRAPPERS].map(({ start }) => start).concat("</cite>");
 const LONGEST_MARK = 600;
+/** Chinese and Japanese put headings in the brackets that one form uses. */
+const HEADING = /^【[^】†]*】/;
 
-/**
- * Where the end of a streaming text may be in a mark. Otherwise, its length. A start that no mark
- * has come of yet holds the draft until its paragraph ends.
- */
+/** Where the last paragraph of a streaming text may be in a mark. Otherwise, the text's length. */
 export function unfinishedCitationAt(text: string): number {
   const from = Math.max(0, text.length - LONGEST_MARK, text.lastIndexOf("\n\n"));
   const tail = text.slice(from);
-  const finished = findCitations(text).filter(({ end }) => end > from && end < text.length);
+  // A mark with only letters after it may still grow, and a name's mark ends after the name.
+  const finished = findCitations(tail).filter(
+    ({ start, end }) => /\W/.test(tail.slice(end)) && !/^\ue200[^\ue201]*$/.test(tail.slice(start)),
+  );
   for (let at = 0; at < tail.length; at++) {
     const rest = tail.slice(at);
-    if (!STARTS.some((start) => rest.startsWith(start) || start.startsWith(rest))) continue;
-    if (/^【[^】]*】./s.test(rest) || (/\w\w$/.test(tail.slice(at - 1, at + 1)) && rest.length < 4))
-      continue;
-    const isOver = ({ start, end }: Span): boolean =>
-      start <= from + at && end > from + at && !/^\w*$/.test(text.slice(end));
-    if (!finished.some(isOver) || (rest.startsWith("\ue200") && !rest.includes("\ue201"))) {
-      return from + at;
-    }
+    const mayStart = STARTS.some((start) => rest.startsWith(start) || start.startsWith(rest));
+    if (!mayStart || HEADING.test(rest)) continue;
+    if (!finished.some(({ start, end }) => start <= at && at < end)) return from + at;
   }
   return text.length;
 }

@@ -1,3 +1,4 @@
+import { closesFence, opensFence, SHORTEST_FENCE } from "./fences.ts";
 import { holdsAt } from "./search.ts";
 
 /**
@@ -30,18 +31,11 @@ interface MarkRun {
 }
 
 const BLANK_LINE_OR_RUN = /\n\s*\n|`+|~{3,}/g;
-const SHORTEST_FENCE = 3;
-const AFTER_MARGIN = /(?<=(?:^|>)[ \t]*)/my;
-const AFTER_LIST_MARKER = /(?<=(?:^|>)[ \t]*(?:(?:[-*+•]|\d+[.)])[ \t]+)+)/my;
-/** Models often close a fence on its last line of code, or straight before a tag. */
-const AFTER_CODE = /(?<!```.*?)(?:(?<=\S)`|`+<)/y;
-const FENCE_END = /[ \t]*(?:$|<(?:[/|｜]|internal|think|message|tool_))/imy;
 /**
  * Matches a backtick before a space or inside a word. Only Latin and Cyrillic words count, because
  * in Chinese or Japanese real code also follows a letter directly.
  */
 const LOOSE_TICK = /`\s|(?<=[\p{sc=Latin}\p{sc=Cyrillic}\d])`\p{L}/uy;
-const FENCE_INFO = /[^`\n]*$/my;
 
 /**
  * Finds every span and fence that could open, in order of their starts. They may overlap, and
@@ -63,7 +57,9 @@ export function findCode(text: string): Code[] {
     const fenceCloser = fenceClosers.get(`${marks[0]}${marks.length}`);
     const spanCloser = nextInParagraph.get(marks);
     if (text[start - 1] !== "\\") {
-      if (fenceCloser && opensFence(text, run, fenceCloser === next)) {
+      // After prose, a run opens a fence if the next run closes it and none is left over.
+      const pairsUp = fenceCloser === next && run.left % 2 === 0;
+      if (fenceCloser && opensFence(text, run, pairsUp)) {
         found.push(fence(text, run, fenceCloser));
       } else if (spanCloser) {
         found.push(span(text, run, spanCloser));
@@ -80,20 +76,6 @@ export function findCode(text: string): Code[] {
     }
   }
   return found.reverse();
-}
-
-function opensFence(text: string, { start, end, left }: MarkRun, isClosedNext: boolean): boolean {
-  const startsLine = holdsAt(AFTER_MARGIN, text, start) || holdsAt(AFTER_LIST_MARKER, text, start);
-  if (text[start] === "~") return startsLine;
-  // Models also write "Run: ```sh". That opens a fence if the next run closes it and none is left over.
-  return (startsLine || (isClosedNext && left % 2 === 0)) && holdsAt(FENCE_INFO, text, end);
-}
-
-function closesFence(text: string, { start, end }: MarkRun): boolean {
-  if (!holdsAt(FENCE_END, text, end)) return false;
-  return (
-    holdsAt(AFTER_MARGIN, text, start) || (text[start] === "`" && holdsAt(AFTER_CODE, text, start))
-  );
 }
 
 function fence(text: string, opener: MarkRun, closer: MarkRun): Code {

@@ -1,6 +1,7 @@
 // Chooses where to cut a text that is too long for one message.
 import type { Fence } from "./fences.ts";
 import { holdsAt } from "./search.ts";
+import type { SpanAt } from "./spans.ts";
 
 /** The fence whose code a cut at this place would divide. */
 export type FenceAt = (position: number) => Fence | undefined;
@@ -42,11 +43,13 @@ export function bestCut(
   start: number,
   limit: number,
   fenceAt: FenceAt,
+  spanAt: SpanAt,
 ): number | undefined {
   let best: { position: number; rank: number } | undefined;
   for (const { 0: space, index } of text.slice(start, limit + MARGIN).matchAll(CANDIDATE)) {
     const position = start + index;
     if (position > limit) break;
+    if (spanAt(position)) continue;
     const fence = fenceAt(position);
     if (fence && !isInsideCode(fence, position, limit)) continue;
     const rank = rankOf(text, position, space, fence !== undefined);

@@ -61,11 +61,11 @@ const ERROR_KEY = /["']error["']\s*:/;
 const PROVIDERS_TYPE = new RegExp(`["'](?:${ERROR_TYPE})["']`);
 /** A body of JSON ends the error, unless Claude Code adds its hint. */
 const BODY_END = /[}\])]\.?(?: ·.*)?$/;
-const LOG_HINT = /\s+Logs: openclaw logs.*$/;
+const LOG_HINT = /\sLogs: openclaw logs[ \w-]{0,40}$/;
 
 /** Whether a cleaned text is nothing but the error of a call to a model. */
 export function isProviderError(text: string): boolean {
-  const { whole, rest } = withoutLead(text.replace(LOG_HINT, ""));
+  const { whole, rest } = withoutLead(text.replace(LOG_HINT, "").trimEnd());
   const body = whole.search(/[{[]\s*\{?\s*["']/);
   const head = body < 0 ? whole : whole.slice(0, body);
   if (head.trimEnd().includes("\n") || EXPLAINS.test(whole)) return false;

@@ -2,6 +2,7 @@
 // its markup means.
 import { unfinishedCitationAt } from "./citations.ts";
 import { type Code, findCode } from "./code.ts";
+import { SHORTEST_FENCE } from "./fences.ts";
 import { unfinishedLiteralAt } from "./literals.ts";
 import { PASSAGE_STARTS } from "./passages.ts";
 import { holdsAt } from "./search.ts";
@@ -16,7 +17,6 @@ const BLANK_LINE = /\n\s*\n/g;
 const LINE = /.+/g;
 const LINE_START = /(?<=^[ \t]*)/my;
 const LINE_END = /[ \t]*\r?\n/y;
-const SHORTEST_FENCE = 3;
 
 export function settledLength(text: string, tags: readonly Tag[], options: TagOptions): number {
   const length = Math.min(

@@ -9,6 +9,16 @@ const PIECES = [
   ...["<think>", "</think>", "<think ", "<internal x>", "<final>", "<answer>", "<invoke "],
   ...["<message ", " to=", '<message to="a">', "</message>", "<tool_call>", "<|im_end|>"],
   ...["NO_REPLY", "NO_", "[SILENT]", "Context", "Sender ⟦openclaw:ctx⟧", "[Tool Call: ", '{"name"'],
+  ...[
+    "[Used tools: ",
+    "\n[CONTEXT SUMMARY]",
+    "\nHuman: ",
+    "\n<analysis>",
+    "API Error: ",
+    "**",
+    "](",
+  ],
+  ...["\ue200", "【", "citeturn0a1", "</cite>"],
 ];
 
 /** These make the scan look ahead, so they come up more often. */

@@ -63,6 +63,35 @@ describe("where it cuts", () => {
     ["parts too short for a fence", "```js\nab\n```", 5, ["```js", "ab", "```"]],
   ])("%s", (_, text, maxLength, parts) => expect(split(text, maxLength)).toEqual(parts));
 
+  test.each([
+    "**Stop. Wait here.**",
+    "**Stop.\nWait here.**",
+    "__Stop. Wait here.__",
+    "*Stop. **Do** wait.*",
+    "_Stop. Wait here._",
+    "~~Stop. Wait here.~~",
+    "||Stop. Wait here.||",
+    "`stop ** wait. Here`",
+    "[Stop. Wait](/a_(b))",
+    "<http://a.b|Go. On>",
+    "<b>Stop. Wait on.</b>",
+    '<a href="/">Go on</a>',
+  ])("not inside %j", (span) => {
+    for (let maxLength = span.length; maxLength < span.length + 14; maxLength++) {
+      for (const text of [`Go on now ${span} and so on`, `好的好的好的${span}好的好的`]) {
+        expect(split(text, maxLength)).toContainEqual(expect.stringContaining(span));
+      }
+    }
+  });
+
+  test("inside a span that is longer than a part, but not inside one that it holds", () => {
+    expect(split("**One two [a b](c) three**", 14)).toEqual(["**One two", "[a b](c)", "three**"]);
+  });
+
+  test("marks that open no span hold nothing together", () => {
+    expect(split("2 * 3 is six. And a_b * 4_c", 20)).toEqual(["2 * 3 is six.", "And a_b * 4_c"]);
+  });
+
   test.each([1, 0, Number.NaN])("a maxLength of %d is refused", (maxLength) =>
     expect(() => split("text", maxLength)).toThrow("maxLength must be 2 or more"),
   );
@@ -155,11 +184,11 @@ describe("properties", () => {
     );
   });
 
-  test("text that is added after a line break changes only the last part", () => {
+  test("text that is added after a blank line changes only the last part", () => {
     fc.assert(
       fc.property(anyText, anyText, lengths, (text, more, maxLength) => {
         const settled = split(text, maxLength).slice(0, -1);
-        expect(split(`${text}\n${more}`, maxLength).slice(0, settled.length)).toEqual(settled);
+        expect(split(`${text}\n\n${more}`, maxLength).slice(0, settled.length)).toEqual(settled);
       }),
       seeded,
     );

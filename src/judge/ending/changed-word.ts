@@ -34,9 +34,10 @@ export function changesWord({ sentences, answers }: Exchange): boolean {
 }
 
 /** Slides the shorter sentence along the longer. Lists the changed words wherever they are few. */
-function nearCopies(a: Term[], b: Term[], shortest: number): Term[][] {
-  const [short, long] = a.length <= b.length ? [a, b] : [b, a];
+function nearCopies(terms: Term[], earlier: Term[], shortest: number): Term[][] {
+  const [short, long] = terms.length <= earlier.length ? [terms, earlier] : [earlier, terms];
   if (short.length < shortest) return [];
+  if (onlyLeavesOut(terms, earlier)) return [[]];
   const most = Math.max(1, short.length / WORDS_PER_CHANGE);
   const copies: Term[][] = [];
   for (let start = 0; start + short.length <= long.length; start++) {
@@ -44,6 +45,13 @@ function nearCopies(a: Term[], b: Term[], shortest: number): Term[][] {
     if (changes.length <= most) copies.push(changes);
   }
   return copies;
+}
+
+/** Whether a sentence is an earlier one with words left out, which shifts words but changes none. */
+function onlyLeavesOut(terms: Term[], earlier: Term[]): boolean {
+  let found = 0;
+  for (const term of earlier) if (isSame(term, terms[found])) found++;
+  return found === terms.length;
 }
 
 function isSame(a: Term, b: Term | undefined): boolean {

@@ -1,3 +1,5 @@
+import { findFences } from "../../text/fences.ts";
+
 /** One line of a text, with its block markup read and taken off. */
 export interface TextLine {
   readonly kind: "prose" | "heading" | "item" | "row" | "code" | "blank";
@@ -9,7 +11,8 @@ export interface TextLine {
 }
 
 const QUOTE = /^(?: {0,3}(?:>|&gt;)(?: |$))+/;
-const FENCE = /^(?:```|~~~)[\w+#-]*$/;
+const LANGUAGE = /^ ?[\w+#-]*\s*$/;
+const LINE_BREAK = /\r\n?|\n|<br ?\/?>/;
 const RULE = /^[-=_*|:─━ ]{3,}$/;
 const HEADING = /^(#{1,6}) +/;
 const BOLD_LINE = /^(?:\*{1,2}[^*]+[^*.!?。]\*{1,2}|<b>[^<]+[^<.!?。]<\/b>)$/;
@@ -21,15 +24,27 @@ const CIRCLED = /(?:^|(?<=[；;。：:】])) ?([①-⑳])/gm;
 const BOLD_DEPTH = 7;
 
 export function splitLines(text: string): TextLine[] {
+  const stretches: TextLine[][] = [];
+  let position = 0;
+  for (const { start, end, info, codeStart, codeEnd } of findFences(text)) {
+    const before = text.slice(position, start).replace(/(?:^|\r?\n)[ \t>]*$/, "");
+    // Some chats' code starts on the line of its opening marks.
+    const code = `${LANGUAGE.test(info) ? "" : `${info}\n`}${text.slice(codeStart, codeEnd)}`;
+    stretches.push(linesOf(before, false), linesOf(code.replace(/^\n|\r?\n$/g, ""), true));
+    position = end + (/^[ \t]*\r?\n/.exec(text.slice(end, end + 80))?.[0].length ?? 0);
+  }
+  return [...stretches.flat(), ...linesOf(text.slice(position), false)];
+}
+
+function linesOf(text: string, isCode: boolean): TextLine[] {
+  if (text === "") return [];
   const lines: TextLine[] = [];
-  let isFenced = false;
-  for (const raw of text.replace(CIRCLED, numberedItem).split(/\r\n?|\n|<br ?\/?>/)) {
+  for (const raw of text.replace(CIRCLED, numberedItem).split(LINE_BREAK)) {
     const unquoted = QUOTE.test(raw) ? raw.replace(QUOTE, "") : raw;
     const content = unquoted.trim();
     const depth = unquoted.length - unquoted.trimStart().length;
-    if (FENCE.test(content)) isFenced = !isFenced;
-    else if (content === "") lines.push({ kind: "blank", text: "", depth });
-    else if (isFenced) lines.push({ kind: "code", text: content, depth });
+    if (content === "") lines.push({ kind: "blank", text: "", depth });
+    else if (isCode) lines.push({ kind: "code", text: content, depth });
     else if (!RULE.test(content)) lines.push(readLine(content, depth));
   }
   return lines;
