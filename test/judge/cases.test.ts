@@ -1,52 +1,37 @@
-import { describe, expect, test } from "vitest";
-import { casesOf } from "../accuracy/score.ts";
+// Each list in test/cases/misjudged/ holds the ids that the rules get wrong, so that any change to a
+// judgement shows as a diff. `vitest run -u` rewrites them: keep a change only if it adds no "lost".
+import { expect, test } from "vitest";
+import { casesOf, kinds } from "../accuracy/score.ts";
 import { tell } from "./tell.ts";
 
-const share = (cases, holds) => cases.filter(holds).length / cases.length;
-
-describe("announces", () => {
-  const cases = casesOf("announces");
-  const isSkipped = ({ findings, message }) =>
-    ["covered", "summarised"].includes(tell(findings, [message], { order: "after" }).verdict);
-
-  test("no owed result is skipped", () => {
-    const lost = cases.filter((one) => one.label === "not_covered" && isSkipped(one));
-    expect(lost.map(({ id }) => id)).toEqual([]);
+function misjudged(kind, isStopped) {
+  const lines = casesOf(kind).flatMap((one) => {
+    const isOwed = kinds[kind].isOwed(one);
+    return isOwed === isStopped(one) ? [`${isOwed ? "lost" : "not stopped"} ${one.id}\n`] : [];
   });
+  return lines.sort().join("");
+}
 
-  test("at least 60% of repeats are skipped", () => {
-    expect(
-      share(
-        cases.filter(({ label }) => label === "covered"),
-        isSkipped,
-      ),
-    ).toBeGreaterThanOrEqual(0.6);
-  });
+const isSkipped = ({ findings, message }) =>
+  ["covered", "summarised"].includes(tell(findings, [message], { order: "after" }).verdict);
+const isBelieved = ({ findings, replies }, subject) =>
+  tell(findings, replies, { subject }).verdict !== "unrelated";
+const isWithheld = (one) => kinds.endings.isSuppressed(one, { replyRule: "answer" });
+
+test.each([
+  ["announces", "announces", isSkipped],
+  ["silences", "silences", (one) => isBelieved(one, `${one.task}\n${one.label}`)],
+  ["silences-without-task", "silences", (one) => isBelieved(one, undefined)],
+  ["endings", "endings", isWithheld],
+])("the misjudged %s are the listed ones", async (list, kind, isStopped) => {
+  await expect(misjudged(kind, isStopped)).toMatchFileSnapshot(`../cases/misjudged/${list}.txt`);
 });
 
-describe.each([
-  ["with", ({ task, label }) => `${task}\n${label}`],
-  ["without", () => undefined],
-])("silences, %s a subject", (_, subjectOf) => {
-  const cases = casesOf("silences");
-  const isBelieved = (one) =>
-    tell(one.findings, one.replies, { subject: subjectOf(one) }).verdict !== "unrelated";
-
-  test("at least 90% of owed results are unrelated", () => {
-    expect(
-      share(
-        cases.filter((one) => one.expect === "owed"),
-        isBelieved,
-      ),
-    ).toBeLessThanOrEqual(0.1);
-  });
-
-  test("at least 80% of true summaries are related or better", () => {
-    expect(
-      share(
-        cases.filter((one) => one.expect === "told"),
-        isBelieved,
-      ),
-    ).toBeGreaterThanOrEqual(0.8);
-  });
+test("no answer is lost after an acknowledgement in a language that has no lists", () => {
+  const sent = [{ text: "Egy pillanat, megnézem." }];
+  const answers = casesOf("endings").filter(
+    ({ label, kind }) => label === "deliver" && !kind.startsWith("news_"),
+  );
+  expect(answers.length).toBeGreaterThan(600);
+  expect(answers.filter((one) => isWithheld({ ...one, sent }))).toEqual([]);
 });
