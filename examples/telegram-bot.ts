@@ -28,6 +28,7 @@ const { api } = telegram;
 const bot = createBot({
   url: env.REPLYONCE_URL ?? "http://127.0.0.1:8787",
   key: env.REPLYONCE_KEY ?? "",
+  name: "assistant",
   channel: "telegram",
   maxLength: 4096,
   inbox: folderInbox(env.INBOX ?? ".replyonce/inbox"),

@@ -26,13 +26,17 @@ async function ofTenant(caller: Caller, body: Body<"outbox">): Promise<Answer<"o
   const now = Date.now();
   const poll = { now, before: now - body.olderThanSeconds * 1000, poll: body.poll };
   const count = limits.outboxSessions + 1;
-  const sessions = await sessionsWithDue(connect(caller.env), caller.tenant, { ...poll, count });
+  const sessions = await sessionsWithDue(connect(caller.env), caller.tenant, {
+    ...poll,
+    count,
+    host: body.host,
+  });
   const all: Answer<"outbox"> = { deliveries: [], announces: [], more: false };
   const faults: unknown[] = [];
   let bytes = 0;
   for (const [index, session] of sessions.entries()) {
-    const limit = body.limit - all.deliveries.length - all.announces.length;
-    const isFull = index === limits.outboxSessions || limit === 0 || bytes >= limits.pageBytes;
+    const limit = body.limit - entriesIn(all);
+    const isFull = index === limits.outboxSessions || limit <= 0 || bytes >= limits.pageBytes;
     // Stop before the client times out. Otherwise entries would use up one of their offers in an
     // answer that nobody reads.
     const isLate = index > 0 && Date.now() - now > limits.outboxMilliseconds;
@@ -41,6 +45,7 @@ async function ofTenant(caller: Caller, body: Body<"outbox">): Promise<Answer<"o
       const own = await callSession(caller, session, "outbox", { ...body, session, limit });
       all.deliveries.push(...own.deliveries);
       all.announces.push(...own.announces);
+      if (own.next) all.next = [...(all.next ?? []), ...own.next];
       all.more ||= own.more;
       bytes += bytesOf(own);
     } catch (fault) {
@@ -49,6 +54,10 @@ async function ofTenant(caller: Caller, body: Body<"outbox">): Promise<Answer<"o
   }
   // The sessions that worked have already counted their offers, so their entries must reach the
   // caller even if another session failed.
-  if (faults.length > 0 && all.deliveries.length + all.announces.length === 0) throw faults[0];
+  if (faults.length > 0 && entriesIn(all) === 0) throw faults[0];
   return { ...all, more: all.more || faults.length > 0 };
+}
+
+function entriesIn({ deliveries, announces, next = [] }: Answer<"outbox">): number {
+  return deliveries.length + announces.length + next.length;
 }

@@ -35,8 +35,13 @@ export const limits = {
    */
   outboxMilliseconds: 2_000,
   offers: 3,
-  /** A row's tenth `retry` receipt is treated as `failed`. */
+  /** A row's tenth `retry` receipt is treated as `failed`. One in a line also gets `retrySeconds`. */
   retries: 10,
+  retrySeconds: 3600,
+  /** How often a result is told to a chat that refuses the reply each time. */
+  tellings: 5,
+  /** How many turns in a row only bots may cause in a chat. */
+  botTurns: 5,
   payloadBytes: 16 * 1024,
   payloadDepth: 64,
   /** The deliveries that `maxLength` may make of one turn. */

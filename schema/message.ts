@@ -34,6 +34,7 @@ export const withheldReasons = [
   "untold",
   "declined", // Only in rows that 0.2.0 stored.
   "late-findings",
+  "too-many",
   "model-error",
 ] as const;
 
@@ -90,6 +91,8 @@ export const row = delivery.extend({
   sentAt: z.iso.datetime(),
   platformMessageId: z.string().optional(),
   error: z.string().optional(),
+  draft: z.literal(true).optional().describe("It shows a streamed reply, and is no reply itself"),
+  madeGoodBy: z.string().optional().describe("After a failure: the row that gave the user this"),
   retryAt: z.iso
     .datetime()
     .optional()

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { limits } from "./constants.ts";
 import { choice, list, name, optional } from "./values.ts";
 
 const tagName = name.trim().regex(/^[\p{L}_][\p{L}\p{N}_:.-]*$/u, {
@@ -19,13 +20,16 @@ export const policyChoices = z.strictObject({
   silentTokens: optional(list(name.trim().min(1)).min(1)),
   tokenWithText: optional(choice(["deliver", "withhold"])),
   hiddenTags: optional(list(tagName)),
+  maxMessages: optional(
+    z.int().min(1).max(limits.evidenceReplies).describe("How many a round may send in mid-turn"),
+  ),
   // The least is 2, because one character can take two UTF-16 units.
   maxLength: optional(z.int().min(2).describe("The longest delivery, in UTF-16 units")),
 });
 
 export type PolicyInput = z.input<typeof policyChoices>;
 export type PolicyChoices = z.output<typeof policyChoices>;
-type WithoutDefault = "failureText" | "untoldText" | "maxLength";
+type WithoutDefault = "failureText" | "untoldText" | "maxLength" | "maxMessages";
 export type Policy = Required<Omit<PolicyChoices, WithoutDefault>> &
   Pick<PolicyChoices, WithoutDefault>;
 

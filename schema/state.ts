@@ -55,6 +55,8 @@ export type Search =
       rounds?: RoundSpan[];
     }
   | { kind: "parts"; firstSeq: number; count: number }
+  | { kind: "line"; to: Route; afterSeq: number; limit: number }
+  | { kind: "unfinished-runs"; limit: number }
   | { kind: "withheld-on"; id: string; entry: number }
   | { kind: "completion"; entry: number }
   | { kind: "abandoned"; announceId: string }

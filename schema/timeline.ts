@@ -63,6 +63,7 @@ export const entry = z.discriminatedUnion("type", [
       .describe("Its rows and withheld texts that a user may be missing"),
     earlier: z.array(z.string()).describe("Earlier rounds for the same inbound messages"),
     interrupted: z.literal(true).optional(),
+    muted: z.literal(true).optional().describe("Cancelled, since only bots had spoken for a while"),
     cancelled: z.literal(true).optional(),
     ...listing,
   }),

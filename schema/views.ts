@@ -29,6 +29,8 @@ export function rowView(row: MessageRecord): Row {
     sentAt: timeView(row.sentAt),
     platformMessageId: row.platformMessageId ?? undefined,
     error: row.error ?? undefined,
+    draft: row.isDraft || undefined,
+    madeGoodBy: row.madeGoodBy ?? undefined,
     retryAt: row.retryAt === null ? undefined : timeView(row.retryAt),
   };
 }

@@ -1,11 +1,26 @@
 import * as z from "zod";
 import { announce } from "../announce.ts";
+import { inbound, route } from "../message.ts";
 import { id, list, optional, withDefault } from "../values.ts";
 
 export const request = z
-  .strictObject({ session: id, round: optional(id), runs: withDefault(list(id), []) })
-  .refine(({ round, runs }) => round !== undefined || runs.length > 0, {
-    error: "must name a `round`, or at least one run in `runs`",
+  .strictObject({
+    session: id,
+    round: optional(id).describe("A round to cancel"),
+    runs: withDefault(list(id), []).describe("Runs to cancel, with their descendants"),
+    inbound: optional(inbound).describe("Users' messages that need no answer any longer"),
+    all: optional(z.boolean()).describe(
+      "Also cancel the open round, every unfinished run and every row that waits in line",
+    ),
+    origin: optional(route).describe("The chat of `inbound`, and the only one that `all` stops"),
+    id: optional(id).describe("Of the message that asked for this. A cancel acts once for each"),
+  })
+  .refine(({ round, runs, inbound, id }) => round ?? id ?? runs[0] ?? inbound?.[0], {
+    error: "must name a `round`, `runs` or `inbound`, or set `all` with an `id`",
+  })
+  .refine(({ all, id }) => !all || id !== undefined, {
+    path: ["id"],
+    error: "is required with `all`, so that a repeat does not stop the next turn",
   });
 
 export const answer = z.object({ announces: z.array(announce), replayed: z.boolean() });

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { announce, runFields, statuses } from "../announce.ts";
 import { policyChoices } from "../policy.ts";
+import { host } from "../sending.ts";
 import { choice, id, optional, text, time, withDefault } from "../values.ts";
 
 export const request = z.strictObject({
@@ -12,6 +13,7 @@ export const request = z.strictObject({
   endedAt: optional(time),
   canHold: withDefault(z.boolean(), true),
   policy: optional(policyChoices),
+  host,
   ...runFields,
 });
 

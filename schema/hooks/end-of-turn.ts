@@ -2,6 +2,7 @@ import * as z from "zod";
 import { announce } from "../announce.ts";
 import { advice, delivery, inbound, message, route, sendOutcomes, withheld } from "../message.ts";
 import { policyChoices } from "../policy.ts";
+import { host, nextFields, sender, topicFields } from "../sending.ts";
 import { choice, id, list, name, optional, text, withDefault } from "../values.ts";
 
 // A message that the host sent by itself. `state` has no default, because a state that is given for
@@ -27,6 +28,12 @@ export const request = z.strictObject({
   showFindings: optional(list(id)).describe(
     'Runs for which `fallback: "ask"` acts as `"findings"`, since the host would have shown them',
   ),
+  errorText: optional(text).describe(
+    "Sent if the round is interrupted, and then not again until a round in that chat has succeeded",
+  ),
+  host,
+  sender,
+  ...topicFields,
   policy: optional(policyChoices),
 });
 
@@ -38,6 +45,8 @@ export const answer = z.object({
   nudge: z.string().optional(),
   notice: z.string().optional(),
   announces: z.array(announce),
+  interrupted: z.literal(true).optional().describe("The host said so, or the text was an error"),
+  ...nextFields,
   snapshotSeq: z.int(),
   replayed: z.boolean(),
 });

@@ -1,8 +1,9 @@
 import * as z from "zod";
 import { announce } from "../announce.ts";
-import { evidence, inbound, message, route, states } from "../message.ts";
+import { delivery, evidence, inbound, message, route, states } from "../message.ts";
 import { policyChoices } from "../policy.ts";
-import { id, name, optional } from "../values.ts";
+import { host, nextFields, sender, topicFields } from "../sending.ts";
+import { id, idIfAny, name, optional } from "../values.ts";
 
 export const request = z.strictObject({
   session: id,
@@ -13,18 +14,39 @@ export const request = z.strictObject({
   destinations: optional(z.record(name, optional(route))).describe(
     "The chats by name. A `<message to>` block in the text is sent only if it names this route",
   ),
+  draft: optional(z.boolean()).describe(
+    "It shows a reply that is still streaming. The round's next text is written over it",
+  ),
+  editsPlatformMessageId: idIfAny.describe("With `operation: edit`: a message that has no row"),
+  host,
+  sender,
+  ...topicFields,
   policy: optional(policyChoices),
 });
 
 export const answer = z.object({
   action: z.enum(["send", "withhold"]),
   reason: z
-    .enum(["silent", "duplicate", "cancelled", "private", "unknown-destination", "model-error"])
+    .enum([
+      "silent",
+      "duplicate",
+      "cancelled",
+      "private",
+      "unknown-destination",
+      "model-error",
+      "too-many",
+      "busy",
+    ])
     .optional(),
   seq: z.int().optional(),
   text: z.string().optional(),
   state: z.enum(states).optional(),
   announces: z.array(announce).optional().describe("Results that an edit or a cancel took back"),
+  parts: z
+    .array(delivery.pick({ id: true, text: true, state: true }))
+    .optional()
+    .describe("Its rows, where a `sender`'s message was longer than `maxLength`"),
+  ...nextFields,
   evidence,
   replayed: z.boolean(),
 });

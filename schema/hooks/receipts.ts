@@ -2,6 +2,7 @@ import * as z from "zod";
 import { announce } from "../announce.ts";
 import { limits } from "../constants.ts";
 import { receiptStates, states, withheld } from "../message.ts";
+import { nextFields, sender } from "../sending.ts";
 import { choice, id, idIfAny, optional, text } from "../values.ts";
 
 export const request = z.strictObject({
@@ -11,6 +12,8 @@ export const request = z.strictObject({
   afterSeconds: optional(z.number().min(0).max(limits.delaySeconds)),
   platformMessageId: idIfAny,
   error: optional(text),
+  try: optional(z.int().min(1)).describe("As it came in `next`. Without it, `unknown` is final"),
+  sender,
 });
 
 export const answer = z.object({
@@ -18,5 +21,6 @@ export const answer = z.object({
   notice: z.string().optional(),
   withheld: z.array(withheld),
   announces: z.array(announce),
+  ...nextFields,
   replayed: z.boolean(),
 });

@@ -1,11 +1,13 @@
 import * as z from "zod";
 import { runFields } from "../announce.ts";
 import { limits } from "../constants.ts";
+import { host } from "../sending.ts";
 import { id, optional } from "../values.ts";
 
 export const request = z.strictObject({
   session: id,
   run: id,
+  host,
   ...runFields,
   leaseSeconds: optional(z.number().positive().max(limits.delaySeconds)).describe(
     "The run is reported as failed unless this call is repeated, or the run completes, within this time",

@@ -1,4 +1,4 @@
-import { messages, withheld } from "./messages.ts";
+import { messages, topics, withheld } from "./messages.ts";
 import { probe } from "./probe.ts";
 import { pushCursors, pushes, receivers } from "./pushes.ts";
 import { cancels, endings, inbounds, rounds } from "./rounds.ts";
@@ -28,6 +28,7 @@ export {
   signatures,
   sweep,
   tallies,
+  topics,
   withheld,
 };
 
@@ -47,6 +48,7 @@ export const tables = {
   cancels,
   chats,
   tallies,
+  topics,
   pushes,
 };
 

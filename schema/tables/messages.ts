@@ -17,7 +17,16 @@ import {
   states,
   withheldReasons,
 } from "../message.ts";
-import { attentionAt, dismissal, emptyList, entered, json, prose } from "./columns.ts";
+import {
+  attentionAt,
+  dismissal,
+  emptyList,
+  entered,
+  flagOff,
+  json,
+  keyed,
+  prose,
+} from "./columns.ts";
 
 /** The rows that `maxLength` made of one text. They have consecutive numbers. */
 export interface PartRange {
@@ -80,6 +89,18 @@ export const messages = sqliteTable(
     retryAt: integer(),
     /** The `poll` of the outbox call that last offered it. */
     offeredTo: text(),
+    /** It is sent through its route's line, and not by the age of its last offer. */
+    inLine: flagOff(),
+    /** The process whose call put it in line. */
+    sender: text(),
+    /** How often a sender has been told to send it. */
+    tries: integer().notNull().default(0),
+    /** How many of those tries may have arrived. */
+    doubts: integer().notNull().default(0),
+    isDraft: flagOff(),
+    /** The streamed draft that it is written over. `platformMessageId` is then that draft's. */
+    fills: text(),
+    madeGoodBy: text(),
     attentionAt: attentionAt(),
     dismissal: dismissal(),
   },
@@ -125,3 +146,8 @@ export const withheld = sqliteTable(
       ),
   ],
 );
+
+/** A topic's latest text in one chat. The id is made of the route and the topic. */
+export const topics = sqliteTable("topics", { ...keyed(), row: text().notNull() }, (t) => [
+  primaryKey({ columns: [t.sessionKey, t.id] }),
+]);

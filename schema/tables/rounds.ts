@@ -43,6 +43,20 @@ export const rounds = sqliteTable(
     later: emptyList<string>(),
     /** Earlier rounds whose inbound messages it took in, all of them and perhaps more. */
     reruns: emptyList<string>(),
+    /** Earlier rounds that died or failed on one of its messages or results. */
+    tries: emptyList<string>(),
+    /** The last row of those tries that it has repeated. */
+    repeatedSeq: integer().notNull().default(0),
+    /** Its messages that a cancel, or a round for other messages too, had dealt with at its start. */
+    handled: emptyList<string>(),
+    /** The first runs that it spawned. */
+    runs: emptyList<string>(),
+    /** Its streamed drafts that no text has filled yet. */
+    drafts: emptyList<string>(),
+    /** It was cancelled because only bots had spoken in its chat for several turns. */
+    muted: flagOff(),
+    /** It has met `maxMessages`. */
+    isCapped: flagOff(),
     /**
      * Null until the round ends. In a database from before migration 0002, it is also null for a
      * round that ended without an answer.
@@ -74,7 +88,7 @@ export const rounds = sqliteTable(
      */
     retried: json<{ failed: string; untilSeq: number }>(),
     /**
-     * While the round has no reply, this is the end of its lease. It shows on the attention list
+     * While the round has no answer, this is the end of its lease. It shows on the attention list
      * once that time has passed.
      */
     attentionAt: attentionAt(),
@@ -107,7 +121,8 @@ export const endings = sqliteTable(
 
 /** A round that took in an inbound id, and the origin that it then had. */
 export interface InboundUse {
-  round: string;
+  /** Null where a `cancel` named the message. */
+  round: string | null;
   origin: Route | null;
 }
 

@@ -68,6 +68,8 @@ export const runs = sqliteTable(
     task: prose(),
     /** The round that was open when it was spawned. */
     round: text(),
+    /** The latest round that was started for its result. */
+    lastRound: text(),
     group: text(),
     /** Orders a group's members: the `entry` of this run, or of the first run that it retries. */
     place: integer().notNull().default(0),

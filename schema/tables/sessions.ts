@@ -30,6 +30,36 @@ export interface Deadlines {
 
 export type ChatAddress = Omit<Route, "threadId">;
 
+/** Where one route's unsent rows stand. */
+export interface Line {
+  to: Route;
+  /** The only row that may be sent. */
+  first: string;
+  /** Every row that waits has a higher `seq` than this. */
+  afterSeq: number;
+  /** A stop has dropped the rows up to here. */
+  stoppedSeq: number;
+  /** Until `until`, only this sender may take `first`. Where it is null, none may. */
+  sender: string | null;
+  until: number;
+  /** `sender` has been told to send `first`, and has given no receipt. */
+  isSending: boolean;
+}
+
+/** A failed row that is not made good, with the number of letters and digits in its text. */
+export interface Failure {
+  id: string;
+  letters: number;
+}
+
+/** What a chat has had in a row: turns that only bots caused, and failed turns. */
+export interface Streak {
+  to: Route;
+  botTurns: number;
+  /** The row that apologised for the first failed turn. */
+  apology: string | null;
+}
+
 export const sessions = sqliteTable(
   "sessions",
   {
@@ -59,10 +89,14 @@ export const sessions = sqliteTable(
     period: integer("hour").notNull(),
     periodCounts: text("hour_counts", { mode: "json" }).$type<Counts>().notNull(),
     deadlines: json<Deadlines>(),
-    /** When its first deadline passes or its first hold ends, if it has either. */
+    /** When its first deadline passes, its first hold ends, or one of its lines is free to take. */
     dueAt: integer(),
     /** The latest chats that it has used. The table `chats` has them all. */
     chats: emptyList<ChatAddress>(),
+    host: text(),
+    lines: emptyList<Line>(),
+    failures: emptyList<Failure>(),
+    streaks: emptyList<Streak>(),
     /** Retention has nothing to do here until it is erasing records of this time or later. */
     sweptTo: integer().notNull().default(0),
   },

@@ -4,7 +4,7 @@ import type { QueryInput, ReadAnswer } from "../../schema/reads.ts";
 import type { SessionKeyAnswer, SessionKeyInput } from "../../schema/session-keys.ts";
 import { Aliases } from "./aliases.ts";
 import { Connection } from "./connection.ts";
-import type { Parts } from "./context.ts";
+import type { Sending } from "./context.ts";
 import { mergePolicies } from "./degraded/bodies.ts";
 import { failOpenHooks } from "./fail-open/index.ts";
 import { Journal } from "./journal.ts";
@@ -14,9 +14,8 @@ import { openRound, runRound } from "./round/index.ts";
 import { OpenRounds } from "./round/open-rounds.ts";
 import type { OpenRound, OpenRoundOptions, RoundOptions, RoundResult } from "./round/types.ts";
 import { Announces } from "./sending/announces.ts";
-import { Courier } from "./sending/courier.ts";
 import { drainOutbox } from "./sending/drain.ts";
-import { Lines } from "./sending/lines.ts";
+import { SentIds } from "./sending/sent-ids.ts";
 import type { DrainOptions, DrainResult } from "./sending/types.ts";
 import { Transport, toJson } from "./transport.ts";
 import type { ClientOptions, OpenHooks, Warning } from "./types.ts";
@@ -78,30 +77,39 @@ export function createClient(options: ClientOptions): Client {
   const context = { transport, connection, journal: new Journal(), aliases: new Aliases() };
   const failOpen = failOpenHooks(context);
   const chosen = mode === "observe" ? observingHooks(failOpen, context) : failOpen;
-  const hooks = withPolicy(chosen, options.policy);
+  const hooks = withOptions(chosen, options);
   const rounds = new OpenRounds();
-  const parts: Parts = {
+  let senderId: string | undefined;
+  const sending: Sending = {
     context,
     hooks,
     mode,
     rateLimitWaitSeconds: readWait(options.rateLimitWaitSeconds),
-    courier: new Courier(),
-    lines: new Lines(),
+    get senderId() {
+      // A Worker may make its client at start-up, where it is given no random numbers.
+      senderId ??= crypto.randomUUID();
+      return senderId;
+    },
+    sentIds: new SentIds(),
+    lines: new Map(),
     announces: new Announces(),
     rounds,
   };
   return {
     ...hooks,
     spawn: (input) => hooks.spawn(rounds.withOrigin(input)),
-    cancel: (input) => {
-      rounds.cancel(input);
-      return hooks.cancel(input);
+    cancel: async (input) => {
+      // A cancel with an id may be an old one that is delivered again, and only the service knows.
+      if ((input.id ?? undefined) === undefined) rounds.cancel(input);
+      const decision = await hooks.cancel(input);
+      if (!decision.replayed) rounds.cancel(input);
+      return decision;
     },
     mode,
-    runRound: (round) => runRound(parts, round),
-    openRound: (round) => openRound(parts, round),
-    drainOutbox: (query) => drainOutbox(parts, query),
-    strict: withPolicy(strictHooks(transport), options.policy),
+    runRound: (round) => runRound(sending, round),
+    openRound: (round) => openRound(sending, round),
+    drainOutbox: (query) => drainOutbox(sending, query),
+    strict: withOptions(strictHooks(transport), options),
     release: (input) => transport.post("release", input),
     dismiss: (input) => transport.post("dismiss", input),
     read: createReads(transport),
@@ -122,7 +130,6 @@ export function createClient(options: ClientOptions): Client {
   };
 }
 
-/** After 60 seconds the outbox offers a message again, so a longer wait could send it twice. */
 function readWait(seconds = 10): number {
   if (seconds >= 0 && seconds < 60) return Number(seconds);
   throw new TypeError("replyonce: rateLimitWaitSeconds must be at least 0 and under 60");
@@ -152,15 +159,18 @@ function strictHooks(transport: Transport): OpenHooks {
   };
 }
 
-function withPolicy(hooks: OpenHooks, policy: PolicyInput | undefined): OpenHooks {
-  const add = <T extends { policy?: PolicyInput | null }>(input: T): T => ({
-    ...input,
-    policy: mergePolicies(policy, input.policy),
-  });
+/** Adds the client's name and policy to each call that takes them. */
+function withOptions(hooks: OpenHooks, { name, policy }: ClientOptions): OpenHooks {
+  const named = <T extends object>(input: T): T => (name ? { host: name, ...input } : input);
+  const add = <T extends { policy?: PolicyInput | null }>(input: T): T =>
+    named({ ...input, policy: mergePolicies(policy, input.policy) });
   return {
     ...hooks,
+    roundStart: (input) => hooks.roundStart(named(input)),
     messages: (input) => hooks.messages(add(input)),
     endOfTurn: (input) => hooks.endOfTurn(add(input)),
+    spawn: (input) => hooks.spawn(named(input)),
     completionAnnounce: (input) => hooks.completionAnnounce(add(input)),
+    outbox: (input = {}) => hooks.outbox(named(input)),
   };
 }

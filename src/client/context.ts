@@ -3,8 +3,8 @@ import type { Connection } from "./connection.ts";
 import type { Journal } from "./journal.ts";
 import type { OpenRounds } from "./round/open-rounds.ts";
 import type { Announces } from "./sending/announces.ts";
-import type { Courier } from "./sending/courier.ts";
-import type { Lines } from "./sending/lines.ts";
+import type { Line } from "./sending/line.ts";
+import type { SentIds } from "./sending/sent-ids.ts";
 import type { Transport } from "./transport.ts";
 import type { OpenHooks } from "./types.ts";
 
@@ -17,13 +17,16 @@ export interface ClientContext {
 }
 
 /** What the rounds and drains of one client share. They are built on its hooks. */
-export interface Parts {
+export interface Sending {
   context: ClientContext;
   hooks: OpenHooks;
   mode: "enforce" | "observe";
   rateLimitWaitSeconds: number;
-  courier: Courier;
-  lines: Lines;
+  /** Names this process to the service, which lets one process at a time send to a chat. */
+  senderId: string;
+  sentIds: SentIds;
+  /** The lines on which something is being sent, by session and route. */
+  lines: Map<string, Line>;
   announces: Announces;
   rounds: OpenRounds;
 }

@@ -11,11 +11,15 @@ export type {
   BotOptions,
   BotTurn,
   Chat,
+  Completion,
   Edit,
+  Findings,
   Inbox,
   Incoming,
+  Notification,
   Post,
   Reply,
+  ReplyPart,
   Subagent,
   Work,
 } from "./bot/types.ts";
@@ -23,12 +27,14 @@ export { type Client, createClient } from "./client.ts";
 export { type ErrorCode, ReplyonceError } from "./error.ts";
 export { type ReceivedEvent, verifyEvent } from "./events.ts";
 export type {
+  EndOptions,
   OpenRound,
   OpenRoundOptions,
   RecordedMessage,
   RoundActions,
   RoundOptions,
   RoundResult,
+  ToolMessage,
   ToolResult,
   Turn,
 } from "./round/types.ts";

@@ -28,6 +28,8 @@ export class Journal {
   readonly #runs = new Recent<Input<"spawn">>();
   readonly #cancelledRounds = new Recent<true>();
   readonly #cancelledRuns = new Recent<true>();
+  readonly #cancelIds = new Recent<true>();
+  readonly #apologised = new Recent<boolean>();
   readonly #unansweredPolls = new Recent<Id[]>();
 
   round(session: Id, round: MaybeId): JournalRound {
@@ -64,9 +66,25 @@ export class Journal {
     });
   }
 
-  sent(call: Input<"messages">): void {
+  sent(call: Input<"messages">, { text, parts }: Answer<"messages">): void {
     if (call.round === null || call.round === undefined || !call.to) return;
-    this.#update(call.session, call.round, {}, [{ ...toMessage(call), state: "pending" }]);
+    const rows = (parts ?? [{ id: call.id, text }]).map(
+      ({ id, text }): KnownMessage => ({ ...toMessage({ ...call, id, text }), state: "pending" }),
+    );
+    this.#update(call.session, call.round, {}, rows);
+  }
+
+  /** Keeps the service's rule of one apology, for the sessions in which this process gave it. */
+  withoutSecondApology(call: Input<"end-of-turn">): Input<"end-of-turn"> {
+    return this.#apologised.get(call.session, "") ? { ...call, errorText: undefined } : call;
+  }
+
+  /** Whether this process sees a cancel's `id` for the first time. One with no id is always new. */
+  isNewCancel({ session, id }: Input<"cancel">): boolean {
+    if (id === null || id === undefined) return true;
+    const isNew = !this.#cancelIds.get(session, id);
+    this.#cancelIds.set(session, id, true);
+    return isNew;
   }
 
   ended(call: Input<"end-of-turn">, answer: Answer<"end-of-turn">): void {
@@ -78,6 +96,7 @@ export class Journal {
     const delivered = rows.map((row) => ({ ...toMessage(row), state: row.state }));
     const nudged = isOpen && rows.length === 0 ? text : undefined;
     this.#update(call.session, call.round, { ended, nudged }, delivered);
+    if (call.errorText) this.#apologised.set(call.session, "", answer.interrupted === true);
   }
 
   /** A retry takes the origin and the parent of the run that it replaces. */

@@ -13,6 +13,8 @@ export interface ClientOptions {
   url: string;
   /** A key that starts with `whsec_` signs each call. Any other is a bearer token. */
   key: string;
+  /** Names this host. Hosts that share a key need a name each, or they recover each other's replies. */
+  name?: string;
   /** Under `observe` the service records its decisions, and none of them takes effect. */
   mode?: "enforce" | "observe";
   /** Sent with every call that takes one. A call's own fields win. */

@@ -1,4 +1,5 @@
 import type { Question, Verdict, Verdicts } from "../../schema/judge.ts";
+import type { Sender } from "../../schema/sending.ts";
 import type {
   Changes,
   Lookups,
@@ -24,6 +25,7 @@ export interface Given {
   judge: Judge;
   /** What a model has answered so far. Absent where no model is set. */
   verdicts?: Verdicts;
+  sender?: Sender;
 }
 
 /** One decision, as it is counted and logged. */
@@ -43,6 +45,8 @@ export interface Note {
 export class Draft {
   readonly now: number;
   readonly judge: Judge;
+  /** The process that will send what this call records. Its rows wait in their routes' lines. */
+  readonly sender: Sender | undefined;
   readonly changes: Changes;
   readonly lookups: Lookups = noLookups();
   readonly notes: Note[] = [];
@@ -56,9 +60,10 @@ export class Draft {
   #rows: MessageRecord[] | undefined;
   #ids = 0;
 
-  constructor(state: SessionState, { now, nonce, judge, verdicts }: Given) {
+  constructor(state: SessionState, { now, nonce, judge, verdicts, sender }: Given) {
     this.now = now;
     this.judge = judge;
+    this.sender = sender;
     this.changes = { session: state.session, records: {}, erase: false };
     this.earlierSeq = state.session.lastSeq;
     this.#state = state;

@@ -11,10 +11,12 @@ import { receipts } from "./delivery/receipts.ts";
 import { release } from "./delivery/release.ts";
 import { Draft, type Given, type Note } from "./draft.ts";
 import { erase } from "./erase.ts";
+import { noteHost } from "./host.ts";
 import { roundStep, runEvent, screenText } from "./route-operations.ts";
 import { completionAnnounce } from "./runs/completion-announce.ts";
 import { noteDueTime } from "./runs/due.ts";
 import { spawn } from "./runs/spawn.ts";
+import { advanceChanged } from "./sending/next.ts";
 import { endOfTurn } from "./turns/end-of-turn.ts";
 import { roundStart } from "./turns/round-start.ts";
 
@@ -52,13 +54,16 @@ export function decide<O extends Operation>(
   call: Call<O>,
   given: Given,
 ): DecidedCall<O> {
-  const draft = new Draft(state, given);
+  const { body }: Call = call;
+  const draft = new Draft(state, { ...given, sender: "sender" in body ? body.sender : undefined });
   const { changes, lookups, notes } = draft;
   try {
+    noteHost(draft, call);
     const answer = rules[call.hook](draft, call);
     if (draft.hasChanged && !changes.erase) {
       // Tidying the attention list must not make an old session look recent.
       if (call.hook !== "dismiss") draft.update({ activeAt: draft.now });
+      advanceChanged(draft);
       count(draft);
       noteChats(draft);
       noteDueTime(draft);

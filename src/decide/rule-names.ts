@@ -11,6 +11,7 @@ export const modelRules: Record<string, string> = {
 export const factRules: Record<string, string> = {
   "answered-when-asked": "The parent was asked for this result again, and gave a real answer.",
   "any-reply": "The policy takes any reply of the round for its answer.",
+  apology: "The turn failed, and the chat had had no apology since its last good turn.",
   "beside-block": "The turn addressed its reply in a block, so the text around it is a note.",
   "beside-token": "The text came with a silent token, and the policy keeps such text private.",
   "declared-final": "The agent had marked an earlier message of the round as its final answer.",
@@ -21,10 +22,12 @@ export const factRules: Record<string, string> = {
   "only-result-of-round": "The round had nothing else to answer, and it gave a real answer.",
   released: "An operator released the findings.",
   "repeats-told-result": "The text repeats what this chat was already told of the result.",
+  "repeats-topic": "The text is the same as the latest of its topic, within its quiet time.",
   "reports-the-failure": "A reply that was sent after the run failed had already said so.",
   "same-as-latest": "The message is the same as the round's latest reply to this chat.",
   "same-card": "The round has already sent an equal card or question to this chat.",
   "sent-before-failure": "The agent started over after a failed send, and this part had arrived.",
+  "sent-by-earlier-try": "An earlier try at this turn had already sent this.",
   twin: "Another round has already answered the same message.",
   window: "The latest reply shares 60 characters with the findings.",
 };

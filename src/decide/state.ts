@@ -70,6 +70,10 @@ export function blankSession(key: string, tenant: string, version: number): Sess
     deadlines: null,
     dueAt: null,
     chats: [],
+    host: null,
+    lines: [],
+    failures: [],
+    streaks: [],
     sweptTo: 0,
   };
 }

@@ -4,7 +4,13 @@ import { fingerprintOf } from "./hash.ts";
 
 type BodyOf<O extends Operation> = Operations[O]["body"];
 
-const allButPolicy = (body: object): object => ({ ...body, policy: undefined });
+/** Another process, under another policy, may repeat a call. */
+const allButCaller = (body: object): object => ({
+  ...body,
+  policy: undefined,
+  host: undefined,
+  sender: undefined,
+});
 
 /**
  * For each hook, the fields that must be equal for a repeated call to count as a replay. The
@@ -12,15 +18,17 @@ const allButPolicy = (body: object): object => ({ ...body, policy: undefined });
  */
 const contentOf: { [O in Operation]?: (body: BodyOf<O>) => object } = {
   "round-start": ({ origin, inbound, announces }) => ({ origin, inbound, announces }),
-  messages: allButPolicy,
+  messages: allButCaller,
   // Version 0.1.0 filled in a `sent` message's default state before hashing. Do the same, so that
   // the calls which it stored still match their replays.
   "end-of-turn": (body) => ({
-    ...allButPolicy(body),
+    ...allButCaller(body),
     sent: body.sent.map((message) => ({ ...message, state: message.state ?? "delivered" })),
   }),
-  spawn: (body) => ({ ...allButPolicy(body), leaseSeconds: undefined }),
-  cancel: ({ round, runs }) => ({ round, runs: [...new Set(runs)].sort() }),
+  spawn: (body) => ({ ...allButCaller(body), leaseSeconds: undefined }),
+  // A stop that is delivered again names whatever is running by then, so only its id counts.
+  cancel: ({ id, origin, round, runs, inbound }) =>
+    id === undefined ? { round, runs: [...new Set(runs)].sort(), inbound, origin } : { id, origin },
   "completion-announce": ({ status, findings }) => ({ status, findings }),
 };
 

@@ -8,6 +8,7 @@ type Evidence = Pick<CitedRow, "state">[];
 const BY_REASON: Record<WithheldRecord["reason"], Caution | undefined> = {
   duplicate: undefined,
   silent: undefined,
+  "too-many": undefined,
   "no-origin": undefined,
   scratchpad: "not-a-reply",
   private: "not-a-reply",

@@ -72,6 +72,7 @@ function roundEntry(round: Records["rounds"], present: Present): Entry {
     snapshotSeq: round.snapshotSeq ?? undefined,
     earlier: round.earlier,
     interrupted: flag(round.outcome === "interrupted"),
+    muted: flag(round.muted),
     cancelled: flag(round.cancelled),
     ...listing,
   };

@@ -26,8 +26,11 @@ const originOfResult = sql`coalesce(
   (select ${runs.origin} from ${runs}
     where ${runs.sessionKey} = ${completions.sessionKey} and ${runs.id} = ${completions.run}))`;
 
+/** A row that has waited too long in line is listed too. Its sender may have died in mid-send. */
+const stateOfRow = sql`iif(${messages.state} = 'pending', 'unknown', ${messages.state})`;
+
 export const sources: Source[] = [
-  { table: messages, id: messages.id, kind: messages.state, to: messages.to },
+  { table: messages, id: messages.id, kind: stateOfRow, to: messages.to },
   {
     table: withheld,
     id: withheld.id,

@@ -17,7 +17,7 @@ function isRepeat(offeredTo: SQLWrapper, { poll }: Poll): SQL {
 export function dueRows(tenant: string, poll: Poll): SQL | undefined {
   const isDue = sql`coalesce(${messages.retryAt} <= ${poll.now},
     ${messages.offeredAt} <= ${poll.before} or ${isRepeat(messages.offeredTo, poll)})`;
-  return and(eq(messages.tenant, tenant), isPending, isDue);
+  return and(eq(messages.tenant, tenant), isPending, eq(messages.inLine, false), isDue);
 }
 
 /** The announces that no round has settled. Ended holds are found by their session's `dueAt`. */
@@ -42,7 +42,7 @@ export function dueAnnounces(tenant: string, poll: Poll): SQL | undefined {
   );
 }
 
-/** The sessions in which a deadline has passed or a hold has ended. */
+/** The sessions in which a deadline has passed, a hold has ended or a line is free to take. */
 function dueSessions(tenant: string, { now }: Poll): SQL | undefined {
   return and(eq(sessions.tenant, tenant), lte(sessions.dueAt, now));
 }
@@ -55,25 +55,29 @@ export function dueSessionKeys(tenant: string, poll: Poll): SQL {
 }
 
 /**
- * The names of up to `count` of a tenant's sessions that have something due. Those that an earlier
+ * The names of up to `count` of a host's sessions that have something due. Those that an earlier
  * call with the same `poll` id visited come first. The rest are in random order, so that a session
  * which always fails cannot keep others waiting.
  */
 export async function sessionsWithDue(
   db: Database,
   tenant: string,
-  { count, ...poll }: Poll & { count: number },
+  { count, host, ...poll }: Poll & { count: number; host: string | undefined },
 ): Promise<string[]> {
+  const isHosts = (key: SQLWrapper): SQL =>
+    sql`(select host from ${sessions} as owner where owner.key = ${key}) is ${host ?? null}`;
   const candidates = sql`
     select * from (
       select distinct ${messages.sessionKey} as due_key, ${isRepeat(messages.offeredTo, poll)} as again
-      from ${messages} where ${dueRows(tenant, poll)} limit ${CANDIDATES})
+      from ${messages} where ${dueRows(tenant, poll)} and ${isHosts(messages.sessionKey)}
+      limit ${CANDIDATES})
     union all select * from (
       select distinct ${completions.sessionKey}, ${isRepeat(completions.offeredTo, poll)}
-      from ${completions} where ${dueAnnounces(tenant, poll)} limit ${CANDIDATES})
+      from ${completions} where ${dueAnnounces(tenant, poll)} and ${isHosts(completions.sessionKey)}
+      limit ${CANDIDATES})
     union all select * from (
       select ${sessions.key}, 0 from ${sessions}
-      where ${dueSessions(tenant, poll)} limit ${CANDIDATES})`;
+      where ${dueSessions(tenant, poll)} and ${sessions.host} is ${host ?? null} limit ${CANDIDATES})`;
   const name = sql<string | null>`(select name from ${sessions} where key = due_key)`;
   const [due] = await read(db, [
     db

@@ -22,7 +22,16 @@ import {
   withheld,
 } from "../../schema/tables/index.ts";
 import { dueAnnounces, dueRows } from "./due.ts";
-import { bytesIn, charactersIn, firstOf, holds, inSession, isAbandoned, rowBytes } from "./sql.ts";
+import {
+  bytesIn,
+  charactersIn,
+  firstOf,
+  holds,
+  inSession,
+  isAbandoned,
+  isPending,
+  rowBytes,
+} from "./sql.ts";
 
 export type TableFilter = [table: TableName, where: SQL | undefined];
 type Of<K extends Search["kind"]> = Extract<Search, { kind: K }>;
@@ -41,6 +50,10 @@ export function filtersFor(session: SessionRecord, search: Search): TableFilter[
       const range = [gte(messages.seq, firstSeq), lt(messages.seq, firstSeq + count)];
       return [["messages", inSession("messages", key, ...range)]];
     }
+    case "line":
+      return [line(session, search)];
+    case "unfinished-runs":
+      return [unfinishedRuns(key, search)];
     case "withheld-on":
       return [withheldOn(key, search)];
     case "completion":
@@ -107,6 +120,34 @@ function withheldOn(key: string, { id, entry }: Of<"withheld-on">): TableFilter 
   const where = inSession("withheld", key, gt(withheld.entry, entry), holds(withheld.evidence, id));
   const page = { limit: limits.listLength, size: bytesIn(withheld.text), budget: limits.pageBytes };
   return ["withheld", firstOf("withheld", { where, order: withheld.entry, ...page })];
+}
+
+function line({ key, tenant }: SessionRecord, { to, afterSeq, limit }: Of<"line">): TableFilter {
+  const where = inSession(
+    "messages",
+    key,
+    eq(messages.tenant, tenant),
+    isPending,
+    gt(messages.seq, afterSeq),
+    eq(messages.inLine, true),
+    sql`${messages.to} ->> 'channelType' = ${to.channelType}`,
+    sql`${messages.to} ->> 'platformId' = ${to.platformId}`,
+    sql`${messages.to} ->> 'threadId' is ${to.threadId ?? null}`,
+  );
+  const page = { order: messages.seq, limit, size: rowBytes, budget: limits.pageBytes };
+  return ["messages", firstOf("messages", { where, ...page })];
+}
+
+/** The newest runs that are not cancelled, and have not succeeded or have a result that is owed. */
+function unfinishedRuns(key: string, { limit }: Of<"unfinished-runs">): TableFilter {
+  const where = inSession(
+    "runs",
+    key,
+    eq(runs.cancelled, false),
+    sql`(${runs.lastSuccess} is null or ${runs.unsettled} <> '[]')`,
+  );
+  const page = { limit, size: bytesIn(runs.label, runs.task), budget: limits.pageBytes };
+  return ["runs", firstOf("runs", { where, order: runs.entry, newestFirst: true, ...page })];
 }
 
 function deadlines(key: string, { limit }: Of<"deadlines">): TableFilter {

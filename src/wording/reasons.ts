@@ -44,6 +44,7 @@ const withheld: Record<Withheld["reason"], LabelAndWhy> = {
     "Model error",
     "This is the error of a failed call to the model, and no reply. Its round counts as interrupted.",
   ],
+  "too-many": ["Over the limit", "Its turn had already sent as many messages as one turn may."],
   "late-findings": [
     "Late findings",
     "These came under the id of a result that was already settled.",

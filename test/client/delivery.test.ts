@@ -104,10 +104,7 @@ describe("a rate limit that is too long to wait out", () => {
       const drainer = who === "another" ? createClient(options) : client;
       let result = await round(async () => LONG_ANSWER, { ...IN_PARTS, send: limited });
       expect(result.sent.map(({ state }) => state)).toEqual(["delivered", "retry", "retry"]);
-      for (const after of [
-        ["retry", "retry"],
-        ["delivered", "delivered"],
-      ]) {
+      for (const after of [["retry"], ["delivered", "delivered"]]) {
         await sleep(result.retryAfterSeconds * 1000);
         result = await drainer.drainOutbox({ session, send: limited });
         expect(result.sent.map(({ state }) => state)).toEqual(after);
@@ -153,7 +150,7 @@ test("a drain does not send part 3 while part 2 is on its way", async () => {
   expect(texts()).toEqual(PARTS);
 });
 
-test("a platform that always says to retry ends in a failure that is listed", async () => {
+test("a row that has had ten tries within its hour is still tried again", async () => {
   const { operator, session, drain, attention } = await newHost({ rateLimitWaitSeconds: 0 });
   await operator.messages({ session, id: 1, to: origin, text: ANSWER });
   for (let retries = 0; retries < 9; retries++) {
@@ -161,7 +158,6 @@ test("a platform that always says to retry ends in a failure that is listed", as
     if (retries < 8) await operator.outbox({ session });
   }
   const result = await drain({ send: async () => ({ state: "retry" }) });
-  expect(result.sent).toMatchObject([{ state: "failed", notice: expect.stringContaining(ANSWER) }]);
-  expect(result.retryAfterSeconds).toBeUndefined();
-  expect(await attention()).toMatchObject([{ kind: "failed" }]);
+  expect(result).toMatchObject({ sent: [{ state: "retry" }], retryAfterSeconds: 60 });
+  expect(await attention()).toEqual([]);
 });

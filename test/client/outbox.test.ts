@@ -25,7 +25,7 @@ async function leftBehind(replies) {
   }
   const received = [];
   const send = async ({ session, text }) => void received.push({ session, text });
-  const drainWith = (client) => client.drainOutbox({ olderThanSeconds: 0, send });
+  const drainWith = (client, more) => client.drainOutbox({ olderThanSeconds: 0, send, ...more });
   return { database, url, operator, received, drainWith };
 }
 
@@ -76,7 +76,7 @@ test("answers that never reach the host spend none of a reply's offers", async (
   const client = createClient({ url: proxy.url, key: keys.bearer, onWarning() {} });
   for (let drains = 0; drains < 4; drains++) {
     proxy.fail(faults.loseAnswer);
-    await drainWith(client);
+    await drainWith(client, { leaseSeconds: 0.001 });
     // A call that gets through keeps the client from pausing.
     proxy.heal();
     await client.spawn({ session: "other", run: drains });

@@ -2,23 +2,26 @@ import { createClient } from "../client.ts";
 import { Recent } from "../recent.ts";
 import type { BotContext, FollowUp } from "./context.ts";
 import { Conversation } from "./conversation.ts";
-import { Intake, placeOf } from "./intake.ts";
-import { failedTellings, readPast } from "./past.ts";
+import { Intake } from "./intake.ts";
+import { exactId, type Place, placeOf } from "./place.ts";
 import { platformSend } from "./platform.ts";
-import { waitAfter } from "./retries.ts";
-import { readSettings } from "./settings.ts";
-import type { Bot, BotOptions } from "./types.ts";
+import { clientOptionsOf, readSettings } from "./settings.ts";
+import { reportEnd } from "./subagents.ts";
+import type { Bot, BotOptions, Notification } from "./types.ts";
 
 const NOTICES_KEPT = 10;
+/** The key of the timer that recovers every session. No session has an empty name. */
+const ALL_SESSIONS = "";
 
 /**
- * Runs a bot's whole loop: turns, subagents, streaming, rate limits and recovery. Make one for a
+ * Runs a bot's whole loop: turns, subagents, streaming, retries and recovery. Make one for a
  * process. It throws a `TypeError` for an option that cannot work.
  *
  * @example
  * const bot = createBot({
  *   url: process.env.REPLYONCE_URL,
  *   key: process.env.REPLYONCE_KEY,
+ *   name: "shop",
  *   channel: "mychat",
  *   respond: (turn) => model.run(turn.prompt),
  *   post: ({ chat, text }) => platform.post(chat, text),
@@ -27,36 +30,24 @@ const NOTICES_KEPT = 10;
  */
 export function createBot(options: BotOptions): Bot {
   const settings = readSettings(options);
-  const client = createClient(settings);
+  const client = createClient(clientOptionsOf(settings));
   const send = platformSend(settings);
-  const drains = new Set<Promise<unknown>>();
-  const drained = (): Promise<unknown> => Promise.allSettled(drains);
-  const context: BotContext = {
-    settings,
-    client,
-    send,
-    track,
-    follow,
-    later,
-    drained,
-    takeNotices,
-  };
+  const context: BotContext = { settings, client, send, track, follow, takeNotices };
   const conversations = new Map<string, Conversation>();
   const notices = new Recent<string[]>();
   const working = new Set<Promise<unknown>>();
-  const timers = new Set<ReturnType<typeof setTimeout>>();
+  const timers = new Map<string, { at: number; timer: ReturnType<typeof setTimeout> }>();
   let isClosed = false;
-  const intake = new Intake(context, ({ session, origin }, message) =>
-    conversationOf(session).answer(origin, message),
-  );
+  const intake = new Intake(context, (place, message) => conversationAt(place).answer(message));
 
-  function conversationOf(session: string): Conversation {
+  function conversationAt(place: Place): Conversation {
+    const { session } = place;
     const forgetIfIdle = (): void => {
       if (conversations.get(session)?.isIdle) conversations.delete(session);
     };
     const conversation =
       conversations.get(session) ??
-      new Conversation({ ...context, track: (work) => track(work.finally(forgetIfIdle)) }, session);
+      new Conversation({ ...context, track: (work) => track(work.finally(forgetIfIdle)) }, place);
     conversations.set(session, conversation);
     return conversation;
   }
@@ -66,22 +57,23 @@ export function createBot(options: BotOptions): Bot {
     working.add(tracked);
   }
 
-  function follow(
-    session: string,
-    { announces = [], notices: told = [], sent = [], retryAfterSeconds }: FollowUp,
-  ): void {
+  function follow(session: string, followUp: FollowUp): void {
+    const { announces = [], notices: added = [], sent = [], retryAfterSeconds } = followUp;
     for (const announce of announces) {
-      const isOurs = announce.origin?.channelType === settings.channel;
-      if (announce.action === "announce" && isOurs) conversationOf(session).announce(announce);
+      const { action, origin } = announce;
+      if (action === "announce" && origin) conversationAt({ session, origin }).announce(announce);
+      // It may be held by the lock of a process that has died, and then no round will hand it over.
+      if (action === "hold" && announce.reason === "round-open") {
+        recoverIn(announce.retryAfterSeconds ?? 0, session);
+      }
     }
-    // A draft that cannot be edited is followed by a new message, so its notice would mislead.
-    const ofEdits = sent.filter(({ operation }) => operation).map(({ notice }) => notice);
-    const added = told.filter((notice) => !ofEdits.includes(notice));
     if (added.length > 0) {
       const kept = [...takeNotices(session), ...added].slice(-NOTICES_KEPT);
       notices.set(session, "notices", kept, kept.join().length);
     }
-    if (retryAfterSeconds !== undefined) later(retryAfterSeconds, () => recover(session));
+    if (retryAfterSeconds === undefined) return;
+    const waiting = sent.filter(({ state }) => state === "retry").map((one) => one.session);
+    for (const name of new Set([session, ...waiting])) recoverIn(retryAfterSeconds, name);
   }
 
   function takeNotices(session: string): string[] {
@@ -90,32 +82,34 @@ export function createBot(options: BotOptions): Bot {
     return taken;
   }
 
-  function later(seconds: number, work: () => Promise<void>): void {
-    if (isClosed) return;
+  /** A session has one timer, for the soonest moment that was asked for. */
+  function recoverIn(seconds: number, session: string): void {
+    const at = Date.now() + seconds * 1000;
+    if (isClosed || (timers.get(session)?.at ?? Infinity) <= at) return;
+    clearTimeout(timers.get(session)?.timer);
     const timer = setTimeout(() => {
-      timers.delete(timer);
-      track(work());
+      timers.delete(session);
+      if (session === ALL_SESSIONS) recoverAll();
+      else track(recover(session));
     }, seconds * 1000);
-    timers.add(timer);
+    timers.set(session, { at, timer });
+  }
+
+  /** The next round of recovery does not wait for this one, which one slow chat could hold up. */
+  function recoverAll(): void {
+    if (settings.recoverSeconds !== false) recoverIn(settings.recoverSeconds, ALL_SESSIONS);
+    track(recover());
   }
 
   async function recover(session?: string): Promise<void> {
-    const drain = client.drainOutbox({ session, send }).finally(() => drains.delete(drain));
-    drains.add(drain);
-    const { announces, sent, retryAfterSeconds } = await drain;
-    for (const message of sent) {
-      if (message.notice) follow(message.session, { notices: [message.notice], sent: [message] });
+    const { leaseSeconds } = settings;
+    const result = await client.drainOutbox({ session, send, leaseSeconds });
+    for (const { session, notice } of result.sent)
+      follow(session, { notices: notice ? [notice] : [] });
+    for (const announce of result.announces) follow(announce.session, { announces: [announce] });
+    if (result.retryAfterSeconds !== undefined) {
+      recoverIn(result.retryAfterSeconds, session ?? ALL_SESSIONS);
     }
-    for (const announce of announces) {
-      const failures = failedTellings(await readPast(client, announce.session), announce.runs);
-      if (waitAfter(failures.length) !== undefined)
-        follow(announce.session, { announces: [announce] });
-    }
-    if (retryAfterSeconds !== undefined) later(retryAfterSeconds, () => recover(session));
-  }
-
-  function recoverEvery(seconds: number): Promise<void> {
-    return recover().finally(() => later(seconds, () => recoverEvery(seconds)));
   }
 
   async function idle(): Promise<void> {
@@ -123,17 +117,35 @@ export function createBot(options: BotOptions): Bot {
     await client.flush();
   }
 
-  if (settings.inbox) track(intake.resume());
-  if (settings.recoverSeconds !== false) track(recoverEvery(settings.recoverSeconds));
+  if (settings.recoverSeconds !== false) recoverAll();
   return {
     handle: (message) => intake.take(message),
-    stop: async (chat) => conversationOf(placeOf(settings.channel, chat).session).stop(),
+    async notify(notification) {
+      await conversationAt(placeOf(settings, notification)).notify(checked(notification));
+    },
+    async complete({ run, findings, status, ...chat }) {
+      const { session, origin } = placeOf(settings, chat);
+      const end = { session, origin, run: exactId("run", run), findings, status };
+      follow(session, { announces: [await reportEnd(client, end)] });
+    },
+    async stop({ id, ...chat }) {
+      const key = exactId("stop's id", id ?? crypto.randomUUID());
+      await conversationAt(placeOf(settings, chat)).stop(key);
+    },
     recover,
     idle,
     close: () => {
       isClosed = true;
-      for (const timer of timers) clearTimeout(timer);
+      for (const { timer } of timers.values()) clearTimeout(timer);
       return idle();
     },
   };
+}
+
+function checked(notification: Notification): Notification {
+  const { id, prompt, text } = notification;
+  if ((typeof prompt === "string") === (typeof text === "string")) {
+    throw new TypeError("replyonce: a notification needs either a prompt or a text");
+  }
+  return { ...notification, id: exactId("notification's id", id), text: text ?? undefined };
 }

@@ -1,4 +1,6 @@
-import type { Client, RoundResult, Send } from "../index.ts";
+import type { Client } from "../client.ts";
+import type { RoundResult } from "../round/types.ts";
+import type { Send } from "../sending/types.ts";
 import type { Settings } from "./settings.ts";
 
 /** What a call leaves for the bot to do. */
@@ -13,12 +15,8 @@ export interface BotContext {
   send: Send;
   /** Counts some work towards `idle`, and hands its failure to `onError`. */
   track(work: Promise<unknown>): void;
-  /** Starts a turn for each announce, keeps the notices, and sets a timer for a rate limit. */
+  /** Starts a turn for each announce, keeps the notices, and sets a timer for what waits in line. */
   follow(session: string, followUp: FollowUp): void;
-  /** Does some work after a wait, unless the bot is closed by then. */
-  later(seconds: number, work: () => Promise<void>): void;
-  /** Resolves when the calls of `recover` that are now running have ended. */
-  drained(): Promise<unknown>;
   /** The notices that wait for a session's next turn. Taking them empties the list. */
   takeNotices(session: string): string[];
 }

@@ -1,11 +1,14 @@
 import { limits } from "../../../schema/constants.ts";
-import type { Route } from "../../../schema/message.ts";
-import type { Answer } from "../index.ts";
+import type { Answer } from "../../../schema/hooks/index.ts";
+import { pause } from "../sending/attempt.ts";
 import type { BotContext } from "./context.ts";
-import { readPast, unfinishedIn } from "./past.ts";
+import type { Place } from "./place.ts";
 import { Subagents } from "./subagents.ts";
-import { type Cause, RunningTurn, type TurnOutcome } from "./turn.ts";
-import type { Incoming } from "./types.ts";
+import { type Cause, inboundOf, RunningTurn, type TurnOutcome } from "./turn.ts";
+import type { Incoming, Notification } from "./types.ts";
+
+/** A steady flow of messages must not put their answer off for ever. */
+const LONGEST_BURST = 10;
 
 /** A turn that has yet to run, or is running. */
 interface Job {
@@ -16,16 +19,17 @@ interface Job {
 /** One session's turns, one at a time. Messages that wait are answered in one turn. */
 export class Conversation {
   readonly #context: BotContext;
-  readonly #session: string;
+  readonly #place: Place;
   readonly #subagents: Subagents;
   #queue: Job[] = [];
   #current: { job: Job; turn: RunningTurn } | undefined;
   #isWorking = false;
   #stopping: Promise<unknown> | undefined;
+  #lastMessageAt = 0;
 
-  constructor(context: BotContext, session: string) {
+  constructor(context: BotContext, place: Place) {
     this.#context = context;
-    this.#session = session;
+    this.#place = place;
     this.#subagents = new Subagents(context);
   }
 
@@ -34,33 +38,35 @@ export class Conversation {
   }
 
   /** Resolves when the turn that answers the message is over. */
-  answer(origin: Route, message: Incoming): Promise<TurnOutcome> {
-    const job =
-      this.#waitingMessages(1) ?? this.#add({ session: this.#session, origin, messages: [] });
-    job.cause.messages.push(message);
+  async answer(message: Incoming): Promise<TurnOutcome> {
+    // A message that follows a stop is not stopped by it.
+    if (this.#stopping) await this.#stopping;
+    this.#lastMessageAt = Date.now();
+    const job = this.#waitingMessages(1);
+    job?.cause.messages.push(message);
     const { turn } = this.#current ?? {};
-    if (this.#context.settings.midTurn === "supersede" && !turn?.cause.announce)
-      turn?.abort("supersede");
-    return new Promise((resolve) => job.onOutcome.push(resolve));
+    if (this.#context.settings.midTurn === "supersede" && turn?.cause.messages.length) {
+      turn.abort("supersede");
+    }
+    return outcomeOf(job ?? this.#add({ messages: [message] }));
+  }
+
+  async notify(notification: Notification): Promise<TurnOutcome> {
+    if (this.#stopping) await this.#stopping;
+    const waiting = this.#find(({ cause }) => cause.notification?.id === notification.id);
+    return outcomeOf(waiting ?? this.#add({ messages: [], notification }));
   }
 
   /** Queues a turn for subagents' results. One with a `parent` is another host's, and is ignored. */
-  announce({ id, origin, prompt, runs, parent }: Answer<"completion-announce">): void {
-    if (!origin || prompt === undefined || parent !== undefined) return;
-    if ([this.#current?.job, ...this.#queue].some((job) => job?.cause.announce?.id === id)) return;
-    this.#add({ session: this.#session, origin, messages: [], announce: { id, prompt, runs } });
+  announce({ id, prompt, runs, parent }: Answer<"completion-announce">): void {
+    if (prompt === undefined || parent !== undefined) return;
+    if (this.#find(({ cause }) => cause.announce?.id === id)) return;
+    this.#add({ messages: [], announce: { id, prompt, runs } });
   }
 
-  stop(): Promise<void> {
-    const dropped = this.#queue.splice(0);
-    const turn = this.#current?.turn;
-    const causes = [turn?.cause, ...dropped.map(({ cause }) => cause)];
-    const runs = [...this.#subagents.stop(), ...causes.flatMap((one) => one?.announce?.runs ?? [])];
-    turn?.abort("stop");
-    const stopped = this.#cancel(turn?.id, runs, dropped).finally(() => {
-      for (const job of dropped) finish(job, "handled");
-    });
-    const stopping = Promise.allSettled([this.#stopping, stopped]).then(() => {
+  stop(id: string): Promise<void> {
+    const stopped = Promise.allSettled([this.#stopping]).then(() => this.#stop(id));
+    const stopping = Promise.allSettled([stopped]).then(() => {
       if (this.#stopping === stopping) this.#stopping = undefined;
     });
     this.#stopping = stopping;
@@ -68,34 +74,45 @@ export class Conversation {
     return stopped;
   }
 
-  /** Cancels what this process knows of, and then what the timeline shows of other processes. */
-  async #cancel(round: string | undefined, runs: string[], dropped: Job[]): Promise<void> {
-    const { client } = this.#context;
-    const session = this.#session;
-    if (round || runs.length > 0)
-      await client.cancel({ session, round, runs: runs.slice(-limits.listLength) });
-    const others = unfinishedIn(await readPast(client, session));
-    if (others.runs.length > 0) await client.cancel({ session, runs: others.runs });
-    for (const other of others.rounds) {
-      this.#context.follow(session, await client.cancel({ session, round: other }));
-    }
-    // Records the dropped messages in a cancelled round, so that a redelivery of them is `handled`.
-    for (const { origin, messages } of dropped.map(({ cause }) => cause)) {
-      if (messages.length === 0) continue;
-      const unused = { session, round: crypto.randomUUID() };
-      await client.cancel(unused);
-      await client.roundStart({ ...unused, origin, inbound: messages.map(({ id }) => String(id)) });
-    }
+  /** The service goes first, since only it knows whether this stop has been carried out before. */
+  async #stop(id: string): Promise<void> {
+    const { client, follow } = this.#context;
+    const turn = this.#current?.turn;
+    // A notification is not the user's to stop until it has begun.
+    const dropped = this.#queue.filter(({ cause }) => !cause.notification);
+    const causes = [...(turn ? [turn.cause] : []), ...dropped.map(({ cause }) => cause)];
+    const runs = [
+      ...this.#subagents.ids,
+      ...causes.flatMap(({ announce }) => announce?.runs ?? []),
+    ];
+    const decision = await client.cancel({
+      ...this.#place,
+      id,
+      all: true,
+      round: turn?.id,
+      runs: runs.slice(-limits.listLength),
+      inbound: causes.flatMap(inboundOf).slice(-limits.listLength),
+    });
+    if (decision.replayed) return;
+    turn?.abort("stop");
+    this.#subagents.stop();
+    this.#queue = this.#queue.filter((job) => !dropped.includes(job));
+    for (const job of dropped) finish(job, "handled");
+    follow(this.#place.session, decision);
+  }
+
+  #find(matches: (job: Job) => boolean): Job | undefined {
+    return [...(this.#current ? [this.#current.job] : []), ...this.#queue].find(matches);
   }
 
   /** The last job for messages, where it has room for that many more. */
   #waitingMessages(more: number): Job | undefined {
-    const job = this.#queue.findLast(({ cause }) => !cause.announce);
+    const job = this.#queue.findLast(({ cause }) => cause.messages.length > 0);
     return job && job.cause.messages.length + more <= limits.listLength ? job : undefined;
   }
 
-  #add(cause: Cause): Job {
-    const job = { cause, onOutcome: [] };
+  #add(cause: Omit<Cause, keyof Place>): Job {
+    const job = { cause: { ...this.#place, ...cause }, onOutcome: [] };
     this.#queue.push(job);
     if (!this.#isWorking) this.#context.track(this.#work());
     return job;
@@ -104,9 +121,8 @@ export class Conversation {
   async #work(): Promise<void> {
     this.#isWorking = true;
     while (true) {
-      // A turn that began while `stop` was reading the timeline would be cancelled with the rest.
-      do await this.#stopping;
-      while (this.#stopping);
+      await this.#endOfBurst();
+      while (this.#stopping) await this.#stopping;
       const job = this.#queue.shift();
       if (!job) break;
       const turn = new RunningTurn(this.#context, this.#subagents, job.cause);
@@ -122,6 +138,16 @@ export class Conversation {
     this.#isWorking = false;
   }
 
+  async #endOfBurst(): Promise<void> {
+    const { burstMs } = this.#context.settings;
+    const latest = Date.now() + burstMs * LONGEST_BURST;
+    while (this.#queue[0]?.cause.messages.length) {
+      const milliseconds = Math.min(this.#lastMessageAt + burstMs, latest) - Date.now();
+      if (milliseconds <= 0 || burstMs === 0) return;
+      await pause(milliseconds / 1000);
+    }
+  }
+
   /** A superseded turn's messages are answered with those that superseded it. */
   #putBack(job: Job): void {
     const next = this.#waitingMessages(job.cause.messages.length);
@@ -129,6 +155,10 @@ export class Conversation {
     next.cause.messages.unshift(...job.cause.messages);
     next.onOutcome.push(...job.onOutcome);
   }
+}
+
+function outcomeOf({ onOutcome }: Job): Promise<TurnOutcome> {
+  return new Promise((resolve) => onOutcome.push(resolve));
 }
 
 function finish({ onOutcome }: Job, outcome: TurnOutcome): void {

@@ -1,116 +1,106 @@
 import type { Route } from "../../../schema/message.ts";
-import type { OpenRound, Outgoing, Send, SendResult } from "../index.ts";
+import { sameRoute } from "../../../schema/routes.ts";
+import type { OpenRound } from "../round/types.ts";
 import { attempt } from "../sending/attempt.ts";
-import { partPayload } from "./platform.ts";
+import type { Outgoing, Send, SendResult } from "../sending/types.ts";
 
-/** Replaces a draft that the finished reply is too short to fill. Platforms refuse an empty edit. */
-const BLANK = "…";
-
-/** A message that is in the chat. */
-export interface Posted {
-  platformMessageId: string;
-  text: string;
-}
-
-interface PostedDraft {
+interface ShownDraft {
   /** The id of its row in the service. */
   id: string;
   platformMessageId: string;
   /** Undefined where this process cannot know what the chat shows. */
-  shown: string | undefined;
+  text?: string;
 }
 
 /**
- * The messages that show one streamed reply, a message a part.
- *
- * A draft goes straight to the platform and is recorded afterwards. Sent through the round, it
- * would be retried after a rate limit or a crash, and arrive when it is out of date.
+ * The messages that show one streamed reply, a message a part. A new one waits its turn in the
+ * chat's line, and is then edited in place. The service has the finished text written over them.
  */
 export class Drafts {
-  readonly #round: OpenRound;
+  readonly #session: string;
   readonly #to: Route;
   readonly #send: Send;
-  #drafts: PostedDraft[] = [];
+  #shown: ShownDraft[] = [];
+  /** What the service has been seen to fill. From then on, only it chooses a text's draft. */
+  #isFilling = false;
+  /** Set while a new draft is being posted. It holds what the platform said. */
+  #posting: SendResult | undefined;
 
-  constructor(round: OpenRound, to: Route, send: Send) {
-    this.#round = round;
+  constructor(session: string, to: Route, send: Send) {
+    this.#session = session;
     this.#to = to;
     this.#send = send;
   }
 
   get isEmpty(): boolean {
-    return this.#drafts.length === 0;
+    return this.#shown.length === 0;
   }
 
-  /** Takes over the drafts of a turn that never finished, so that the chat keeps no half answer. */
-  async adopt(posted: Posted[]): Promise<void> {
-    for (const message of posted) await this.#record(message, undefined);
+  /** Takes over an earlier try's drafts, or with none given, leaves its own as they stand. */
+  reset(shown: ShownDraft[] = []): void {
+    this.#shown = [...shown];
+    this.#isFilling = false;
   }
 
   /** Posts or edits the first part that is out of date. Returns undefined where none is. */
-  async update(parts: string[]): Promise<SendResult | undefined> {
-    const index = parts.findIndex((part, at) => part !== this.#drafts[at]?.shown);
+  async update(round: OpenRound, parts: string[]): Promise<SendResult | undefined> {
+    const index = parts.findIndex((part, at) => part !== this.#shown[at]?.text);
     const text = parts[index];
     if (text === undefined) return undefined;
-    const draft = this.#drafts[index];
-    return draft ? this.#edit(draft, text) : this.#post(text);
+    const draft = this.#shown[index];
+    return draft
+      ? attempt(() => this.#edit(draft, text), this.#outgoing(text))
+      : this.#post(round, text);
   }
 
-  /** Makes the chat show `parts`, and records them as replies. A later draft is a new message. */
-  async finish(parts: string[], role?: "final"): Promise<void> {
-    const drafts = this.#drafts;
-    this.#drafts = [];
-    for (const [index, text] of parts.entries()) {
-      const draft = drafts[index];
-      if (draft && (await this.#rewrite(draft, text, role))) continue;
-      await this.#round.send({ text, role, payload: partPayload() });
-    }
-    for (const draft of drafts.slice(parts.length)) await this.#rewrite(draft, BLANK, "progress");
+  /** The round's `send`. It spares the platform an edit that would change nothing. */
+  readonly send: Send = async (message) => {
+    const named = this.#shown.find(({ id }) => id === message.edits);
+    this.#isFilling ||= named !== undefined;
+    const draft = named ?? (this.#isDecidedLocally(message) ? this.#shown[0] : undefined);
+    if (this.#posting) return Object.assign(this.#posting, await this.#send(message));
+    if (!draft) return (await this.#send(message)) ?? undefined;
+    if (named) return this.#edit(draft, message.text);
+    this.#shown.shift();
+    const result = await attempt(() => this.#edit(draft, message.text), message);
+    if (result.state === "delivered") return result;
+    this.reset();
+    return (await this.#send(message)) ?? undefined;
+  };
+
+  /** In an outage the finished text comes as plain posts, though its drafts are in the chat. */
+  #isDecidedLocally({ to, operation, files, payload, kind = "chat" }: Outgoing): boolean {
+    const isPlain = kind === "chat" && !operation && !files?.length && payload === undefined;
+    return isPlain && !this.#isFilling && sameRoute(to, this.#to);
   }
 
-  /** False where the user may not have the text, as when they have deleted the draft. */
-  async #rewrite(draft: PostedDraft, text: string, role?: "final" | "progress"): Promise<boolean> {
-    const { state } =
-      text === draft.shown
-        ? await this.#round.record({ text, role, operation: "edit", edits: draft.id })
-        : await this.#round.edit(draft.id, { text, role });
-    return state !== "failed" && state !== "unknown";
-  }
-
-  async #post(text: string): Promise<SendResult> {
-    const result = await this.#call({ text });
-    if (result.state !== "delivered") return result;
-    const { platformMessageId } = result;
+  async #post(round: OpenRound, text: string): Promise<SendResult> {
+    const result: SendResult = {};
+    this.#posting = result;
+    const sent = round.send({ text, role: "progress", draft: true });
+    const { state, id, platformMessageId } = await sent.finally(() => (this.#posting = undefined));
+    if (result.state === "retry") return result;
+    if (state !== "delivered" || id === undefined) return { state: "failed" };
     if (platformMessageId === undefined) {
       throw new TypeError("replyonce: post must return the platformMessageId that edit needs");
     }
-    const isKept = await this.#record({ text, platformMessageId: String(platformMessageId) }, text);
-    return isKept ? result : { state: "failed" };
+    this.#shown.push({ id, platformMessageId: String(platformMessageId), text });
+    return { state };
   }
 
-  async #edit(draft: PostedDraft, text: string): Promise<SendResult> {
-    const edit = { edits: draft.id, editsPlatformMessageId: draft.platformMessageId };
-    const result = await this.#call({ text, operation: "edit", ...edit });
-    if (result.state === "delivered") draft.shown = text;
-    if (result.state === "unknown") draft.shown = undefined;
-    return result;
+  async #edit(draft: ShownDraft, text: string): Promise<SendResult> {
+    const { id: edits, platformMessageId, text: before } = draft;
+    if (text === before) return { platformMessageId };
+    const edit = { operation: "edit", edits, editsPlatformMessageId: platformMessageId } as const;
+    draft.text = undefined;
+    const result = (await this.#send({ ...this.#outgoing(text), ...edit })) ?? {};
+    const state = result.state ?? "delivered";
+    if (state !== "unknown") draft.text = state === "delivered" ? text : before;
+    return { ...result, platformMessageId };
   }
 
-  /** False where the service withholds it: the round is cancelled, or a twin has answered. */
-  async #record(message: Posted, shown: string | undefined): Promise<boolean> {
-    const { id } = await this.#round.record({
-      ...message,
-      role: "progress",
-      payload: partPayload(),
-    });
-    if (id === undefined) return false;
-    this.#drafts.push({ id, platformMessageId: message.platformMessageId, shown });
-    return true;
-  }
-
-  #call(message: Omit<Outgoing, "session" | "id" | "to">): Promise<SendResult> {
+  #outgoing(text: string): Outgoing {
     // As short as the service's own ids, so that it fits Discord's nonce.
-    const id = crypto.randomUUID().slice(-23);
-    return attempt(this.#send, { ...message, session: this.#round.session, id, to: this.#to });
+    return { session: this.#session, id: crypto.randomUUID().slice(-23), to: this.#to, text };
   }
 }

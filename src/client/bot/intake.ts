@@ -1,56 +1,56 @@
-import type { Route } from "../../../schema/message.ts";
 import { Recent } from "../recent.ts";
-import type { Id } from "../types.ts";
 import type { BotContext } from "./context.ts";
+import { exactId, joinNames, type Place, placeOf } from "./place.ts";
 import type { TurnOutcome } from "./turn.ts";
-import type { Chat, Incoming } from "./types.ts";
+import type { Incoming } from "./types.ts";
 
-export interface Place {
-  session: string;
-  origin: Route;
-}
+type Answer = (place: Place, message: Incoming) => Promise<TurnOutcome>;
 
-/** Each chat, and each thread in it, is a session of its own. */
-export function placeOf(channel: string, { chat, thread }: Chat): Place {
-  const platformId = exactId("chat", chat);
-  const threadId = (thread ?? "") === "" ? undefined : exactId("thread", thread);
-  // Escaped, so that chat "a:b" never shares a session with thread "b" of chat "a".
-  const names = [channel, platformId, threadId].flatMap((name) => name ?? []);
-  const session = names.map((name) => name.replace(/[%:]/g, encodeURIComponent)).join(":");
-  return { session, origin: { channelType: channel, platformId, threadId } };
-}
-
-function exactId(name: string, id: Id | undefined): string {
-  if (typeof id === "number" ? Number.isSafeInteger(id) : id) return String(id);
-  throw new TypeError(`replyonce: a message's ${name} must be a string or a safe integer`);
-}
+/** Several bots may share an inbox. An entry from version 0.2 has no `bot`, and no name in its key. */
+type Entry = Incoming & { bot?: string };
 
 /** Takes each message in once, and keeps it in the inbox until its turn is over. */
 export class Intake {
   readonly #context: BotContext;
-  readonly #answer: (place: Place, message: Incoming) => Promise<TurnOutcome>;
+  readonly #answer: Answer;
   /** What `take` returned, by message. The service cannot spot a repeat of a queued message, or any in an outage. */
   readonly #taken = new Recent<Promise<void> | undefined>();
+  /** What the last process left comes before any new message. */
+  readonly #resumed: Promise<void>;
 
-  constructor(
-    context: BotContext,
-    answer: (place: Place, message: Incoming) => Promise<TurnOutcome>,
-  ) {
+  constructor(context: BotContext, answer: Answer) {
     this.#context = context;
     this.#answer = answer;
+    this.#resumed = this.#resume().catch(context.settings.onError);
+    context.track(this.#resumed);
   }
 
   /** Resolves when a crash can no longer lose the message. */
-  async take(message: Incoming): Promise<void> {
-    const { channel, inbox, onError } = this.#context.settings;
-    const place = placeOf(channel, message);
-    const id = exactId("id", message.id);
+  async take(given: Incoming): Promise<void> {
+    const { inbox, host } = this.#context.settings;
+    const hasContent = (given.files?.length ?? 0) > 0 || given.data !== undefined;
+    const message = { ...given, text: given.text ?? (hasContent ? "" : undefined) };
     if (typeof message.text !== "string") throw new TypeError("replyonce: a message needs a text");
+    if (inbox) await this.#resumed;
+    return this.#take(message, (key) => inbox?.put(key, { ...message, bot: host } as Entry));
+  }
+
+  #take(
+    entry: Entry,
+    store: (key: string) => unknown,
+    name = this.#context.settings.name,
+  ): Promise<void> {
+    const { settings, track } = this.#context;
+    const { inbox, onError } = settings;
+    const { bot: _, ...message } = entry;
+    const place = placeOf(settings, message);
+    const id = exactId("message's id", message.id);
     const earlier = this.#taken.get(place.session, id);
     if (earlier) return earlier;
 
-    const key = `${place.session}:${id}`;
-    const stored = inbox && Promise.resolve().then(() => inbox.put(key, message));
+    const { channelType, platformId, threadId } = place.origin;
+    const key = `${joinNames(name || undefined, channelType, platformId, threadId)}:${id}`;
+    const stored = inbox && Promise.resolve(key).then(store);
     const answered = this.#answer(place, message).then(async (outcome) => {
       await Promise.allSettled([stored]);
       if (outcome === "failed") this.#taken.set(place.session, id, undefined);
@@ -58,7 +58,7 @@ export class Intake {
         .then(() => inbox?.delete(key))
         .catch(onError);
     });
-    this.#context.track(answered);
+    track(answered);
     // Where the inbox fails, the platform must keep the message until it is answered.
     const isSafe = (stored ?? answered).then(
       () => undefined,
@@ -71,10 +71,11 @@ export class Intake {
     return isSafe;
   }
 
-  /** Takes in again what this process had not answered when it last ended. */
-  async resume(): Promise<void> {
-    for (const message of (await this.#context.settings.inbox?.list()) ?? []) {
-      this.#context.track(this.take(message));
+  async #resume(): Promise<void> {
+    const { inbox, host, name } = this.#context.settings;
+    const entries: Entry[] = (await inbox?.list()) ?? [];
+    for (const entry of entries.filter(({ bot = host }) => bot === host)) {
+      void this.#take(entry, () => undefined, entry.bot ? name : "");
     }
   }
 }

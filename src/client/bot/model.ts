@@ -1,21 +1,29 @@
-import type { OpenRound } from "../index.ts";
+import type { OpenRound } from "../round/types.ts";
 import type { Drafts } from "./drafts.ts";
-import { Sender } from "./sender.ts";
 import type { Settings } from "./settings.ts";
 import { Stream } from "./stream.ts";
-import type { BotTurn } from "./types.ts";
+import type { BotTurn, Reply, ReplyPart } from "./types.ts";
 
-/** Calls `respond` once, and reads its reply. Returns the text that the chat does not have yet. */
+/** How one call of `respond` ended. */
+export interface Ending {
+  /** The text that the chat does not have yet. Undefined where `respond` returned nothing. */
+  text: string | undefined;
+  sendWasLast: boolean | undefined;
+  /** It sent a message that is not a progress note. */
+  hasSent: boolean;
+}
+
+/** Calls `respond` once, and reads its reply. */
 export async function runModel(
   settings: Settings,
   round: OpenRound,
   drafts: Drafts | undefined,
-  turn: Omit<BotTurn, "send">,
-): Promise<string> {
+  turn: Omit<BotTurn, "send" | "edit">,
+): Promise<Ending> {
   const { signal } = turn;
   signal.throwIfAborted();
-  const sender = new Sender(settings, round);
-  const stream = new Stream(settings, sender, drafts);
+  const stream = new Stream(settings, round, drafts);
+  const ending: Ending = { text: undefined, sendWasLast: undefined, hasSent: false };
 
   // Models call tools in parallel, and may not wait for them. The round ends only after the last.
   let actions: Promise<unknown> = Promise.resolve();
@@ -24,13 +32,21 @@ export async function runModel(
     actions = done.catch(() => undefined);
     return done;
   }
-  const tools: Pick<BotTurn, "send" | "spawn"> = {
+  // A subagent can outlive a failed turn, and a throw here would cost the user its result.
+  const cancelled = { state: "withheld", reason: "cancelled" } as const;
+  const tools: Pick<BotTurn, "send" | "edit" | "spawn"> = {
     send: (text, more) =>
       inOrder(async () => {
-        // A subagent can outlive a failed turn, and a throw here would cost the user its result.
-        if (signal.aborted) return { state: "withheld", reason: "cancelled" };
+        if (signal.aborted) return cancelled;
         await stream.breakFor(text, more?.role);
-        return sender.send(text, more);
+        ending.hasSent ||= stream.hasSent || more?.role !== "progress";
+        return round.send({ ...more, text }).finally(() => stream.resume());
+      }),
+    edit: (editsPlatformMessageId, text, more) =>
+      inOrder(async () => {
+        if (signal.aborted) return cancelled;
+        ending.hasSent = true;
+        return round.send({ ...more, text, operation: "edit", editsPlatformMessageId });
       }),
     spawn: (subagent, work) =>
       inOrder(() => {
@@ -39,33 +55,49 @@ export async function runModel(
       }),
   };
 
-  async function read(): Promise<void> {
-    const reply = (await settings.respond({ ...turn, ...tools })) ?? "";
-    if (typeof reply === "string") await actions;
-    else if (!(Symbol.asyncIterator in Object(reply) || Symbol.iterator in Object(reply))) {
-      throw new TypeError(
-        "replyonce: respond must return a string, a stream of strings or nothing",
-      );
-    }
-    for await (const chunk of typeof reply === "string" ? [reply] : reply) {
+  async function read(): Promise<boolean> {
+    const reply = await settings.respond({ ...turn, ...tools });
+    if (reply === undefined || reply === null) return false;
+    if (!isStream(reply)) await actions;
+    for await (const part of isStream(reply) ? reply : [reply]) {
       signal.throwIfAborted();
-      if (typeof chunk !== "string") throw new TypeError("replyonce: a stream must yield strings");
-      stream.add(chunk);
+      const { text = "", restart, sendWasLast = ending.sendWasLast } = toPart(part);
+      if (restart) stream.restart();
+      stream.add(text);
+      ending.sendWasLast = sendWasLast;
     }
+    return true;
   }
 
   try {
-    await unlessAborted(read(), signal);
+    const hasReply = await unlessAborted(read(), signal);
+    await actions;
+    signal.throwIfAborted();
+    return { ...ending, text: hasReply ? await stream.end() : undefined };
   } finally {
     await actions;
-    await stream.freeze();
+    await stream.end();
   }
-  signal.throwIfAborted();
-  return stream.finish();
+}
+
+function isStream(reply: Reply): reply is AsyncIterable<string | ReplyPart> {
+  const value = typeof reply === "object" ? Object(reply) : {};
+  return Symbol.asyncIterator in value || Symbol.iterator in value;
+}
+
+function toPart(part: unknown): ReplyPart {
+  if (typeof part === "string") return { text: part };
+  const { text, restart, sendWasLast } = Object(part) as ReplyPart;
+  const isPart =
+    text === undefined ? (restart ?? sendWasLast) !== undefined : typeof text === "string";
+  if (isPart) return { text, restart, sendWasLast };
+  throw new TypeError(
+    "replyonce: respond must return a string, { text }, a stream of those, or nothing",
+  );
 }
 
 /** A model call that ignores its signal must not hold up the chat. */
-function unlessAborted(work: Promise<void>, signal: AbortSignal): Promise<void> {
+function unlessAborted<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
   return new Promise((resolve, reject) => {
     work.then(resolve, reject);
     if (signal.aborted) reject(signal.reason);

@@ -1,18 +1,21 @@
 import { defaultPolicy, limits } from "../../../schema/constants.ts";
 import type { PolicyInput } from "../../../schema/policy.ts";
 import type { DraftOptions } from "../../text/draft.ts";
+import { ReplyonceError } from "../error.ts";
+import type { ClientOptions } from "../types.ts";
+import { joinNames } from "./place.ts";
 import type { BotOptions } from "./types.ts";
 
-/** A turn waits this long for another message's turn, and then goes ahead without the lock. */
-export const WAIT_SECONDS = limits.waitSeconds;
+/** Far more than an answer needs, and fewer than a model that is stuck in a loop sends. */
+const MAX_MESSAGES = 25;
+const JOB_DEADLINE_SECONDS = 24 * 3600;
 
 const DEFAULTS = {
   midTurn: "queue",
   deadlineSeconds: 600,
   turnSeconds: 600,
-  // Under the 60 seconds after which the outbox offers the message to another process.
+  burstMs: 0,
   postSeconds: 45,
-  // Shorter than WAIT_SECONDS, so that a turn outwaits the lock of a process that has died.
   leaseSeconds: 20,
   recoverSeconds: 15,
   editIntervalMs: 1_000,
@@ -22,6 +25,10 @@ const DEFAULTS = {
 
 export type Settings = BotOptions &
   Required<Pick<BotOptions, keyof typeof DEFAULTS | "maxLength">> & {
+    /** The bot's name to the service. One bot on two platforms is two hosts. */
+    host: string;
+    /** The deadline of a run that something else carries out. */
+    jobDeadlineSeconds: number;
     policy: PolicyInput;
     cleaning: DraftOptions;
     /** Whether text may be shown before its turn ends. False where the policy could then withhold it. */
@@ -31,6 +38,10 @@ export type Settings = BotOptions &
 /** Adds the defaults, and throws a `TypeError` that names the first option that cannot work. */
 export function readSettings(options: BotOptions): Settings {
   const given = { ...DEFAULTS, ...withoutAbsent(options) };
+  if (typeof given.name !== "string" || given.name.trim() === "") {
+    throw new TypeError('replyonce: a bot needs a name that its replicas share, such as "shop"');
+  }
+  if (!(given.burstMs >= 0)) throw new TypeError("replyonce: burstMs must be a number, from 0");
   if (!given.channel) throw new TypeError("replyonce: a bot needs a channel, such as telegram");
   for (const name of ["respond", "post"] as const) {
     if (typeof given[name] !== "function") throw new TypeError(`replyonce: a bot needs ${name}`);
@@ -49,11 +60,17 @@ export function readSettings(options: BotOptions): Settings {
     throw new TypeError("replyonce: maxLength must be a whole number, from 2");
   }
 
-  const policy: PolicyInput = { fallback: "ask", ...withoutAbsent(given.policy ?? {}), maxLength };
+  const chosen = withoutAbsent(given.policy ?? {});
+  const policy: PolicyInput = { maxMessages: MAX_MESSAGES, ...chosen, maxLength };
+  const [name, channel] = [given.name.trim(), given.channel.toLowerCase()];
   const rules = { ...defaultPolicy, ...policy };
   return {
     ...given,
-    channel: given.channel.toLowerCase(),
+    name,
+    channel,
+    host: joinNames(name, channel),
+    burstMs: Number(given.burstMs),
+    jobDeadlineSeconds: options.deadlineSeconds ?? JOB_DEADLINE_SECONDS,
     maxLength,
     policy,
     onError: (error) => void report(given.onError, error),
@@ -64,6 +81,19 @@ export function readSettings(options: BotOptions): Settings {
       startsInReasoning: given.startsInReasoning,
     },
     showsEarly: rules.bareText === "deliver" && rules.tokenWithText === "deliver",
+  };
+}
+
+/** A bot with a wrong `url` or `key` goes on answering, so only `onError` would ever show it. */
+export function clientOptionsOf(settings: Settings): ClientOptions {
+  const { host, onError, onWarning = ({ message }) => console.warn(message) } = settings;
+  return {
+    ...settings,
+    name: host,
+    onWarning(warning) {
+      onError(new ReplyonceError(warning.code, warning.message));
+      onWarning(warning);
+    },
   };
 }
 

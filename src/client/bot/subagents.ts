@@ -1,20 +1,28 @@
 import { limits } from "../../../schema/constants.ts";
+import type { Input } from "../../../schema/hooks/index.ts";
+import type { Route } from "../../../schema/message.ts";
 import { shorten } from "../../text/shorten.ts";
-import type { Input, OpenRound } from "../index.ts";
+import type { Client } from "../client.ts";
+import { expectReplyonceError } from "../error.ts";
+import { renewEvery } from "../renewals.ts";
+import type { OpenRound } from "../round/types.ts";
 import { toJson } from "../transport.ts";
+import type { Decision } from "../types.ts";
 import type { BotContext } from "./context.ts";
 import type { EarlierRuns } from "./earlier-runs.ts";
 import { checkSeconds } from "./settings.ts";
-import type { Subagent, Work } from "./types.ts";
+import type { Findings, Subagent, Work } from "./types.ts";
 
-/** This process reports a timeout itself. The service's later deadline is for when it has died. */
+/** This process reports a timeout itself, so the service's deadline must come a little later. */
 const GRACE_SECONDS = 2;
 
-type SubagentEnd = Pick<Input<"completion-announce">, "status" | "findings" | "completion">;
+type Report = Omit<Input<"completion-announce">, "findings"> & { findings?: Findings };
+type SubagentEnd = Pick<Report, "status" | "findings" | "completion">;
 
 /** What a run has from the turn that spawns it. */
 interface Spawner {
   round: OpenRound;
+  origin: Route;
   earlier: EarlierRuns;
   /** Called when the run is stopped, which may be long after the turn's end. */
   onStop(): void;
@@ -27,6 +35,19 @@ interface RunningSubagent extends Spawner {
   knownFindings: string | undefined;
 }
 
+/**
+ * It gives no `endedAt`. The service compares that with times from its own clock, so a slow clock
+ * here would let an earlier reply pass for a summary of the result.
+ */
+export function reportEnd(client: Client, end: Report): Promise<Decision<"completion-announce">> {
+  return client.completionAnnounce({ ...end, findings: textOf(end.findings) });
+}
+
+function textOf(findings: Findings): string {
+  const text = typeof findings === "object" && findings ? toJson(findings) : String(findings ?? "");
+  return shorten(text, limits.textLength - 1);
+}
+
 /** Runs one chat's subagents in this process, and reports how each ends. */
 export class Subagents {
   readonly #context: BotContext;
@@ -36,29 +57,41 @@ export class Subagents {
     this.#context = context;
   }
 
-  /** Resolves once the service knows of the run. */
-  async spawn(spawner: Spawner, subagent: Subagent, work: Work): Promise<string> {
-    const { label, task, deadlineSeconds = this.#context.settings.deadlineSeconds } = subagent;
+  /** Resolves once the service knows of the run. With no `work`, something else carries it out. */
+  async spawn(spawner: Spawner, subagent: Subagent, work: Work | undefined): Promise<string> {
+    const { settings, track } = this.#context;
+    const byDefault = work ? settings.deadlineSeconds : settings.jobDeadlineSeconds;
+    const { label, task, deadlineSeconds = byDefault } = subagent;
     checkSeconds("deadlineSeconds", deadlineSeconds);
     if (typeof label !== "string") throw new TypeError("replyonce: a subagent needs a label");
-    const { round, earlier } = spawner;
+    const { round, origin, earlier } = spawner;
     const subject = {
       label: shorten(label, limits.subjectLength),
       task: task && shorten(task, limits.subjectLength),
     };
+    // A queue that drops the repeated job will report it under the id that it was first given.
+    const queued = work ? undefined : earlier.takeUnfinished(subject);
+    if (queued) return queued;
+
     const { cancels, knownFindings } = earlier.succeed(subject);
     const id = crypto.randomUUID();
-    const run = { ...spawner, id, abort: new AbortController(), isStopped: false, knownFindings };
-    this.#running.add(run);
-    const spawned = round.spawn({
-      ...subject,
-      run: id,
-      group: round.id,
-      deadlineSeconds: deadlineSeconds + GRACE_SECONDS,
-    });
-    const ended = this.#run(run, spawned, deadlineSeconds, work);
-    this.#context.track(ended.finally(() => this.#running.delete(run)));
-    await spawned;
+    const call = { ...subject, run: id, group: round.id, deadlineSeconds };
+    if (work) {
+      const run = { ...spawner, id, abort: new AbortController(), isStopped: false, knownFindings };
+      const lease = {
+        deadlineSeconds: deadlineSeconds + GRACE_SECONDS,
+        leaseSeconds: settings.leaseSeconds,
+      };
+      this.#running.add(run);
+      const spawned = round.spawn({ ...call, ...lease });
+      const renewal = { ...call, ...lease, session: round.session, origin };
+      const stopRenewing = renewEvery(lease.leaseSeconds, () => this.#renew(run, renewal));
+      const ended = this.#run(run, spawned, deadlineSeconds, work).finally(stopRenewing);
+      track(ended.finally(() => this.#running.delete(run)));
+      await spawned;
+    } else {
+      await round.spawn(call);
+    }
     await this.cancel(round.session, cancels);
     return id;
   }
@@ -69,23 +102,27 @@ export class Subagents {
     this.#context.follow(session, await this.#context.client.cancel({ session, runs }));
   }
 
-  /** Aborts the runs of one round, or all of them. Returns their ids, for `cancel`. */
-  stop(round?: string): string[] {
-    const runs = [...this.#running].filter((run) => round === undefined || run.round.id === round);
-    for (const run of runs) {
-      run.isStopped = true;
-      run.abort.abort();
-      run.onStop();
-    }
-    return runs.map(({ id }) => id);
+  /** Aborts the runs of one round, or all of them. */
+  stop(round?: string): void {
+    for (const run of this.#running) if (round === undefined || run.round.id === round) stop(run);
   }
 
-  has(id: string): boolean {
-    return [...this.#running].some((run) => run.id === id);
+  get ids(): string[] {
+    return [...this.#running].map(({ id }) => id);
   }
 
   get isEmpty(): boolean {
     return this.#running.size === 0;
+  }
+
+  /** A renewal that fails is not kept for later, so an outage does not queue thousands. */
+  async #renew(run: RunningSubagent, call: Input<"spawn">): Promise<void> {
+    try {
+      const { ended } = await this.#context.client.strict.spawn(call);
+      if (ended === "cancelled" || ended === "replaced") stop(run);
+    } catch (error) {
+      expectReplyonceError(error);
+    }
   }
 
   async #run(
@@ -116,8 +153,7 @@ export class Subagents {
   async #work(work: Work, signal: AbortSignal): Promise<SubagentEnd | undefined> {
     try {
       signal.throwIfAborted();
-      const found: unknown = (await work(signal)) ?? "";
-      return { status: "ok", findings: typeof found === "string" ? found : toJson(found) };
+      return { status: "ok", findings: textOf(await work(signal)) };
     } catch (error) {
       if (signal.aborted) return undefined;
       this.#context.settings.onError(error);
@@ -129,15 +165,16 @@ export class Subagents {
     if (run.isStopped) return;
     const { session } = run.round;
     // The findings are reported even so, which keeps them in the timeline.
-    const isRepeat = outcome.status === "ok" && outcome.findings?.trim() === run.knownFindings;
+    const isRepeat =
+      outcome.status === "ok" && textOf(outcome.findings).trim() === run.knownFindings;
     if (isRepeat) await this.cancel(session, [run.id]);
-    const announce = await this.#context.client.completionAnnounce({
-      ...outcome,
-      session,
-      run: run.id,
-      findings: shorten(outcome.findings ?? "", limits.textLength - 1),
-      endedAt: Date.now(),
-    });
+    const announce = await reportEnd(this.#context.client, { ...outcome, session, run: run.id });
     if (!run.isStopped) this.#context.follow(session, { announces: [announce] });
   }
+}
+
+function stop(run: RunningSubagent): void {
+  run.isStopped = true;
+  run.abort.abort();
+  run.onStop();
 }

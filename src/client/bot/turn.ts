@@ -1,33 +1,30 @@
-import type { Route } from "../../../schema/message.ts";
-import type { OpenRound, RoundResult } from "../index.ts";
+import { parseTurn } from "../../text/blocks.ts";
+import type { OpenRound, RoundResult } from "../round/types.ts";
 import type { BotContext } from "./context.ts";
 import { Drafts } from "./drafts.ts";
 import { EarlierRuns, startedNotice } from "./earlier-runs.ts";
-import { runModel } from "./model.ts";
-import {
-  dropRows,
-  failedTellings,
-  isOutdated,
-  type Leftovers,
-  leftoversOf,
-  readPast,
-  runsOfFailedTurns,
-} from "./past.ts";
-import { waitAfter } from "./retries.ts";
-import { WAIT_SECONDS } from "./settings.ts";
+import { type Ending, runModel } from "./model.ts";
+import type { Place } from "./place.ts";
+import { EMPTY_NOTICE, promptOf } from "./prompt.ts";
 import type { Subagents } from "./subagents.ts";
-import type { BotTurn, Incoming } from "./types.ts";
+import type { BotTurn, Incoming, Notification } from "./types.ts";
 
-/** What a turn is for: users' messages, or an announce's prompt and runs. */
-export interface Cause {
-  session: string;
-  origin: Route;
+/** What a turn is for: users' messages, subagents' results, or a notification. */
+export interface Cause extends Place {
   messages: Incoming[];
   announce?: { id: string; prompt: string; runs: string[] };
+  notification?: Notification;
 }
 
 /** After `failed`, the same message may be answered if it comes again. */
 export type TurnOutcome = "handled" | "failed" | "superseded";
+
+type Request = Pick<BotTurn, "prompt" | "notices" | "messages" | "isRerun">;
+
+export function inboundOf({ messages, notification }: Cause): string[] {
+  // The prefix keeps a notification's id apart from the platform's ids for messages.
+  return notification ? [`notify:${notification.id}`] : messages.map(({ id }) => String(id));
+}
 
 /** One round, from its lock to its last receipt, with the model's runs in between. */
 export class RunningTurn {
@@ -35,18 +32,18 @@ export class RunningTurn {
   readonly cause: Cause;
   readonly #context: BotContext;
   readonly #subagents: Subagents;
+  readonly #drafts: Drafts;
   readonly #abort = new AbortController();
   #endedBy: "stop" | "supersede" | undefined;
   readonly #runs: { id: string; label: string }[] = [];
   #earlier = new EarlierRuns();
-  /** The notices in its prompt, until the model has dealt with them. */
+  /** The notices of failed sends in its prompt, until the model has dealt with them. */
   #notices: string[] = [];
-  /** How often a reply that told its results had failed before it. */
-  #failures = 0;
 
   constructor(context: BotContext, subagents: Subagents, cause: Cause) {
     this.#context = context;
     this.#subagents = subagents;
+    this.#drafts = new Drafts(cause.session, cause.origin, context.send);
     this.cause = cause;
   }
 
@@ -57,101 +54,97 @@ export class RunningTurn {
   }
 
   async run(): Promise<TurnOutcome> {
-    const { client, settings, send } = this.#context;
-    const { session, origin, messages, announce } = this.cause;
+    const { client, settings, follow } = this.#context;
+    const { session, origin, messages, announce, notification } = this.cause;
+    const isFromBots = messages.length > 0 && messages.every(({ author }) => author?.isBot);
     const round = await client.openRound({
       session,
       round: this.id,
       origin,
-      inbound: messages.map(({ id }) => String(id)),
+      inbound: inboundOf(this.cause),
       announces: announce?.runs,
+      cause: notification ? "notification" : isFromBots ? "bot" : undefined,
+      topic: notification?.topic,
+      quietSeconds: notification?.quietSeconds,
       leaseSeconds: settings.leaseSeconds,
-      waitSeconds: WAIT_SECONDS,
-      send,
+      idleSeconds: settings.turnSeconds + settings.postSeconds,
+      waitSeconds: Infinity,
+      send: this.#drafts.send,
     });
     try {
       const result = round.skip ? await round.end() : await this.#answer(round);
-      this.#follow(result);
+      follow(session, result);
       const isLost = result.sent.some(({ state }) => state === "failed" || state === "unknown");
-      return isLost ? "failed" : "handled";
+      return isLost || result.interrupted ? "failed" : "handled";
     } catch (error) {
       return await this.#giveUp(round, error);
     }
   }
 
   async #answer(round: OpenRound): Promise<RoundResult> {
-    const { settings, send, takeNotices } = this.#context;
-    const { session, origin, announce } = this.cause;
-    // A turn for a result gets no drafts, because its text might repeat what the user already has.
-    const hasDrafts = settings.edit && settings.showsEarly && !announce;
-    const drafts = hasDrafts ? new Drafts(round, origin, send) : undefined;
-    const messages = await this.#takeOver(round, drafts);
-    const [silence] = settings.cleaning.silentTokens;
-    const isOwed = announce ? await this.#takeOverResults(announce) : messages.length > 0;
-    if (!isOwed) return this.#end(round, silence, messages);
+    const { session, announce, notification } = this.cause;
+    const { handled = [], isRerun = false, earlierRuns, drafts, isOwed } = round.start;
+    if (announce && isOwed === false) return round.end(this.#silence);
+    if (notification?.text !== undefined) return round.end(notification.text);
+    this.#earlier = new EarlierRuns(earlierRuns);
+    this.#drafts.reset(drafts);
+    this.#notices = this.#context.takeNotices(session);
 
-    this.#notices = takeNotices(session);
-    const earlier = this.#earlier.notices((run) => this.#subagents.has(run));
-    const asked = announce ? [announce.prompt] : messages.map(({ text }) => text);
-    const prompt = [...this.#notices, ...earlier, ...asked].join("\n\n");
-    const text = await this.#respond(round, { prompt, messages }, drafts);
+    const messages = this.cause.messages.filter(({ id }) => !handled.includes(String(id)));
+    const notices = [...this.#notices, ...this.#earlier.notices()];
+    const prompt = announce?.prompt ?? notification?.prompt ?? promptOf(messages);
+    const request = { prompt, notices, messages, isRerun };
+    let ending = await this.#respond(round, request);
+    if (this.#isEmpty(ending)) {
+      const again = { ...request, notices: [...notices, EMPTY_NOTICE], isRerun: true };
+      ending = await this.#respond(round, again);
+    }
+    if (this.#isEmpty(ending)) throw new EmptyAnswer(ending.text);
     this.#notices = [];
-    // A turn that only spawned has handled its message, and a redelivery must not spawn again.
-    return this.#end(round, text.trim() === "" && this.#runs.length > 0 ? silence : text, messages);
-  }
 
-  /** Ends the round, and runs the model once more where the service asks for that. */
-  async #end(
-    round: OpenRound,
-    text: string | undefined,
-    messages: Incoming[],
-  ): Promise<RoundResult> {
-    const result = await round.end(text);
+    const result = await this.#end(round, ending);
     if (result.nudge === undefined) return result;
-    const prompt = [...startedNotice(this.#runs), result.nudge].join("\n\n");
-    return round.end(await this.#respond(round, { prompt, messages }, undefined));
+    const nudge = { ...request, prompt: result.nudge, notices: startedNotice(this.#runs) };
+    return this.#end(round, await this.#respond(round, nudge, false));
   }
 
-  /** Picks up what earlier turns for these results left. Returns whether any is still owed. */
-  async #takeOverResults(announce: NonNullable<Cause["announce"]>): Promise<boolean> {
-    const past = await readPast(this.#context.client, this.cause.session);
-    this.#earlier = new EarlierRuns(runsOfFailedTurns(past, announce.runs));
-    this.#failures = failedTellings(past, announce.runs).length;
-    return !isOutdated(past, announce);
+  get #silence(): string | undefined {
+    return this.#context.settings.cleaning.silentTokens[0];
   }
 
-  /** Picks up what earlier turns for these messages left. Returns the messages that are still owed. */
-  async #takeOver(round: OpenRound, drafts: Drafts | undefined): Promise<Incoming[]> {
-    const { session, messages } = this.cause;
-    // `inboundState` is about all the ids together. Only the timeline shows that one of them is handled.
-    if (messages.length <= 1 && round.inboundState !== "retry") return messages;
-    const { client, drained } = this.#context;
-    const inbound = messages.map(({ id }) => String(id));
-    const read = async (): Promise<Leftovers> =>
-      leftoversOf(await readPast(client, session), round.id, inbound);
-    let left = await read();
-    // After a restart, `recover` may be posting those parts right now. They are drafts once it has.
-    if (left.unsent.length > 0) left = await drained().then(read);
-    // This turn writes the whole reply again, so the outbox must not send the old one's parts.
-    await dropRows(client, session, left.unsent);
-    this.#earlier = new EarlierRuns(left.runs);
-    await drafts?.adopt(left.drafts);
-    if (messages.length === 1) return messages;
-    return messages.filter(({ id }) => !left.handled.includes(String(id)));
+  /** Only a user who asked is told of a failure. */
+  get #errorText(): string | undefined {
+    return (this.cause.messages.length > 0 && this.#context.settings.errorText) || undefined;
   }
 
-  #respond(
-    round: OpenRound,
-    input: Pick<BotTurn, "prompt" | "messages">,
-    drafts: Drafts | undefined,
-  ): Promise<string> {
-    const { session, origin } = this.cause;
+  /** Whether the model left its user with nothing, without choosing to. The service checks results. */
+  #isEmpty({ text, hasSent }: Ending): boolean {
+    if (text === undefined || hasSent || this.#runs.length > 0 || this.cause.announce) return false;
+    const { bare, blocks, hasToken } = parseTurn(text, this.#context.settings.cleaning);
+    return bare === "" && blocks.length === 0 && !hasToken;
+  }
+
+  #end(round: OpenRound, { text, sendWasLast }: Ending): Promise<RoundResult> {
+    // A turn that only spawned has handled its message, and a redelivery must not spawn again.
+    const isSilent = text === undefined || (text.trim() === "" && this.#runs.length > 0);
+    return round.end(isSilent ? this.#silence : text, { sendWasLast, errorText: this.#errorText });
+  }
+
+  #respond(round: OpenRound, request: Request, mayDraft = true): Promise<Ending> {
+    const { session, origin, announce, notification } = this.cause;
     const { settings } = this.#context;
+    // A turn that nobody is watching gets no drafts, and its text might be withheld as a repeat.
+    const hasDrafts =
+      mayDraft && settings.edit && settings.showsEarly && !announce && !notification;
     const timeout = new Error(`The model took over ${settings.turnSeconds} seconds.`);
     const timer = setTimeout(() => this.#abort.abort(timeout), settings.turnSeconds * 1000);
-    return runModel(settings, round, drafts, {
-      ...input,
+    const [subject] =
+      announce?.runs ?? inboundOf({ ...this.cause, messages: [...request.messages] });
+    return runModel(settings, round, hasDrafts ? this.#drafts : undefined, {
+      ...request,
+      prompt: [...request.notices, request.prompt].join("\n\n"),
       session,
+      key: `${session}#${subject}`,
       chat: origin.platformId,
       thread: origin.threadId,
       signal: AbortSignal.any([round.signal, this.#abort.signal]),
@@ -164,32 +157,19 @@ export class RunningTurn {
     ...[subagent, work]: Parameters<BotTurn["spawn"]>
   ): Promise<string> {
     // A stopped subagent may ignore its signal, and go on calling this turn's `send`.
-    const spawner = { round, earlier: this.#earlier, onStop: () => this.#abort.abort() };
+    const { origin } = this.cause;
+    const spawner = { round, origin, earlier: this.#earlier, onStop: () => this.#abort.abort() };
     const id = await this.#subagents.spawn(spawner, subagent, work);
     this.#runs.push({ id, label: subagent.label });
     return id;
   }
 
-  /** Passes on what the round leaves to do. A result that it failed to send may have to wait. */
-  #follow(result: RoundResult): void {
-    const { follow, later } = this.#context;
-    const { session, announce } = this.cause;
-    const reopened = result.sent.flatMap(({ announces }) => announces.map(({ id }) => id));
-    const again = result.announces.filter(
-      ({ id, runs }) => reopened.includes(id) && runs.some((run) => announce?.runs.includes(run)),
-    );
-    const seconds = waitAfter(this.#failures + 1);
-    const announces = result.announces.filter((one) => seconds === 0 || !again.includes(one));
-    follow(session, { ...result, announces });
-    if (seconds && again.length > 0)
-      later(seconds, async () => follow(session, { announces: again }));
-  }
-
   async #giveUp(round: OpenRound, error: unknown): Promise<TurnOutcome> {
     const { settings, follow } = this.#context;
-    const { session, announce } = this.cause;
+    const { session } = this.cause;
     const isAborted = this.#endedBy !== undefined || round.signal.aborted;
     this.#abort.abort();
+    this.#drafts.reset();
     if (this.#endedBy === "stop") {
       follow(session, await round.cancel());
       return "handled";
@@ -197,14 +177,28 @@ export class RunningTurn {
     follow(session, { notices: this.#notices });
     const isSuperseded = this.#endedBy === "supersede" && !round.signal.aborted;
     if (isAborted) {
-      const runs = [...this.#runs.map(({ id }) => id), ...this.#subagents.stop(round.id)];
-      await this.#subagents.cancel(session, [...new Set(runs)]);
+      this.#subagents.stop(round.id);
+      await this.#subagents.cancel(
+        session,
+        this.#runs.map(({ id }) => id),
+      );
     } else {
       settings.onError(error);
-      if (!announce && settings.errorText)
-        await round.send({ text: settings.errorText, role: "progress" });
     }
-    this.#follow(await round.interrupt());
+    const errorText = isAborted ? undefined : this.#errorText;
+    const text = error instanceof EmptyAnswer ? error.text : undefined;
+    follow(session, await round.interrupt({ errorText, text }));
     return isSuperseded ? "superseded" : "failed";
+  }
+}
+
+/** `text` is wholly hidden, if there is any. The service keeps it, for an operator to release. */
+class EmptyAnswer extends Error {
+  override readonly name = "EmptyAnswer";
+  readonly text: string | undefined;
+
+  constructor(text: string | undefined) {
+    super("The model gave no text for the user, twice.");
+    this.text = text;
   }
 }

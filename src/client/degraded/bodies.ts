@@ -17,7 +17,8 @@ export function mergePolicies(...policies: (PolicyInput | null | undefined)[]): 
 /** A call's policy over the built-in one. Only the service knows the deployment's. */
 export function toPolicy(input: PolicyInput | null | undefined): Policy {
   const merged = mergePolicies(defaultPolicy, input);
-  const { silentTokens, hiddenTags, maxLength, failureText, untoldText, ...choices } = merged;
+  const { silentTokens, hiddenTags, maxLength, maxMessages, failureText, untoldText, ...choices } =
+    merged;
   const words = Object.entries(choices).map(([name, word]) => [name, toWord(word)]);
   const length = Math.floor(Number(maxLength));
   return {
@@ -26,6 +27,7 @@ export function toPolicy(input: PolicyInput | null | undefined): Policy {
     hiddenTags: toNames(hiddenTags),
     failureText: failureText?.toString().trim(),
     untoldText: untoldText?.toString().trim(),
+    maxMessages: Number(maxMessages) || undefined,
     maxLength: length >= SHORTEST_PART ? length : undefined,
   };
 }

@@ -13,7 +13,15 @@ export function decideMessage(call: Input<"messages">, known: KnownRound): Answe
   const earlier = known.messages.find(({ id }) => id === message.id);
   const draft = scratchDraft(earlier ? { ...known, messages: [] } : known, policy, exactJudge);
   const destinations = toRoutes(call.destinations ?? {});
-  const body = { ...message, destinations, session: "", round: SCRATCH_ROUND };
+  // Here a sender only asks for parts, since the scratch session keeps no line.
+  const sender = call.sender ? { id: "", leaseSeconds: 0 } : undefined;
+  const body = {
+    ...message,
+    sender,
+    destinations,
+    session: "",
+    round: SCRATCH_ROUND,
+  };
   const scratchCall = { hook: "messages", body, policy, fingerprint: "", size: 0 } as const;
   const { seq, state, ...answer } = messages(draft, scratchCall);
   const isReplay = earlier !== undefined && earlier.text === answer.text;

@@ -3,8 +3,8 @@
 import type { Message, Route, Row } from "../../../schema/message.ts";
 import type { Policy } from "../../../schema/policy.ts";
 import { recordMessage } from "../../decide/delivery/edits.ts";
-import { setState } from "../../decide/delivery/receipts.ts";
 import { withhold } from "../../decide/delivery/rows.ts";
+import { setState } from "../../decide/delivery/states.ts";
 import { cleaning } from "../../decide/delivery/wording.ts";
 import { Draft } from "../../decide/draft.ts";
 import { blankSession } from "../../decide/state.ts";

@@ -4,7 +4,7 @@ import { decideMessage } from "../degraded/messages.ts";
 import type { Decision, Id } from "../types.ts";
 
 export async function messages(
-  { transport, connection, journal }: ClientContext,
+  { transport, connection, journal, aliases }: ClientContext,
   input: Input<"messages">,
 ): Promise<Decision<"messages">> {
   const { session, round } = input;
@@ -14,13 +14,13 @@ export async function messages(
   const decision = await connection.call({
     hook: "messages",
     call,
-    ask: (deadline) => transport.post("messages", call, deadline),
+    ask: async (deadline) => aliases.nextForHost(await transport.post("messages", call, deadline)),
     decide: () => decideMessage(call, journal.round(session, round)),
     // A withheld message gets no receipt, so recording it late could leave a row for the outbox.
     catchUp: async (told, deadline) =>
       told.action === "send" && transport.post("messages", call, deadline),
   });
-  if (decision.action === "send") journal.sent({ ...call, text: decision.text });
+  if (decision.action === "send" && !call.draft) journal.sent(call, decision);
   return decision;
 }
 
@@ -28,7 +28,7 @@ export function receipts(
   { transport, connection, journal, aliases }: ClientContext,
   call: Input<"receipts">,
 ): Promise<Decision<"receipts">> {
-  const { session, id, state, afterSeconds } = call;
+  const { session, id } = call;
   const rowState = journal.receipted(call);
   // The service's id is known only once the backlog has been replayed, so look it up late.
   const post = (receipt: typeof call, deadline: number): Promise<Answer<"receipts">> =>
@@ -36,12 +36,12 @@ export function receipts(
   return connection.call({
     hook: "receipts",
     call,
-    ask: (deadline) => post(call, deadline),
+    ask: async (deadline) => aliases.nextForHost(await post(call, deadline)),
     decide: () => ({ state: rowState, withheld: [], announces: [], replayed: false }),
     catchUp: (_, deadline) => post(call, deadline),
     // If the service refuses the platform's id, report without it, or the outbox would send again.
     afterRefusal: call.platformMessageId
-      ? (_, deadline) => post({ session, id, state, afterSeconds }, deadline)
+      ? (_, deadline) => post({ ...call, platformMessageId: undefined }, deadline)
       : undefined,
   });
 }
@@ -68,7 +68,11 @@ export async function outbox(
   { transport, connection, journal, aliases }: ClientContext,
   input: Input<"outbox">,
 ): Promise<Decision<"outbox">> {
-  const poll = input.poll ?? journal.takeUnansweredPoll(input.session) ?? crypto.randomUUID();
+  // A call for one line spends no offer, and must not use up the id of one that did.
+  const isPolling = !input.to && (input.poll ?? undefined) === undefined;
+  const poll = isPolling
+    ? (journal.takeUnansweredPoll(input.session) ?? crypto.randomUUID())
+    : input.poll;
   const call = { ...input, poll };
   const decision = await connection.call({
     hook: "outbox",
@@ -77,10 +81,10 @@ export async function outbox(
       const answer = await transport.post("outbox", call, deadline);
       const deliveries = answer.deliveries.map((one) => aliases.forHost(one.session, one));
       const announces = answer.announces.map((one) => aliases.forHost(one.session, one));
-      return { ...answer, deliveries, announces };
+      return { ...aliases.nextForHost(answer), deliveries, announces };
     },
     decide: () => ({ deliveries: [], announces: [], more: false }),
   });
-  if (decision.degraded && poll !== input.poll) journal.pollUnanswered(input.session, poll);
+  if (decision.degraded && isPolling && poll) journal.pollUnanswered(input.session, poll);
   return decision;
 }

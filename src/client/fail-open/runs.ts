@@ -35,16 +35,20 @@ export function completionAnnounce(
   });
 }
 
-export function cancel(
+export async function cancel(
   { transport, connection, journal }: ClientContext,
   call: Input<"cancel">,
 ): Promise<Decision<"cancel">> {
-  journal.cancelled(call);
-  return connection.call({
+  const isNew = journal.isNewCancel(call);
+  if ((call.id ?? undefined) === undefined) journal.cancelled(call);
+  const decision = await connection.call({
     hook: "cancel",
     call,
     ask: (deadline) => transport.post("cancel", call, deadline),
-    decide: () => ({ announces: [], replayed: false }),
-    catchUp: (_, deadline) => transport.post("cancel", call, deadline),
+    decide: () => ({ announces: [], replayed: !isNew }),
+    // By then `all` could stop another replica's answer to a later question.
+    catchUp: (_, deadline) => transport.post("cancel", { ...call, all: undefined }, deadline),
   });
+  if (!decision.replayed) journal.cancelled(call);
+  return decision;
 }

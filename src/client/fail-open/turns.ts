@@ -1,3 +1,4 @@
+import { limits } from "../../../schema/constants.ts";
 import type { Answer, Input } from "../../../schema/hooks/index.ts";
 import type { ClientContext } from "../context.ts";
 import { decideTurn } from "../degraded/end-of-turn.ts";
@@ -29,19 +30,24 @@ export async function roundStart(
 
 /**
  * Asks first without waiting for the lock. A service that hangs looks like one that is waiting, so
- * one call for both would cost every turn of an outage its whole `waitSeconds`.
+ * one call for both would cost every turn of an outage its whole `waitSeconds`. A wait that is
+ * longer than one call may last is made of several.
  */
 async function startOrWait(
   transport: Transport,
   call: Input<"round-start">,
   deadline: number,
 ): Promise<Answer<"round-start">> {
-  if (!call.waitSeconds) return transport.post("round-start", call, deadline);
-  try {
-    return await transport.post("round-start", { ...call, waitSeconds: 0 }, deadline);
-  } catch (error) {
-    if (expectReplyonceError(error).code !== "round-in-progress") throw error;
-    return transport.post("round-start", call);
+  let left = Number(call.waitSeconds ?? 0);
+  for (let waitSeconds = 0; ; ) {
+    try {
+      const until = waitSeconds === 0 ? deadline : undefined;
+      return await transport.post("round-start", { ...call, waitSeconds }, until);
+    } catch (error) {
+      if (expectReplyonceError(error).code !== "round-in-progress" || !(left > 0)) throw error;
+    }
+    waitSeconds = Math.min(left, limits.waitSeconds);
+    left -= waitSeconds;
   }
 }
 
@@ -61,12 +67,12 @@ export async function endOfTurn(
       const answer = await transport.post("end-of-turn", call, deadline);
       const deliveries = answer.deliveries.map((one) => aliases.forHost(session, one));
       const announces = answer.announces.map((one) => aliases.forHost(session, one));
-      return { ...answer, deliveries, announces };
+      return { ...aliases.nextForHost(answer), deliveries, announces };
     },
     decide: () =>
       isRepeat
         ? { ...ended.answer, replayed: true }
-        : decideTurn(call, journal.round(session, round)),
+        : decideTurn(journal.withoutSecondApology(call), journal.round(session, round)),
     catchUp: async (told, deadline) => {
       let answer = await transport.post("end-of-turn", call, deadline);
       const { deliveries } = answer;

@@ -1,16 +1,20 @@
-import type { Parts } from "../context.ts";
+import type { Sending } from "../context.ts";
 import { ClientRound } from "./round.ts";
 import type { OpenRound, OpenRoundOptions, RoundOptions, RoundResult } from "./types.ts";
 
-export async function openRound(parts: Parts, options: OpenRoundOptions): Promise<OpenRound> {
-  const round = new ClientRound(parts, options);
-  await round.open();
+export async function openRound(sending: Sending, options: OpenRoundOptions): Promise<OpenRound> {
+  const round = new ClientRound(sending, options);
+  const start = await round.open();
   return {
     ...round.actions,
     skip: round.skip,
-    inboundState: round.inboundState,
-    end: async (text) => round.result(await round.end(text ?? "")),
-    interrupt: async () => round.result(await round.end("", true)),
+    inboundState: start.inboundState,
+    start,
+    end: async (text, more) =>
+      round.result(
+        await round.end({ text, sendWasLast: more?.sendWasLast, errorText: more?.errorText }),
+      ),
+    interrupt: async (more) => round.result(await round.end({ ...more, interrupted: true })),
     cancel: async ({ keepRuns = false } = {}) => {
       await round.cancel(keepRuns);
       return round.result();
@@ -19,26 +23,26 @@ export async function openRound(parts: Parts, options: OpenRoundOptions): Promis
 }
 
 export async function runRound(
-  parts: Parts,
+  sending: Sending,
   { runModel, ...options }: RoundOptions,
 ): Promise<RoundResult> {
-  const round = await openRound(parts, options);
-  const { skip, inboundState, end, interrupt, cancel, ...actions } = round;
+  const round = await openRound(sending, options);
+  const { skip, inboundState, start, end, interrupt, cancel, ...actions } = round;
   if (skip) return end();
   for (let nudge: string | undefined; ; ) {
-    let text: string | null | undefined;
+    let reply: Awaited<ReturnType<typeof runModel>>;
     try {
-      text = await runModel({ ...actions, nudge });
+      reply = await runModel({ ...actions, nudge });
     } catch (error) {
       // A model that throws has said nothing, but its round still ends and sends what it owes.
       const result = await interrupt();
       if (actions.signal.aborted) return result;
       // The caller gets the error instead of these announces, so a later drain must hand them out.
       const unseen = result.announces.map(({ run }) => run);
-      parts.announces.giveBack(actions.session, unseen);
+      sending.announces.giveBack(actions.session, unseen);
       throw error;
     }
-    const result = await end(text);
+    const result = await (typeof reply === "object" && reply ? end(reply.text, reply) : end(reply));
     if (result.nudge === undefined) return result;
     nudge = result.nudge;
   }

@@ -2,18 +2,14 @@ import { limits } from "../../../schema/constants.ts";
 import type { Input } from "../../../schema/hooks/index.ts";
 import type { ClientContext } from "../context.ts";
 import { isRefusal } from "../error.ts";
+import { DEFAULT_LEASE_SECONDS, renewEvery } from "../renewals.ts";
 import type { Decision, OpenHooks } from "../types.ts";
 
-const DEFAULT_LEASE_SECONDS = 30;
-/** Two renewals in a row may fail before the lease lapses. */
-const RENEWALS_A_LEASE = 3;
-const SHORTEST_INTERVAL_MS = 50;
-/** A session's object is evicted after 10 idle seconds, and the round's end would wait for its load. */
-const LONGEST_INTERVAL_MS = 8_000;
 /** A model that hangs, or a round that is never ended, must not keep the lock for ever. */
-const LONGEST_SILENCE_MS = 900_000;
+const IDLE_SECONDS = 900;
 
 type Start = Input<"round-start">;
+type LeaseOptions = Start & { idleSeconds?: number };
 export type Stop = "cancelled" | "displaced";
 
 /** A round's hold on its session's lock. It is short, and renewed for as long as the host lives. */
@@ -21,16 +17,19 @@ export class Lease {
   readonly #context: ClientContext;
   readonly #start: Start;
   readonly #milliseconds: number;
+  readonly #idleMilliseconds: number;
   readonly #onStop: (reason: Stop) => void;
   #heldUntil = 0;
   #activeAt = 0;
-  #timer: ReturnType<typeof setInterval> | undefined;
+  #stopRenewing: (() => void) | undefined;
 
-  constructor(context: ClientContext, start: Start, onStop: (reason: Stop) => void) {
+  constructor(context: ClientContext, options: LeaseOptions, onStop: (reason: Stop) => void) {
+    const { idleSeconds = IDLE_SECONDS, ...start } = options;
     const leaseSeconds = start.leaseSeconds ?? DEFAULT_LEASE_SECONDS;
     this.#context = context;
     this.#start = { ...start, leaseSeconds };
     this.#milliseconds = leaseSeconds * 1000;
+    this.#idleMilliseconds = idleSeconds * 1000;
     this.#onStop = onStop;
   }
 
@@ -57,20 +56,16 @@ export class Lease {
   }
 
   stopRenewing(): void {
-    clearInterval(this.#timer);
-    this.#timer = undefined;
+    this.#stopRenewing?.();
+    this.#stopRenewing = undefined;
   }
 
   #keepRenewing(): void {
     this.noteActivity();
-    const share = this.#milliseconds / RENEWALS_A_LEASE;
-    const interval = Math.min(Math.max(share, SHORTEST_INTERVAL_MS), LONGEST_INTERVAL_MS);
-    this.#timer = setInterval(() => {
-      if (Date.now() - this.#activeAt > LONGEST_SILENCE_MS) this.stopRenewing();
-      else void this.#renew();
-    }, interval);
-    // Node's timers keep a process alive, and a Worker's are plain numbers.
-    (this.#timer as { unref?(): void }).unref?.();
+    this.#stopRenewing = renewEvery(this.#milliseconds / 1000, async () => {
+      if (Date.now() - this.#activeAt > this.#idleMilliseconds) this.stopRenewing();
+      else await this.#renew();
+    });
   }
 
   /** A repeated `round-start` renews the lease, and tells of a cancel by another process. */
@@ -81,7 +76,7 @@ export class Lease {
     const { answer, error } = await connection.attempt("round-start", call, (deadline) =>
       transport.post("round-start", call, deadline),
     );
-    if (this.#timer === undefined) return;
+    if (!this.#stopRenewing) return;
     if (answer) this.#heldUntil = askedAt + this.#milliseconds;
     if (answer?.cancelled) this.#onStop("cancelled");
     if (!error || !isRefusal(error)) return;

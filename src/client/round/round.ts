@@ -1,15 +1,18 @@
 import type { Announce } from "../../../schema/announce.ts";
-import type { Input } from "../../../schema/hooks/index.ts";
+import type { Answer, Input } from "../../../schema/hooks/index.ts";
 import type { Route, Withheld } from "../../../schema/message.ts";
 import { hasRow } from "../aliases.ts";
-import type { Parts } from "../context.ts";
+import type { Sending } from "../context.ts";
 import { exactRoute } from "../degraded/routes.ts";
+import { DEFAULT_LEASE_SECONDS } from "../renewals.ts";
 import { Dispatch } from "../sending/dispatch.ts";
 import type { Id } from "../types.ts";
 import { Lease, type Stop } from "./lease.ts";
 import { NO_CHAT } from "./open-rounds.ts";
 import { ToolMessages } from "./tools.ts";
 import type { OpenRound, OpenRoundOptions, RoundActions, RoundResult } from "./types.ts";
+
+type Ending = Pick<Input<"end-of-turn">, "text" | "interrupted" | "sendWasLast" | "errorText">;
 
 /** One turn, from the lock to the last receipt. */
 export class ClientRound {
@@ -20,9 +23,8 @@ export class ClientRound {
   /** `ending` lasts from the end of the model's run to the last receipt. */
   phase: "waiting" | "running" | "ending" | "closed" = "waiting";
   skip: OpenRound["skip"];
-  inboundState: OpenRound["inboundState"] = "new";
 
-  readonly #parts: Parts;
+  readonly #sending: Sending;
   readonly #options: OpenRoundOptions;
   readonly #abort = new AbortController();
   /** Stops the sending. `#abort` stops only the model, since a displaced round still sends. */
@@ -34,27 +36,32 @@ export class ClientRound {
   #endings: Promise<unknown> = Promise.resolve();
   #attempt = 1;
   #degraded = false;
+  #interrupted: true | undefined;
   #stopped: Stop | undefined;
   #cancelsRuns = false;
 
-  constructor(parts: Parts, options: OpenRoundOptions) {
-    const { send, destinations, policy, ...start } = options;
+  constructor(sending: Sending, options: OpenRoundOptions) {
+    const { send, destinations, policy, topic, quietSeconds, ...start } = options;
     const session = String(options.session);
     const round = String(options.round ?? crypto.randomUUID());
     this.session = session;
     this.id = round;
     this.origin = exactRoute(options.origin);
-    this.lease = new Lease(parts.context, { ...start, session, round }, (why) => this.stop(why));
-    this.#parts = parts;
+    this.lease = new Lease(sending.context, { ...start, session, round }, (why) => this.stop(why));
+    this.#sending = sending;
     this.#options = options;
-    this.#dispatch = new Dispatch(parts, send, this.#cancellation.signal);
+    this.#dispatch = new Dispatch(
+      sending,
+      send,
+      options.leaseSeconds ?? DEFAULT_LEASE_SECONDS,
+      this.#cancellation.signal,
+    );
     this.#tools = new ToolMessages({
-      ...parts,
+      hooks: sending.hooks,
+      sentIds: sending.sentIds,
       dispatch: this.#dispatch,
-      session,
-      round,
+      common: { session, round, destinations, policy, topic, quietSeconds },
       origin: this.origin,
-      policy,
       onDecision: ({ degraded, reason, announces = [] }) => {
         this.lease.noteActivity();
         this.#degraded ||= degraded ?? false;
@@ -76,19 +83,19 @@ export class ClientRound {
     };
   }
 
-  async open(): Promise<void> {
-    const { hooks, rounds } = this.#parts;
+  async open(): Promise<Answer<"round-start">> {
+    const { hooks, rounds } = this.#sending;
     rounds.add(this);
     const start = await this.lease.take(hooks, this.#abort.signal);
     if (this.#options.takeover && !start.degraded && !start.cancelled) rounds.displaceBy(this);
-    this.inboundState = start.inboundState;
     if (start.cancelled) this.stop("cancelled");
     if (this.#stopped === "cancelled") this.skip = "cancelled";
     else if (start.inboundState === "handled") this.skip = "handled";
     // A skipped round does not count as degraded, even where it was refused the lock.
     else this.#degraded = start.degraded ?? false;
     this.phase = "running";
-    if (this.skip) await this.end("");
+    if (this.skip) await this.end({});
+    return start;
   }
 
   /** Tells the model to stop. A cancelled round also sends nothing more. */
@@ -96,15 +103,15 @@ export class ClientRound {
     if (this.#stopped === "cancelled") return;
     this.#stopped = reason;
     if (reason === "cancelled") {
-      this.#parts.context.journal.cancelled(this.#key);
+      this.#sending.context.journal.cancelled(this.#key);
       this.#cancellation.abort();
     }
     this.#abort.abort(new DOMException(`The round was ${reason}.`, "AbortError"));
   }
 
   /** Returns the nudge, where the round stays open for one. Once it is closed, this does nothing. */
-  end(text: string, interrupted?: true): Promise<string | undefined> {
-    const nudge = this.#endings.then(() => this.#end(text, interrupted));
+  end(ending: Ending): Promise<string | undefined> {
+    const nudge = this.#endings.then(() => this.#end(ending));
     this.#endings = nudge.catch(() => undefined);
     return nudge;
   }
@@ -121,7 +128,7 @@ export class ClientRound {
   result(nudge?: string): RoundResult {
     const { announces, notices, sent, retryAfterSeconds } = this.#dispatch;
     const isNew = (announce: Announce): boolean =>
-      this.#parts.announces.take(this.session, announce);
+      this.#sending.announces.take(this.session, announce);
     return {
       sent: [...sent],
       withheld: [...this.#withheld],
@@ -130,6 +137,7 @@ export class ClientRound {
       alreadyAnswered: this.skip === "handled",
       degraded: this.#degraded,
       nudge,
+      interrupted: this.#interrupted,
       stopped: this.#stopped,
       retryAfterSeconds,
     };
@@ -139,14 +147,15 @@ export class ClientRound {
     return { session: this.session, round: this.id };
   }
 
-  async #end(text: string, interrupted?: true): Promise<string | undefined> {
+  async #end(ending: Ending): Promise<string | undefined> {
     if (this.phase === "closed") return undefined;
     this.phase = "ending";
     let nudge: string | undefined;
     try {
       await this.#tools.settled;
-      nudge = await this.#decideAndSend(text, interrupted);
-      if (interrupted) this.#parts.announces.giveBack(this.session, this.#options.announces ?? []);
+      nudge = await this.#decideAndSend(ending);
+      if (this.#interrupted)
+        this.#sending.announces.giveBack(this.session, this.#options.announces ?? []);
       return nudge;
     } finally {
       this.phase = nudge === undefined ? "closed" : "running";
@@ -154,25 +163,33 @@ export class ClientRound {
     }
   }
 
-  async #decideAndSend(text: string, interrupted?: true): Promise<string | undefined> {
-    const { origin, destinations, policy } = this.#options;
+  async #decideAndSend(ending: Ending): Promise<string | undefined> {
+    const { origin, destinations, policy, topic, quietSeconds } = this.#options;
     this.lease.noteActivity();
-    const decision = await this.#parts.hooks.endOfTurn({
+    const decision = await this.#sending.hooks.endOfTurn({
       ...this.#key,
-      text,
+      ...ending,
+      text: ending.text ?? "",
       attempt: this.#attempt++,
       origin,
       destinations,
-      interrupted,
+      topic,
+      quietSeconds,
+      sender: this.#dispatch.sender,
       policy: { ...policy, sender: "adapter" },
     });
     this.#degraded ||= decision.degraded ?? false;
+    this.#interrupted = ending.interrupted || decision.interrupted || undefined;
     this.#withheld.push(...decision.withheld);
     if (decision.withheld.some(({ reason }) => reason === "cancelled")) this.stop("cancelled");
     this.#dispatch.collect(decision);
     // A replayed answer shows each row's present state, and a row with a receipt is done with.
     const unsent = decision.deliveries.filter(hasRow).filter(({ state }) => state === "pending");
-    const messages = unsent.map(({ id, to, text }) => ({ ...this.#key, id, to, text }));
+    const { session, id: round } = this;
+    const messages = unsent.map(({ id, to, text }) => ({
+      message: { session, id, to, text },
+      round,
+    }));
     await this.#dispatch.send(messages, decision);
     return decision.nudge;
   }
@@ -184,17 +201,17 @@ export class ClientRound {
     // A model can spawn just after its round was cancelled, and that run is cancelled too.
     if (this.#cancelsRuns) await this.#cancel({ session, runs: [run.run] });
     const origin = run.origin ?? this.origin ?? (run.replaces ? undefined : NO_CHAT);
-    return this.#parts.hooks.spawn({ ...run, session, origin });
+    return this.#sending.hooks.spawn({ ...run, session, origin });
   }
 
   async #cancel(call: Input<"cancel">): Promise<void> {
-    const decision = await this.#parts.hooks.cancel(call);
+    const decision = await this.#sending.hooks.cancel(call);
     this.#degraded ||= decision.degraded ?? false;
     this.#dispatch.collect(decision);
   }
 
   #release(): void {
     this.lease.stopRenewing();
-    this.#parts.rounds.delete(this);
+    this.#sending.rounds.delete(this);
   }
 }

@@ -1,24 +1,26 @@
 import type { Input } from "../../../schema/hooks/index.ts";
-import type { MessageInput, RouteInput } from "../../../schema/message.ts";
+import type { RouteInput } from "../../../schema/message.ts";
+import type { Sending } from "../context.ts";
 import { exactRoute } from "../degraded/routes.ts";
-import type { Courier } from "../sending/courier.ts";
 import type { Dispatch } from "../sending/dispatch.ts";
-import type { Outgoing, Sent } from "../sending/types.ts";
-import type { Decision, Id, OpenHooks } from "../types.ts";
-import type { RecordedMessage, ToolResult } from "./types.ts";
+import type { Outgoing, Receipt, Sent } from "../sending/types.ts";
+import type { Decision, Id } from "../types.ts";
+import type { RecordedMessage, ToolMessage, ToolResult } from "./types.ts";
 
 /** What the tools take from their round. */
-interface Setting extends Pick<Input<"messages">, "policy"> {
-  hooks: OpenHooks;
-  courier: Courier;
+interface Setting extends Pick<Sending, "hooks" | "sentIds"> {
   dispatch: Dispatch;
-  session: string;
-  round: string;
+  /** The fields that each of the round's messages has. */
+  common: Pick<Input<"messages">, "destinations" | "policy" | "topic" | "quietSeconds"> & {
+    session: string;
+    round: string;
+  };
   origin: RouteInput | null | undefined;
   onDecision(decision: Decision<"messages">): void;
 }
 
-type Deliver = (message: Outgoing, decision: Decision<"messages">) => Promise<Sent | undefined>;
+/** A message of several parts is as sure as its least sure part. */
+const LEAST_SURE_FIRST: Sent["state"][] = ["failed", "unknown", "retry", "delivered"];
 
 /** The messages that a model sends while its turn runs. */
 export class ToolMessages {
@@ -34,34 +36,27 @@ export class ToolMessages {
     return this.#queue;
   }
 
-  send(message: Partial<MessageInput>): Promise<ToolResult> {
-    const { dispatch, round } = this.#setting;
-    return this.#enqueue(message, async (outgoing, decision) => {
-      const [sent] = await dispatch.send([{ ...outgoing, round }], decision);
-      return sent;
-    });
-  }
-
-  edit(id: Id, message: Partial<MessageInput>): Promise<ToolResult> {
-    const { courier, session } = this.#setting;
-    const to = message.to ?? courier.recall(session, id)?.to;
-    return this.send({ ...message, to, operation: "edit", edits: id });
-  }
-
-  record({ state, platformMessageId, ...message }: RecordedMessage): Promise<ToolResult> {
-    const receipt = { state: state ?? "delivered", platformMessageId };
-    return this.#enqueue(message, (outgoing) => this.#setting.dispatch.report(outgoing, receipt));
-  }
-
   /** Models call tools in parallel. One at a time, each send is judged knowing the last one's fate. */
-  #enqueue(message: Partial<MessageInput>, deliver: Deliver): Promise<ToolResult> {
-    const result = this.#queue.then(() => this.#decideAndDeliver(message, deliver));
+  send(message: ToolMessage, receipt?: Receipt): Promise<ToolResult> {
+    const result = this.#queue.then(() => this.#decideAndSend(message, receipt));
     this.#queue = result.catch(() => undefined);
     return result;
   }
 
-  async #decideAndDeliver(message: Partial<MessageInput>, deliver: Deliver): Promise<ToolResult> {
-    const { hooks, courier, session, round, origin, policy, onDecision } = this.#setting;
+  edit(id: Id, message: ToolMessage): Promise<ToolResult> {
+    const { sentIds, common } = this.#setting;
+    const to = message.to ?? sentIds.recall(common.session, id)?.to;
+    return this.send({ ...message, to, operation: "edit", edits: id });
+  }
+
+  record({ state, platformMessageId, ...message }: RecordedMessage): Promise<ToolResult> {
+    return this.send(message, { state: state ?? "delivered", platformMessageId });
+  }
+
+  /** `receipt` is for a message that the host has sent by itself. */
+  async #decideAndSend(message: ToolMessage, receipt: Receipt | undefined): Promise<ToolResult> {
+    const { hooks, sentIds, dispatch, common, origin, onDecision } = this.#setting;
+    const { session, round } = common;
     const to = exactRoute(message.to ?? origin);
     if (!to) return { state: "withheld", reason: "no-origin" };
     const fields = {
@@ -69,25 +64,40 @@ export class ToolMessages {
       files: message.files ?? undefined,
       operation: message.operation ?? undefined,
       edits: message.edits?.toString(),
+      editsPlatformMessageId: message.editsPlatformMessageId?.toString(),
       payload: message.payload ?? undefined,
     };
     const content = [round, to, message.text, fields];
-    const id = await courier.idFor(session, message.id ?? crypto.randomUUID(), content);
-    const decision = await hooks.messages({ ...message, session, round, id, to, policy });
+    const id = await sentIds.idFor(session, message.id ?? crypto.randomUUID(), content);
+    const sender = receipt ? undefined : dispatch.sender;
+    const decision = await hooks.messages({ ...message, ...common, id, to, sender });
     onDecision(decision);
     if (decision.action === "withhold") return { state: "withheld", reason: decision.reason };
 
-    // A replayed answer shows the row's present state, and a row with a receipt is done with.
-    const { state = "pending", text = "" } = decision;
+    // A replayed answer shows each row's present state, and a row with a receipt is done with.
+    const { state = "pending", text = "", parts = [{ id, text, state }] } = decision;
     if (state === "failed" || state === "unknown") return { state };
-    const sent =
-      state === "pending" && (await deliver({ session, id, to, text, ...fields }, decision));
-    return sent ? toolResult(sent) : { state: "withheld", reason: "duplicate" };
+    const unsent = parts.flatMap((part, index): Outgoing[] => {
+      const attached = index === parts.length - 1 ? fields : {};
+      return part.state === "pending"
+        ? [{ session, id: part.id, to, text: part.text, ...attached }]
+        : [];
+    });
+    const [first] = unsent;
+    if (!first) return { state: "withheld", reason: "duplicate" };
+    if (receipt) return toolResult([await dispatch.record(first, receipt)]);
+    const isDraft = message.draft ?? undefined;
+    const queued = unsent.map((part) => ({ message: part, round, isDraft }));
+    const sent = await dispatch.send(queued, decision);
+    return toolResult(sent.filter((one) => unsent.some((part) => part.id === one.id)));
   }
 }
 
 /** Hosts show a tool's result to their model, which would echo the ids, so those are not listed. */
-function toolResult({ state, error, id, platformMessageId }: Sent): ToolResult {
+function toolResult(parts: Sent[]): ToolResult {
+  const [worst] = LEAST_SURE_FIRST.flatMap((state) => parts.filter((one) => one.state === state));
+  // Files and buttons are on the last part, so that is the one which a caller will edit.
+  const { id, platformMessageId } = parts.at(-1) ?? {};
   const ids = { id: { value: id }, platformMessageId: { value: platformMessageId } };
-  return Object.defineProperties({ state, reason: error }, ids);
+  return Object.defineProperties({ state: worst?.state ?? "retry", reason: worst?.error }, ids);
 }

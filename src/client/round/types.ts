@@ -12,11 +12,13 @@ import type { Decision, Id } from "../types.ts";
  */
 export interface OpenRoundOptions
   extends Omit<Input<"round-start">, "round" | "leaseSeconds">,
-    Pick<Input<"end-of-turn">, "destinations" | "policy"> {
+    Pick<Input<"end-of-turn">, "destinations" | "policy" | "topic" | "quietSeconds"> {
   /** Default: a new id. A retry of a turn is a new round with the same `inbound`. */
   round?: Id;
   /** How long a dead host can block the session. A live one renews it. Default: 30. */
   leaseSeconds?: number | null;
+  /** The lease is not renewed after this long with no message or spawn. Default: 900. */
+  idleSeconds?: number;
   send: Send;
 }
 
@@ -28,8 +30,25 @@ export interface OpenRoundOptions
  */
 export interface RoundOptions extends OpenRoundOptions {
   /** Runs the model and returns its final text. It is called again only for a nudge. */
-  runModel(turn: Turn): Promise<string | null | undefined>;
+  runModel(turn: Turn): Promise<string | (EndOptions & { text: string }) | null | undefined>;
 }
+
+/**
+ * What a host may say of a turn beside its text.
+ *
+ * @example
+ * await round.end(text, { sendWasLast: lastTool === "send_message" });
+ */
+export type EndOptions = Pick<Input<"end-of-turn">, "sendWasLast" | "errorText">;
+
+/**
+ * A message's fields, all optional.
+ *
+ * @example
+ * const note: ToolMessage = { text: "Looking…", role: "progress" };
+ */
+export type ToolMessage = Partial<MessageInput> &
+  Pick<Input<"messages">, "draft" | "editsPlatformMessageId">;
 
 /**
  * What a model's tools may do in a round. Messages go out one at a time, in the order of the calls.
@@ -45,9 +64,9 @@ export interface RoundActions {
   /** Aborted once the round is cancelled, or displaced by a `takeover`. Give it to the model call. */
   readonly signal: AbortSignal;
   /** Sends a message, unless it is withheld. `to` defaults to the origin. */
-  send(message: Partial<MessageInput>): Promise<ToolResult>;
+  send(message: ToolMessage): Promise<ToolResult>;
   /** Rewrites the message that has this `id`, in the chat that it was sent to. */
-  edit(id: Id, message: Partial<MessageInput>): Promise<ToolResult>;
+  edit(id: Id, message: ToolMessage): Promise<ToolResult>;
   /** Records a message that the host has already sent by itself, so that nothing repeats it. */
   record(message: RecordedMessage): Promise<ToolResult>;
   /** Reports a subagent, whose result is owed to this round's origin. */
@@ -89,10 +108,12 @@ export interface OpenRound extends RoundActions {
   readonly skip: "handled" | "cancelled" | undefined;
   /** Where `inbound` stood at the start. After `retry`, an earlier round may have sent a part. */
   readonly inboundState: Answer<"round-start">["inboundState"];
+  /** All that `round-start` answered, such as what earlier tries have left. */
+  readonly start: Answer<"round-start">;
   /** Sends what is due. Where the result has a `nudge`, run the model on it and call `end` again. */
-  end(text?: string | null): Promise<RoundResult>;
+  end(text?: string | null, options?: EndOptions): Promise<RoundResult>;
   /** Ends a round whose model failed, so that its message and its announces are run again. */
-  interrupt(): Promise<RoundResult>;
+  interrupt(options?: Pick<Input<"end-of-turn">, "text" | "errorText">): Promise<RoundResult>;
   /** Sends nothing more. Unless `keepRuns` is set, the runs from this round's `spawn` go too. */
   cancel(options?: { keepRuns?: boolean }): Promise<RoundResult>;
 }
@@ -134,6 +155,8 @@ export interface RoundResult {
   degraded: boolean;
   /** From `OpenRound.end`: the round is still open, and this is the model's next prompt. */
   nudge?: string;
+  /** The model failed, or its text was a provider's error. The same `inbound` may be run again. */
+  interrupted?: true;
   /** Why the round's `signal` was aborted. */
   stopped?: "cancelled" | "displaced";
   /** A rate limit left messages in the outbox. Drain it after this long. */

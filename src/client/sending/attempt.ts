@@ -2,7 +2,16 @@ import { limits } from "../../../schema/constants.ts";
 import type { Outgoing, Receipt, Send } from "./types.ts";
 
 const ERROR_LENGTH = 1_000;
-const DEFAULT_RETRY_SECONDS = 1;
+/** Node's and Bun's codes for a connection that was never made, so that nothing can have arrived. */
+const NEVER_CONNECTED = new Set<unknown>([
+  "ECONNREFUSED",
+  "ENOTFOUND",
+  "EAI_AGAIN",
+  "UND_ERR_CONNECT_TIMEOUT",
+  "ConnectionRefused",
+  "FailedToOpenSocket",
+]);
+const WRAPPERS = 8;
 const STATES: readonly Receipt["state"][] = ["delivered", "failed", "unknown", "retry"];
 
 /** Calls the host's `send` once, and turns whatever it does into a receipt. */
@@ -21,26 +30,41 @@ export async function attempt(send: Send, message: Outgoing): Promise<Receipt> {
     };
   } catch (error) {
     // A timeout or a reset can come after the platform took the message.
-    return { state: "unknown", error: String(error).slice(0, ERROR_LENGTH) };
+    const state = neverConnected(error, WRAPPERS) ? "retry" : "unknown";
+    return { state, error: String(error).slice(0, ERROR_LENGTH) };
   }
 }
 
-/** Hosts pass on a `Retry-After` header as it came: a string, or missing. */
-function toDelay(written: unknown): number {
-  const seconds = Number(written ?? Number.NaN);
-  return seconds >= 0 ? Math.min(seconds, limits.delaySeconds) : DEFAULT_RETRY_SECONDS;
+/** Libraries wrap the socket's error: as `cause`, as grammY's `error`, or as Slack's `original`. */
+function neverConnected(thrown: unknown, depth: number): boolean {
+  if (typeof thrown !== "object" || thrown === null || depth === 0) return false;
+  const { code, syscall, cause, error, original, errors } = thrown as Record<string, unknown>;
+  if (NEVER_CONNECTED.has(code) || syscall === "connect") return true;
+  const isUnconnected = (inner: unknown): boolean => neverConnected(inner, depth - 1);
+  // Node tries each of a host's addresses, and reports them together.
+  if (Array.isArray(errors) && errors.length > 0) return errors.every(isUnconnected);
+  return [cause, error, original].some(isUnconnected);
 }
 
-/** Waits that long, or until the signal is aborted. */
-export function pause(seconds: number, signal?: AbortSignal): Promise<void> {
+/** Hosts pass on a `Retry-After` header as it came: a string, or missing. */
+function toDelay(written: unknown): number | undefined {
+  const seconds = Number(written ?? Number.NaN);
+  return seconds >= 0 ? Math.min(seconds, limits.delaySeconds) : undefined;
+}
+
+/** Waits that long, or until one of the signals is aborted. */
+export function pause(
+  seconds: number,
+  signals: (AbortSignal | undefined)[] = [],
+): Promise<undefined> {
   return new Promise((resolve) => {
     const done = (): void => {
       clearTimeout(timer);
-      signal?.removeEventListener("abort", done);
-      resolve();
+      for (const signal of signals) signal?.removeEventListener("abort", done);
+      resolve(undefined);
     };
     const timer = setTimeout(done, seconds * 1000);
-    if (signal?.aborted) done();
-    else signal?.addEventListener("abort", done);
+    for (const signal of signals) signal?.addEventListener("abort", done);
+    if (signals.some((signal) => signal?.aborted)) done();
   });
 }

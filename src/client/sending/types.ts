@@ -1,5 +1,6 @@
 import type { Answer, Input } from "../../../schema/hooks/index.ts";
 import type { Row } from "../../../schema/message.ts";
+import type { Sender } from "../../../schema/sending.ts";
 import type { Id } from "../types.ts";
 
 /**
@@ -21,11 +22,11 @@ export type Outgoing = Pick<Row, "id" | "to" | "text"> &
  * @example
  * const limited: SendResult = { state: "retry", afterSeconds: 3 };
  */
-export type SendResult = Partial<Omit<Input<"receipts">, "session" | "id">>;
+export type SendResult = Partial<Omit<Input<"receipts">, "session" | "id" | "try" | "sender">>;
 
 /**
- * Sends one message. Return `failed` or `retry` only where it surely did not arrive. A throw
- * counts as `unknown`.
+ * Sends one message. Return `failed` or `retry` only where it definitely did not arrive. A throw
+ * counts as `unknown`, or as `retry` where the connection was never made.
  *
  * @example
  * const send: Send = async ({ to, text }) => {
@@ -64,7 +65,11 @@ export interface Receipt {
  * @example
  * await client.drainOutbox({ session, send });
  */
-export type DrainOptions = Input<"outbox"> & { send: Send };
+export type DrainOptions = Omit<Input<"outbox">, "sender"> & {
+  send: Send;
+  /** How long a row stays with this process if it dies. Default: 30. */
+  leaseSeconds?: number;
+};
 
 /**
  * What a drain sent, and what it leaves for the host to do.
@@ -79,4 +84,29 @@ export interface DrainResult {
   announces: Answer<"outbox">["announces"];
   /** A rate limit left messages in the outbox. Drain it again after this long. */
   retryAfterSeconds?: number;
+}
+
+/** A message that waits to be sent. */
+export interface Queued {
+  message: Outgoing;
+  round?: string;
+  /** The service's number for this try. Absent where the client sends without being told to. */
+  try?: number;
+  isDraft?: boolean;
+}
+
+/** The messages that one decision has for one line. */
+export interface Batch {
+  /** By id, in order. */
+  unsent: Map<string, Queued>;
+  send: Send;
+  sender: Sender | undefined;
+  signal: AbortSignal | undefined;
+  /** The client decided them, so no outbox can take them over. */
+  isLocal: boolean;
+  waitsUntil: number;
+  /** Takes a message's last receipt, and the service's answer to it. */
+  report(queued: Queued, receipt: Receipt, answer: Answer<"receipts">): void;
+  /** Leaves the unsent messages to the outbox, which has more to do after that many seconds. */
+  leave(seconds: number | undefined): void;
 }

@@ -42,9 +42,7 @@ function itemsNamed(draft: Draft, { id, kind }: Body<"dismiss">): Item[] {
   draft.search({ kind: "abandoned", announceId: id });
   const items = [
     ...draft.recallAll("messages", [id]).map((record): Item => {
-      const { state } = record;
-      const hasFailed = state === "failed" || state === "unknown";
-      return { table: "messages", record, kind: hasFailed ? state : undefined };
+      return { table: "messages", record, kind: kindOfRow(record) };
     }),
     ...draft.recallAll("withheld", [id]).map((record): Item => {
       return { table: "withheld", record, kind: record.releasedAs ? undefined : "withheld" };
@@ -58,6 +56,12 @@ function itemsNamed(draft: Draft, { id, kind }: Body<"dismiss">): Item[] {
       .map((record): Item => ({ table: "completions", record, kind: "abandoned" })),
   ];
   return items.filter(({ table }) => kind === undefined || table === TABLES[kind]);
+}
+
+function kindOfRow({ state, inLine, madeGoodBy }: Records["messages"]): AttentionKind | undefined {
+  if (state === "delivered" || madeGoodBy !== null) return undefined;
+  if (state !== "pending") return state;
+  return inLine ? "unknown" : undefined;
 }
 
 function listing(

@@ -3,6 +3,7 @@ import { sameChat } from "../../../schema/routes.ts";
 import type { Completion, MessageRecord } from "../../../schema/state.ts";
 import type { Draft } from "../draft.ts";
 import { reopenEditedAway } from "../runs/reopen.ts";
+import { noteMessage } from "../turns/unanswered.ts";
 import { STANDING } from "./evidence.ts";
 import { withLatestEdit } from "./replies.ts";
 import { fieldsOf, type NewRow, record } from "./rows.ts";
@@ -31,6 +32,7 @@ export function recordMessage(
   const target = targetOf(draft, message);
   const rewrites = target?.id ?? null;
   const row = record(draft, { ...fieldsOf(draft, message), rewrites, ...fields });
+  noteMessage(draft, row);
   if (!target) return { row, reopened: [] };
 
   const before = withLatestEdit(draft, target, STANDING).text;

@@ -1,66 +1,82 @@
-// A failed reply stays on the attention list until it is made good, which means that a later reply
-// has given the user what it was meant to give.
+// A failed reply stays on the attention list until it is made good: by the same content in a later
+// row, or by a re-run's whole answer. A failed progress note is made good by its round's answer.
 import { reaches, userAt } from "../../../schema/routes.ts";
 import type { MessageRecord } from "../../../schema/state.ts";
 import type { Draft } from "../draft.ts";
-import { asRecorded, repliesIn } from "./evidence.ts";
+import { asRecorded, repliesIn, STANDING } from "./evidence.ts";
 import { sameAttachments, sameContent } from "./repeats.ts";
-import { type Reply, saysSomething } from "./replies.ts";
-import { coveredBy, isAnswer } from "./wording.ts";
+import { saysSomething } from "./replies.ts";
+import { isAnswer } from "./wording.ts";
 
-/** Whether these replies give the user what a `failed` or `unknown` row was meant to give. */
-export function isMadeGood(draft: Draft, failed: MessageRecord, replies: Reply[]): boolean {
-  const edited = replies.find(({ id }) => id === failed.rewrites);
-  if (edited && (edited.seq > failed.seq || edited.text === failed.text)) return true;
-
-  const later = replies.filter(({ seq, to }) => seq > failed.seq && reaches(to, failed.to));
-  if (later.length === 0) return false;
-  if (later.some((reply) => sameContent(draft, reply, failed))) return true;
-  const wasOnlyProgress = failed.parts === null && !isAnswer(draft, failed);
-  if (wasOnlyProgress || later.some((reply) => isSecondAnswer(draft, reply, failed))) return true;
-  const alike = later.filter((reply) => sameAttachments(reply, failed));
-  return coveredBy(draft, failed.text, alike) !== undefined;
-}
-
-/**
- * Whether a reply answers afresh after a failure. It must be the turn's final text or be marked
- * `final`, and be sent once the failure was known. Any other later message may be just the next
- * part of the same answer.
- */
-function isSecondAnswer(draft: Draft, reply: Reply, failed: MessageRecord): boolean {
-  if (reply.seq <= (failed.failedAfterSeq ?? failed.seq)) return false;
-  if (reply.role !== null) return reply.role === "final";
-  const isLastWord = reply.source === "bare" || reply.source === "block";
-  return isLastWord && draft.judge.hasSubstance(reply.text, "");
-}
-
-function isMadeGoodInItsRound(draft: Draft, failed: MessageRecord): boolean {
-  const afterSeq = draft.recall("messages", failed.rewrites)?.seq ?? failed.seq;
-  const later = repliesIn(asRecorded(draft), { to: failed.to, afterSeq: afterSeq - 1 });
-  const own = later.filter(({ id, round }) => round === failed.round || id === failed.rewrites);
-  return isMadeGood(draft, failed, own);
-}
+/** How many failures a session can find again once their rows have left memory. */
+const FAILURES_REMEMBERED = 50;
 
 /** Whether a row is a reply to a user, or an edit of one. Only these join the attention list. */
 export function isForUser(row: MessageRecord): boolean {
   return userAt(row.to) !== undefined && (row.rewrites !== null || saysSomething(row));
 }
 
-/** Takes a row off the attention list, where a later reply of its round has made it good. */
-export function clearIfMadeGood(draft: Draft, row: MessageRecord): void {
-  if (row.attentionAt !== null && isMadeGoodInItsRound(draft, row)) clearAttention(draft, [row]);
+/** The row that made it good may have failed since, and is then on the list in its place. */
+export function isMadeGood(draft: Draft, failed: MessageRecord): boolean {
+  const maker = draft.recall("messages", failed.madeGoodBy);
+  return maker !== undefined && STANDING.includes(maker.state);
 }
 
-/**
- * Checks each of a round's rows in memory with `clearIfMadeGood`. Call it after the round has sent
- * something more.
- */
-export function clearMadeGood(draft: Draft, round: string | null): void {
-  for (const row of draft.rows.filter((one) => one.round === round)) clearIfMadeGood(draft, row);
-}
-
-export function clearAttention(draft: Draft, rows: MessageRecord[]): void {
-  for (const row of rows) {
-    if (row.attentionAt !== null) draft.change("messages", row, { attentionAt: null });
+export function makeGood(draft: Draft, failed: MessageRecord, by: { id: string }): MessageRecord {
+  const { failures } = draft.session;
+  if (failures.some(({ id }) => id === failed.id)) {
+    draft.update({ failures: failures.filter(({ id }) => id !== failed.id) });
   }
+  return draft.change("messages", failed, {
+    madeGoodBy: by.id,
+    attentionAt: null,
+    dismissal: null,
+  });
+}
+
+/** Call this when a row has failed. A later row may have made it good already. */
+export function noteFailure(draft: Draft, failed: MessageRecord): MessageRecord {
+  if (failed.madeGoodBy !== null && isMadeGood(draft, failed)) {
+    return makeGood(draft, failed, { id: failed.madeGoodBy });
+  }
+  const afterSeq = draft.recall("messages", failed.rewrites)?.seq ?? failed.seq;
+  const replies = repliesIn(asRecorded(draft), { to: failed.to, afterSeq: afterSeq - 1 });
+  const maker = replies.flatMap(({ rows }) => rows).find((row) => makesGood(draft, row, failed));
+  if (maker) return makeGood(draft, failed, maker);
+  const others = draft.session.failures.filter(({ id }) => id !== failed.id);
+  const failure = { id: failed.id, letters: lettersIn(failed) };
+  draft.update({ failures: [...others, failure].slice(-FAILURES_REMEMBERED) });
+  return draft.change("messages", failed, { madeGoodBy: null });
+}
+
+/** Call this with each new row, and with one that has arrived after all. */
+export function makeGoodWith(draft: Draft, row: MessageRecord): void {
+  const { failures } = draft.session;
+  if (failures.length === 0 || !STANDING.includes(row.state) || !isForUser(row)) return;
+  // Reading every failure would cost each later reply of the session a trip to the database.
+  const letters = lettersIn(row);
+  const alike = failures.filter((failure) => failure.letters === letters).map(({ id }) => id);
+  draft.recallAll("messages", alike);
+  for (const failed of draft.rows.filter(({ state }) => !STANDING.includes(state))) {
+    const isOpen = isForUser(failed) && !isMadeGood(draft, failed);
+    if (isOpen && makesGood(draft, row, failed)) makeGood(draft, failed, row);
+  }
+}
+
+/** Equal for two texts that differ only in spacing, punctuation or markup. */
+function lettersIn({ text }: MessageRecord): number {
+  return text.replace(/[^\p{L}\p{N}]+/gu, "").length;
+}
+
+function makesGood(draft: Draft, row: MessageRecord, failed: MessageRecord): boolean {
+  if (failed.rewrites !== null && (row.rewrites ?? row.id) === failed.rewrites) {
+    return row.seq > failed.seq || row.text === failed.text;
+  }
+  if (row.seq <= failed.seq || !reaches(row.to, failed.to)) return false;
+  if (row.parts && row.parts.firstSeq === failed.parts?.firstSeq) return false;
+  if (sameContent(draft, row, failed)) return true;
+  if (row.round !== failed.round) return false;
+  if (failed.parts === null && !isAnswer(draft, failed)) return true;
+  const text = row.whole ?? row.text;
+  return sameAttachments(row, failed) && draft.judge.covers(failed.text, [text]) !== undefined;
 }

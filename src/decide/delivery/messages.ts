@@ -1,42 +1,50 @@
 import type { Call } from "../../../schema/call.ts";
 import type { Answer, Body } from "../../../schema/hooks/index.ts";
-import { sameRoute, userAt } from "../../../schema/routes.ts";
+import { sameRoute } from "../../../schema/routes.ts";
 import type { Completion, MessageRecord, Round, WithheldRecord } from "../../../schema/state.ts";
+import { assert } from "../assert.ts";
 import type { Draft } from "../draft.ts";
-import { modelOnText } from "../model/needed.ts";
 import { conflict, requireReplay } from "../refusals.ts";
 import { announcesOf } from "../runs/announces.ts";
 import { reopenAdvised } from "../runs/reopen.ts";
-import { repeatsToldResult } from "../runs/repeats.ts";
+import { openDraft } from "../sending/drafts.ts";
+import { nextRows } from "../sending/next.ts";
 import { joinRound } from "../turns/inbound.ts";
 import { openRound, renewLease } from "../turns/lock.ts";
-import { answeredByTwin } from "../turns/twins.ts";
-import { recordMessage } from "./edits.ts";
-import { clearMadeGood } from "./failures.ts";
-import { type MessageText, readMessageText } from "./message-text.ts";
+import { noteMessage } from "../turns/unanswered.ts";
+import { type Recorded, recordMessage } from "./edits.ts";
+import { readMessageText } from "./message-text.ts";
 import {
-  type MessageContent,
-  sameAsLatest,
-  sameCardInRound,
-  sentBeforeFailure,
-} from "./repeats.ts";
-import { keepHidden, withhold } from "./rows.ts";
-import type { Grounds } from "./wording.ts";
-
-type MessageReason = NonNullable<Answer<"messages">["reason"]>;
+  listOnce,
+  type MessageReason,
+  mayShowDraft,
+  objectionTo,
+  unsentParts,
+} from "./objections.ts";
+import { recordParts, rowsOfText } from "./parts.ts";
+import { fieldsOf, keepHidden, type NewRow, record, withhold } from "./rows.ts";
+import { noteTopic } from "./topics.ts";
 
 export function messages(draft: Draft, call: Call<"messages">): Answer<"messages"> {
-  const earlier = replay(draft, call);
-  if (earlier) return earlier;
+  const answer = replay(draft, call) ?? decideMessage(draft, call);
+  if (answer.action === "withhold") return answer;
+  return { ...answer, ...nextRows(draft, call.body.session, [call.body.to]) };
+}
 
+function decideMessage(draft: Draft, call: Call<"messages">): Answer<"messages"> {
   const { body, fingerprint } = call;
   const round = roundOf(draft, body);
+  if (body.draft && !mayShowDraft(draft, body, round)) {
+    return { action: "withhold", reason: "busy", evidence: [], replayed: false };
+  }
   const parsed = readMessageText(call);
   const { id, to, kind, files, payload = null } = body;
   const common = { text: parsed.text, fingerprint, round: round?.id ?? null };
   keepHidden(draft, parsed.hidden, { to, round: common.round });
 
-  const objection = objectionTo(draft, call, round, parsed);
+  const refusal = objectionTo(draft, call, round, parsed);
+  const unsent = refusal ? [] : unsentParts(draft, call, round, parsed.text);
+  const objection = unsent.length > 0 ? undefined : (refusal ?? { reason: "duplicate" as const });
   // Where nothing else is left of the text, its first kept piece stands for the message.
   const instead = objection?.reason === "silent" ? parsed.kept[0] : undefined;
   for (const piece of parsed.kept) {
@@ -46,13 +54,36 @@ export function messages(draft: Draft, call: Call<"messages">): Answer<"messages
     const { reason, grounds } = objection;
     const fields = { ...common, id, to, kind, files, payload, reason, ...instead };
     const kept = withhold(draft, fields, grounds);
+    if (round && reason === "too-many") listOnce(draft, round, kept);
     const reopened = round && reason === "cancelled" ? reopenAdvised(draft, round) : [];
     return { ...withholding(kept, false), announces: announcesIfAny(draft, reopened, false) };
   }
   draft.note("send", "message");
-  const { row, reopened } = recordMessage(draft, body, { ...common, source: "message" });
-  clearMadeGood(draft, row.round);
+  const fields = { ...common, source: "message" } as const;
+  const { row, reopened } = recordUnsent(draft, body, fields, unsent);
   return sending(draft, row, reopened, false);
+}
+
+function recordUnsent(
+  draft: Draft,
+  body: Body<"messages">,
+  fields: Pick<NewRow, "source" | "round" | "text" | "fingerprint">,
+  texts: string[],
+): Recorded {
+  if (body.operation) {
+    const platformMessageId = body.editsPlatformMessageId ?? null;
+    return recordMessage(draft, body, { ...fields, platformMessageId });
+  }
+  const message = { ...fieldsOf(draft, body), ...fields };
+  if (body.draft) {
+    return { row: openDraft(draft, record(draft, { ...message, isDraft: true })), reopened: [] };
+  }
+  const rows = recordParts(draft, message, texts);
+  const [row] = rows;
+  assert(row, "A message that is sent has a row");
+  noteMessage(draft, row);
+  noteTopic(draft, body, rows);
+  return { row, reopened: [] };
 }
 
 /**
@@ -63,46 +94,6 @@ function roundOf(draft: Draft, body: Body<"messages">): Round | undefined {
   const round = body.round === undefined ? openRound(draft) : joinRound(draft, body.round, body);
   if (round) renewLease(draft, round);
   return round;
-}
-
-function objectionTo(
-  draft: Draft,
-  call: Call<"messages">,
-  round: Round | undefined,
-  { text, hasToken, kept }: MessageText,
-): { reason: MessageReason; grounds?: Grounds } | undefined {
-  const { to, kind, operation, files, payload = null } = call.body;
-  if (round?.cancelled && operation !== "reaction") return { reason: "cancelled" };
-  // Sent without its withheld text, an edit would blank the message.
-  if (operation === "edit" && text === "" && kept.length > 0) return { reason: "silent" };
-  if (!userAt(to) || kind === "system" || operation !== undefined) return undefined;
-
-  const isOnlyText = kind === "chat" && files.length === 0 && payload === null;
-  if (isOnlyText && text === "") return { reason: "silent" };
-  const isPrivate = hasToken && text !== "" && call.policy.tokenWithText === "withhold";
-  if (isPrivate) return { reason: "private" };
-  const grounds = round && repeatOf(draft, call, round, { to, text, files, payload });
-  return grounds && { reason: "duplicate", grounds };
-}
-
-function repeatOf(
-  draft: Draft,
-  { body, policy }: Call<"messages">,
-  round: Round,
-  message: MessageContent,
-): Grounds | undefined {
-  const context = { draft, policy };
-  const { to, text, files, payload } = message;
-  const twin = answeredByTwin(context, round, to, text);
-  if (twin) return twin;
-  if (body.kind !== "chat") return sameCardInRound(context, round, { ...message, kind: body.kind });
-  const inRound =
-    sentBeforeFailure(context, round, message) ?? sameAsLatest(context, round, message);
-  if (inRound || files.length > 0 || payload !== null) return inRound;
-  const told = repeatsToldResult(context, round, to, text);
-  if (told || body.role === "progress") return told;
-  const ruling = modelOnText(context, round, to, text);
-  return ruling?.isRedundant ? ruling.grounds : undefined;
 }
 
 function replay(draft: Draft, call: Call<"messages">): Answer<"messages"> | undefined {
@@ -124,12 +115,15 @@ function replay(draft: Draft, call: Call<"messages">): Answer<"messages"> | unde
 
 function sending(
   draft: Draft,
-  { seq, text, state }: MessageRecord,
+  row: MessageRecord,
   reopened: Completion[],
   replayed: boolean,
 ): Answer<"messages"> {
   const announces = announcesIfAny(draft, reopened, replayed);
-  return { action: "send", seq, text, state, announces, evidence: [], replayed };
+  const { seq, text, state } = row;
+  const rows = row.source === "message" && row.parts ? rowsOfText(draft, row) : undefined;
+  const parts = rows?.map(({ id, text, state }) => ({ id, text, state }));
+  return { action: "send", seq, text, state, parts, announces, evidence: [], replayed };
 }
 
 function announcesIfAny(

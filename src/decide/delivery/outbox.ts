@@ -1,24 +1,30 @@
 // `src/store/due.ts` asks the database the same questions as the two `is…Due` functions here.
+
 import type { Call } from "../../../schema/call.ts";
 import { limits } from "../../../schema/constants.ts";
 import type { Answer } from "../../../schema/hooks/index.ts";
 import { bytesOf } from "../../../schema/size.ts";
 import type { Completion, MessageRecord, Poll } from "../../../schema/state.ts";
-import { rowView } from "../../../schema/views.ts";
 import type { Draft } from "../draft.ts";
 import { abandon } from "../runs/abandon.ts";
 import { announcesOf, owedWith } from "../runs/announces.ts";
 import { completeOverdue, hasOverdue } from "../runs/deadlines.ts";
 import { dueBatches, isInHand, noteDueTime } from "../runs/due.ts";
 import { handOut, offerAgain } from "../runs/hand-out.ts";
+import { dissolveLine, joinLine } from "../sending/lines.ts";
+import { advance, nextRows, takeBack, toSend } from "../sending/next.ts";
 import { openRound } from "../turns/lock.ts";
 import { isOutdatedEdit } from "./edits.ts";
-import { setState } from "./receipts.ts";
+import { setState } from "./states.ts";
 
 type Outbox = Answer<"outbox">;
 
 export function outbox(draft: Draft, { body, policy }: Call<"outbox">): Outbox {
-  const { limit, olderThanSeconds } = body;
+  const { limit, olderThanSeconds, session = "", host = null, to } = body;
+  const nothing = { deliveries: [], announces: [], more: false };
+  if (host !== draft.session.host) return nothing;
+  if (to) return { ...nothing, ...nextRows(draft, session, [to]) };
+
   const poll: Poll = {
     now: draft.now,
     before: draft.now - olderThanSeconds * 1000,
@@ -29,17 +35,15 @@ export function outbox(draft: Draft, { body, policy }: Call<"outbox">): Outbox {
 
   const answer: Outbox = { deliveries: [], announces: [], more: hasOverdue(draft) };
   const room = new Room(limit);
-  const session = draft.session.name ?? "";
   const offerRows = (rows: MessageRecord[]): void => {
     for (const row of rows) {
       if (!room.take(bytesOf([row.text, row.files, row.payload, row.whole, row.error]))) break;
       const offered = offerRow(draft, row, poll);
-      if (!offered) continue;
-      const editsPlatformMessageId =
-        draft.recall("messages", row.rewrites)?.platformMessageId ?? undefined;
-      answer.deliveries.push({ ...rowView(offered), editsPlatformMessageId, session });
+      if (offered && draft.sender) joinLine(draft, offered);
+      else if (offered) answer.deliveries.push(toSend(draft, session, offered));
     }
   };
+  if (!draft.sender) dissolveFreeLines(draft);
   offerRows(draft.rows.filter((one) => isRowDue(one, poll)));
 
   for (const batch of dueAnnounces(draft, poll)) {
@@ -51,11 +55,28 @@ export function outbox(draft: Draft, { body, policy }: Call<"outbox">): Outbox {
     answer.announces.push(...announces.map((announce) => ({ ...announce, session })));
   }
   // An abandoned announce may have left lines for its user.
-  offerRows(draft.rows.filter(({ seq }) => seq > draft.earlierSeq));
+  offerRows(draft.rows.filter(({ seq, inLine }) => seq > draft.earlierSeq && !inLine));
+  const next = nextRows(
+    draft,
+    session,
+    draft.session.lines.map((line) => line.to),
+  );
   // A tenant's outbox finds this session by its `dueAt`. Update that even if nothing was due, or a
   // stale time would bring every later poll here.
   noteDueTime(draft);
-  return { ...answer, more: answer.more || room.mayHaveLeftSome || dueBatches(draft).length > 0 };
+  return {
+    ...answer,
+    ...next,
+    more: answer.more || room.mayHaveLeftSome || dueBatches(draft).length > 0,
+  };
+}
+
+function dissolveFreeLines(draft: Draft): void {
+  for (const free of draft.session.lines.filter(({ until }) => until <= draft.now)) {
+    if (free.isSending) takeBack(draft, free);
+    const { line } = advance(draft, free.to);
+    if (line) dissolveLine(draft, line);
+  }
 }
 
 /**
@@ -67,7 +88,7 @@ function isRepeatOf({ offeredTo }: { offeredTo: string | null }, { poll }: Poll)
 }
 
 function isRowDue(row: MessageRecord, poll: Poll): boolean {
-  if (row.state !== "pending") return false;
+  if (row.state !== "pending" || row.inLine) return false;
   if (row.retryAt !== null) return row.retryAt <= poll.now;
   return row.offeredAt <= poll.before || isRepeatOf(row, poll);
 }

@@ -8,8 +8,8 @@ import type { Draft } from "../draft.ts";
 import { conflict, invalidField } from "../refusals.ts";
 import { resultOf } from "../runs/runs.ts";
 import { move } from "../runs/states.ts";
+import { noteMessage } from "../turns/unanswered.ts";
 import { asRecorded, repliesIn } from "./evidence.ts";
-import { clearMadeGood } from "./failures.ts";
 import { sameContent } from "./repeats.ts";
 import { asReply } from "./replies.ts";
 import { type NewRow, nextRow, record } from "./rows.ts";
@@ -39,7 +39,7 @@ function releaseText(draft: Draft, kept: WithheldRecord, body: Body<"release">):
   const { text, kind, files, payload, round } = kept;
   const row = send(draft, body, kept, { text, kind, files, payload, round });
   draft.change("withheld", kept, { releasedAs: row.id, attentionAt: null });
-  clearMadeGood(draft, round);
+  noteMessage(draft, row);
   return row;
 }
 

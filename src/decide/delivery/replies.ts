@@ -14,7 +14,7 @@ export type RowState = MessageRecord["state"];
 const LEAST_SURE_FIRST: RowState[] = ["failed", "unknown", "pending", "delivered"];
 
 export function saysSomething(row: MessageRecord): boolean {
-  if (row.operation !== null || row.kind === "system") return false;
+  if (row.operation !== null || row.kind === "system" || row.isDraft) return false;
   const hasContent = row.files.length > 0 || row.payload !== null || /\S/.test(row.text);
   return row.kind !== "chat" || hasContent;
 }
@@ -87,7 +87,8 @@ function joinedAt(
   const rows: Reply["rows"] = [first, ...parts.flatMap((part) => part.rows).slice(1)];
   const isEdited = rows.length > count;
   const text = isEdited || !first.whole ? parts.map((part) => part.text).join("\n") : first.whole;
-  return { ...first, text, seq: last.seq, entry: last.entry, state: leastSure(rows), rows };
+  const { seq, entry, kind, files, payload } = last;
+  return { ...first, text, seq, entry, kind, files, payload, state: leastSure(rows), rows };
 }
 
 function leastSure(rows: MessageRecord[]): RowState {

@@ -1,10 +1,12 @@
 // Makes the record of an outgoing text: a row if it is sent, and a withheld text if it is not.
+
 import type { Message, Route } from "../../../schema/message.ts";
-import { sameChat, userAt } from "../../../schema/routes.ts";
 import type { MessageRecord, WithheldRecord } from "../../../schema/state.ts";
 import { assert } from "../assert.ts";
 import type { Draft } from "../draft.ts";
-import { type Reply, saysSomething } from "./replies.ts";
+import { joinLine } from "../sending/lines.ts";
+import { makeGoodWith } from "./failures.ts";
+import type { Reply } from "./replies.ts";
 import type { Grounds } from "./wording.ts";
 
 export type NewRow = Pick<MessageRecord, "to" | "text" | "source" | "round"> &
@@ -21,6 +23,7 @@ const NEEDS_ATTENTION: readonly WithheldRecord["reason"][] = [
   "undeliverable",
   "untold",
   "late-findings",
+  "too-many",
 ];
 
 /** A row as it would be if it were the next to be recorded. */
@@ -55,6 +58,13 @@ export function nextRow(draft: Draft, fields: NewRow): MessageRecord {
     retries: 0,
     retryAt: null,
     offeredTo: null,
+    inLine: false,
+    sender: null,
+    tries: 0,
+    doubts: 0,
+    isDraft: false,
+    fills: null,
+    madeGoodBy: null,
     attentionAt: null,
     dismissal: null,
     ...fields,
@@ -66,15 +76,10 @@ export function record(draft: Draft, fields: NewRow): MessageRecord {
   const row = nextRow(draft, { ...fields, id: fields.id ?? draft.newId("m") });
   assert(row.seq === draft.session.lastSeq + 1, "Rows are numbered without gaps");
   draft.update({ lastSeq: row.seq, lastEntry: row.entry });
-  if (userAt(row.to) && saysSomething(row)) noteReply(draft, row);
-  return fields.id === undefined ? draft.add("messages", row) : draft.put("messages", row);
-}
-
-/** Takes a round off the attention list once it has sent a reply to its own chat. */
-function noteReply(draft: Draft, row: MessageRecord): void {
-  const round = draft.recall("rounds", row.round);
-  if (!round?.attentionAt || (round.origin && !sameChat(row.to, round.origin))) return;
-  draft.change("rounds", round, { attentionAt: null });
+  if (fields.id === undefined) draft.add("messages", row);
+  else draft.put("messages", row);
+  makeGoodWith(draft, row);
+  return draft.sender && row.state === "pending" ? joinLine(draft, row) : row;
 }
 
 /** A text that the host is left to send by itself. It makes no row. */

@@ -28,11 +28,15 @@ export function handOutDue(draft: Draft): Completion[] {
 
 /** Stores when the session next has something due. A tenant's outbox finds it by that time. */
 export function noteDueTime(draft: Draft): void {
-  const { deadlines, lockUntil } = draft.session;
+  const { deadlines, lockUntil, lines } = draft.session;
   const holdEnds = heldBatches(draft).map((batch) =>
     Math.max(holdOn(draft, batch)?.until ?? 0, isInHand(draft, batch) ? lockUntil : 0),
   );
-  const first = Math.min(deadlines?.nextAt ?? Infinity, ...holdEnds);
+  const first = Math.min(
+    deadlines?.nextAt ?? Infinity,
+    ...holdEnds,
+    ...lines.map(({ until }) => until),
+  );
   const dueAt = first === Infinity ? null : first;
   if (dueAt !== draft.session.dueAt) draft.update({ dueAt });
 }

@@ -1,4 +1,5 @@
 // A result is owed again when the reply that told it fails, or is edited into something else.
+import { limits } from "../../../schema/constants.ts";
 import { reaches } from "../../../schema/routes.ts";
 import type { Completion, MessageRecord, Round } from "../../../schema/state.ts";
 import { asRecorded, STANDING } from "../delivery/evidence.ts";
@@ -7,7 +8,7 @@ import type { Draft } from "../draft.ts";
 import { announceAnew } from "./hand-out.ts";
 import { namesRun } from "./repeats.ts";
 import { type Result, resultsOf } from "./runs.ts";
-import { isClosed } from "./states.ts";
+import { isClosed, move } from "./states.ts";
 import { repliesSinceStart, tellingOf } from "./telling.ts";
 
 function restingOn(draft: Draft, row: MessageRecord): Completion[] {
@@ -23,7 +24,17 @@ export function reopenRestingOn(draft: Draft, row: MessageRecord): Completion[] 
   const reopened = [...new Set(closed.filter(isClosed))].map((completion) =>
     draft.change("completions", completion, { failedRows: [...completion.failedRows, row.id] }),
   );
-  return announceAnew(draft, reopened);
+  // A chat that refuses every send, as when its user has blocked the bot, would otherwise keep the
+  // model running for ever.
+  const refused = reopened.filter(({ failedRows }) => failedRows.length >= limits.tellings);
+  for (const [index, completion] of refused.entries()) {
+    const attentionAt = index === 0 ? draft.now : null;
+    move(draft, completion, { action: "abandon", reason: "abandoned" }, { attentionAt });
+  }
+  return announceAnew(
+    draft,
+    reopened.filter((one) => !refused.includes(one)),
+  );
 }
 
 /**

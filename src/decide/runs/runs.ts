@@ -55,6 +55,7 @@ export function addRun(draft: Draft, id: string, fields: RunDescription & Partia
     endedAt: null,
     unsettled: [],
     round: null,
+    lastRound: null,
     group: null,
     place: place.entry,
     groupAnnounceId: null,

@@ -6,6 +6,7 @@ import type { Round, Run } from "../../../schema/state.ts";
 import type { Draft } from "../draft.ts";
 import { invalidField, requireReplay } from "../refusals.ts";
 import { openRound } from "../turns/lock.ts";
+import { noteSpawn } from "../turns/unanswered.ts";
 import { cancelRuns } from "./cancel.ts";
 import { dropUnwanted } from "./completions.ts";
 import { clearDeadline, overdueId, renewLease, setDeadline } from "./deadlines.ts";
@@ -68,6 +69,7 @@ export function startRun(
     parent,
   });
   if (parent !== null) adopt(draft, parent, run);
+  else if (round) noteSpawn(draft, round, run);
 
   const isStopped = run.cancelled || (parent !== null && isCancelled(draft, parent));
   if (isStopped) cancelRuns(draft, [run.id]);

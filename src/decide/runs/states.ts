@@ -3,7 +3,7 @@ import type { Verdict } from "../../../schema/announce.ts";
 import { limits } from "../../../schema/constants.ts";
 import type { Completion, Records } from "../../../schema/state.ts";
 import { assert } from "../assert.ts";
-import { clearAttention } from "../delivery/failures.ts";
+import { makeGood } from "../delivery/failures.ts";
 import { idsOf, isAdvice, rowsOf } from "../delivery/rows.ts";
 import type { Grounds } from "../delivery/wording.ts";
 import type { Draft } from "../draft.ts";
@@ -32,8 +32,8 @@ const MAY_BECOME: Record<CompletionState, readonly CompletionState[]> = {
   announced: ["held", "announced", "skipped", "settled", "abandoned"],
   abandoned: ["held", "announced", "skipped", "settled"],
   // A closed result is decided afresh when a reply that told it fails or is edited away.
-  skipped: ["held", "announced", "skipped"],
-  settled: ["held", "announced", "skipped"],
+  skipped: ["held", "announced", "skipped", "abandoned"],
+  settled: ["held", "announced", "skipped", "abandoned"],
 };
 
 /** Whether nobody owes the user this result any longer. */
@@ -136,11 +136,11 @@ function linkEvidence(draft: Draft, completion: Completion, { replies }: Grounds
   if (round) draft.change("rounds", round, { advised: [...round.advised, id] });
 
   // A failed row leaves the attention list once all that it carried has been told again.
-  const failed = draft.recallAll("messages", completion.failedRows);
-  clearAttention(
-    draft,
-    failed.filter((row) => row.tells.every((told) => isTold(draft, told.id))),
-  );
+  const [teller] = rowsOf(replies);
+  for (const failed of draft.recallAll("messages", completion.failedRows)) {
+    const isAllTold = failed.tells.every((told) => isTold(draft, told.id));
+    if (teller && isAllTold && failed.state !== "delivered") makeGood(draft, failed, teller);
+  }
 }
 
 function isTold(draft: Draft, completionId: string): boolean {

@@ -6,6 +6,7 @@ import type { Draft } from "../draft.ts";
 import { askForUntold } from "../runs/ask.ts";
 import { settle } from "../runs/settle.ts";
 import { verifySilence } from "../runs/silence.ts";
+import { nextRows } from "../sending/next.ts";
 import { deliverBare, keepCleanedOut, owedUnlessWithheld, setAside } from "./bare.ts";
 import { dispatchBlocks } from "./blocks.ts";
 import { returnResults } from "./cancel.ts";
@@ -15,8 +16,14 @@ import { wrapNudge } from "./prompts.ts";
 import { recordSent } from "./sent.ts";
 
 export function endOfTurn(draft: Draft, call: Call<"end-of-turn">): Answer<"end-of-turn"> {
-  const earlier = replayOf(draft, call);
-  if (earlier) return earlier;
+  const answer = replayOf(draft, call) ?? endTurn(draft, call);
+  if (!draft.sender) return answer;
+  const origin = draft.recall("rounds", call.body.round)?.origin;
+  const routes = [...(origin ? [origin] : []), ...answer.deliveries.map(({ to }) => to)];
+  return { ...answer, ...nextRows(draft, call.body.session, routes) };
+}
+
+function endTurn(draft: Draft, call: Call<"end-of-turn">): Answer<"end-of-turn"> {
   const parsed = parseTurn(call.body.text, cleaning(call.policy));
   // A provider's error in place of a text shows that the model failed, whatever the host says.
   const interrupted = call.body.interrupted || parsed.error !== undefined;

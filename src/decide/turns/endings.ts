@@ -61,6 +61,7 @@ export function conclude(turn: TurnEnd, call: EndCall, nudge?: string): Answer<"
     nudge,
     notice: notices.join("\n\n") || undefined,
     announces: announcesOf(draft, handedOut, false),
+    interrupted: body.interrupted || undefined,
     snapshotSeq: draft.session.lastSeq,
     replayed: false,
   };

@@ -29,7 +29,8 @@ export function joinRound(draft: Draft, id: string, { inbound = [], origin }: In
 
 /** Files a round under its inbound messages, and links it with the rounds that had them before. */
 function takeInbound(draft: Draft, round: Round, inbound: string[], origin: Route | null): Round {
-  const ids = new Set(inbound.flatMap((id) => fileUnder(draft, id, { round: round.id, origin })));
+  const uses = inbound.map((id) => fileUnder(draft, id, { round: round.id, origin }));
+  const ids = new Set(uses.flatMap(({ rounds }) => rounds));
   const ours = new Set(inbound);
   const shared = (other: Round): number => other.inbound.filter((id) => ours.has(id)).length;
   const others = draft.recallAll("rounds", [...ids].slice(0, ROUNDS_AN_ID));
@@ -39,7 +40,17 @@ function takeInbound(draft: Draft, round: Round, inbound: string[], origin: Rout
   for (const other of reruns) {
     draft.change("rounds", other, { later: withRoom(draft, other.later).concat(round.id) });
   }
+  const handlers = others.filter((other) => isHandled(draft, other));
+  const isDoneBy = (rounds: Round[], id: string): boolean =>
+    rounds.some((other) => other.inbound.includes(id));
+  // Whether `earlier` rounds have handled it is asked afresh each time, as a receipt can change that.
+  const apart = handlers.filter((other) => !earlier.includes(other));
+  const handled = inbound.filter((id, at) => uses[at]?.isCancelled || isDoneBy(apart, id));
+  const owed = inbound.filter((id) => !handled.includes(id) && !isDoneBy(handlers, id));
+  const tries = others.filter((other) => owed.some((id) => other.inbound.includes(id)));
   return draft.change("rounds", round, {
+    handled,
+    tries: tries.map(({ id }) => id).slice(-ROUNDS_A_MESSAGE),
     origin,
     inbound,
     earlier: earlier.map(({ id }) => id),
@@ -47,17 +58,28 @@ function takeInbound(draft: Draft, round: Round, inbound: string[], origin: Rout
   });
 }
 
-/**
- * Records that a round took in an inbound id. Returns the rounds that took in the same message
- * before.
- */
-function fileUnder(draft: Draft, id: string, intake: InboundUse): string[] {
+/** Marks messages as needing no answer, so that a redelivery of them is `handled`. */
+export function cancelInbound(draft: Draft, inbound: string[], origin: Route | null): void {
+  for (const id of inbound) fileUnder(draft, id, { round: null, origin });
+}
+
+/** Records a use of an inbound id. Returns what had become of the same message before. */
+function fileUnder(
+  draft: Draft,
+  id: string,
+  use: InboundUse,
+): { rounds: string[]; isCancelled: boolean } {
   const all = draft.find("inbounds", id)?.rounds ?? [];
-  const same = all.filter((other) => isSameMessage(other, intake)).map(({ round }) => round);
-  const kept = withRoom(draft, same);
-  const others = all.filter(({ round }) => kept.includes(round) || !same.includes(round));
-  draft.put("inbounds", { id, rounds: [...others, intake].slice(-ROUNDS_AN_ID) });
-  return kept;
+  const same = all.filter((other) => isSameMessage(other, use));
+  const rounds = withRoom(
+    draft,
+    same.flatMap(({ round }) => round ?? []),
+  );
+  const kept = all.filter(
+    (other) => !same.includes(other) || other.round === null || rounds.includes(other.round),
+  );
+  draft.put("inbounds", { id, rounds: [...kept, use].slice(-ROUNDS_AN_ID) });
+  return { rounds, isCancelled: same.some(({ round }) => round === null) };
 }
 
 /** Platforms number messages by chat, so message 5 of two chats is two messages. */

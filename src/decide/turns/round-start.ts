@@ -7,10 +7,13 @@ import type { Draft } from "../draft.ts";
 import { requireReplay } from "../refusals.ts";
 import { endRoundHolds } from "../runs/holds.ts";
 import { latestAnnounces } from "../runs/listed.ts";
+import { cancelRound } from "./cancel.ts";
+import { isBotLoop } from "./floods.ts";
 import { joinRound } from "./inbound.ts";
+import { adoptDrafts, leftoversOf, owesResults, triesAtResults } from "./leftovers.ts";
 import { lock } from "./lock.ts";
 import { roundNamed, snapshotOf } from "./rounds.ts";
-import { inboundStateOf, isAlreadyAnswered } from "./standing.ts";
+import { hasAnswer, inboundStateOf, isAlreadyAnswered } from "./standing.ts";
 
 export function roundStart(draft: Draft, call: Call<"round-start">): Answer<"round-start"> {
   const known = roundNamed(draft, call.body.round);
@@ -22,22 +25,36 @@ export function roundStart(draft: Draft, call: Call<"round-start">): Answer<"rou
 
   const inboundState = inboundStateOf(draft, round);
   const alreadyAnswered = isAlreadyAnswered(draft, round);
-  if (!replayed) {
-    const awaitsReply =
-      round.inbound.length > 0 && round.endSeq === null && inboundState !== "handled";
-    const hasReplied = draft.rows.some((row) => row.round === round.id);
-    draft.change("rounds", round, {
-      toldAlreadyAnswered: alreadyAnswered,
-      attentionAt: awaitsReply && !hasReplied ? draft.session.lockUntil : null,
-    });
-  }
+  if (!replayed) draft.change("rounds", round, { toldAlreadyAnswered: alreadyAnswered });
+  if (!replayed && round.endSeq === null && inboundState !== "handled")
+    admit(draft, round, call.body);
+
+  const now = draft.recall("rounds", round.id) ?? round;
+  const handled = inboundState === "handled" ? now.inbound : now.handled;
   return {
-    snapshotSeq: snapshotOf(round, draft.session),
+    snapshotSeq: snapshotOf(now, draft.session),
     alreadyAnswered,
     inboundState,
-    cancelled: round.cancelled || undefined,
+    cancelled: now.cancelled || undefined,
+    handled: handled.length > 0 ? handled : undefined,
+    isOwed: now.announces.length > 0 ? owesResults(draft, now) : undefined,
+    ...leftoversOf(draft, now),
     replayed,
   };
+}
+
+/** Sets up a new round whose model is about to run. */
+function admit(draft: Draft, known: Round, body: Body<"round-start">): void {
+  if (known.inbound.length === 0) {
+    draft.change("rounds", known, { tries: triesAtResults(draft, known) });
+  } else if (isBotLoop(draft, known, body)) {
+    draft.note("silent", "bot-loop");
+    cancelRound(draft, draft.change("rounds", known, { muted: true }).id);
+  } else {
+    adoptDrafts(draft, known);
+    const hasReplied = draft.rows.some((row) => row.round === known.id) && hasAnswer(draft, known);
+    if (!hasReplied) draft.change("rounds", known, { attentionAt: draft.session.lockUntil });
+  }
 }
 
 function begin(draft: Draft, known: Round, { body, fingerprint }: Call<"round-start">): Round {

@@ -1,5 +1,7 @@
 import { recordMessage } from "../delivery/edits.ts";
-import { applyReceipt, failedSendNotice, isReplay, setState } from "../delivery/receipts.ts";
+import { failedSendNotice } from "../delivery/notices.ts";
+import { applyReceipt, isReplay } from "../delivery/receipts.ts";
+import { setState } from "../delivery/states.ts";
 import type { TurnEnd } from "./turn-end.ts";
 
 /** Records what the host sent by itself. For a row that is known, a given state is its receipt. */

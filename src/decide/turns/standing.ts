@@ -59,10 +59,12 @@ function hasOpenFailure(draft: Draft, round: Round): boolean {
   const hasOwnReply = replies.some((reply) => isOwn(draft, reply, round));
   return failed
     .filter((row) => !hasOwnReply || isOwn(draft, row, round))
-    .some((row) => !isMadeGood(draft, row, replies));
+    .some((row) => !isMadeGood(draft, row));
 }
 
 export function inboundStateOf(draft: Draft, round: Round): Answer<"round-start">["inboundState"] {
+  const { inbound, handled } = round;
+  if (inbound.length > 0 && handled.length === inbound.length) return "handled";
   if (round.earlier.length === 0) return "new";
   const earlier = draft.recallAll("rounds", round.earlier);
   if (earlier.some((one) => isHandled(draft, one))) return "handled";

@@ -1,16 +1,16 @@
-import { limits } from "../../../schema/constants.ts";
 import type { Body } from "../../../schema/hooks/index.ts";
 import type { Route } from "../../../schema/message.ts";
 import type { Policy } from "../../../schema/policy.ts";
 import type { Completion, MessageRecord, Round, WithheldRecord } from "../../../schema/state.ts";
-import { split } from "../../text/split.ts";
-import { coveredInRound, sentBeforeFailure } from "../delivery/repeats.ts";
+import { partsOf, recordParts } from "../delivery/parts.ts";
+import { coveredInRound } from "../delivery/repeats.ts";
 import { asReply, type Reply } from "../delivery/replies.ts";
-import { advise, type NewRow, nextRow, record, withhold } from "../delivery/rows.ts";
+import { advise, type NewRow, nextRow, withhold } from "../delivery/rows.ts";
+import { noteTopic, repeatsTopic } from "../delivery/topics.ts";
 import type { Grounds } from "../delivery/wording.ts";
 import type { Draft } from "../draft.ts";
-import { invalidField } from "../refusals.ts";
 import { repeatsToldResult } from "../runs/repeats.ts";
+import { sentBefore } from "./reruns.ts";
 
 /** An `end-of-turn` call on its way through the steps, with what it has decided so far. */
 export interface TurnEnd {
@@ -30,10 +30,12 @@ type OutgoingText = Pick<NewRow, "to" | "text" | "rule"> & {
   source: "block" | "bare" | "fallback";
 };
 
-/** The replies that a text would repeat: this round's, or those that told a listed result. */
+/** The replies that a text would repeat: this round's, its topic's latest, or those that told a listed result. */
 export function repeatedBy(turn: TurnEnd, to: Route, text: string): Grounds | undefined {
   return (
-    coveredInRound(turn, turn.round, to, text) ?? repeatsToldResult(turn, turn.round, to, text)
+    repeatsTopic(turn.draft, turn.body, { to, text, files: [], payload: null }) ??
+    coveredInRound(turn, turn.round, to, text) ??
+    repeatsToldResult(turn, turn.round, to, text)
   );
 }
 
@@ -43,55 +45,44 @@ export function repeatedBy(turn: TurnEnd, to: Route, text: string): Grounds | un
 export function deliver(turn: TurnEnd, outgoing: OutgoingText): Reply[] {
   const { draft, policy, round } = turn;
   const { source, to, text } = outgoing;
-  const parts = partsOf(turn, text);
-  const sentBefore = dropSentBefore(turn, to, parts);
-  const unsent = parts.slice(sentBefore.length);
-  if (unsent.length === 0) return sentBefore;
+  const { unsent, arrived } = dropSentBefore(
+    turn,
+    to,
+    partsOf(text, policy, turn.deliveries.length),
+  );
+  if (unsent.length === 0) return arrived;
 
   // Under `replyRule: "never"` bare text is the ordinary reply. Count it as "reply", because "bare"
   // means a text that would have been lost without the service.
   const isOrdinary = source === "bare" && policy.replyRule === "never";
   draft.note("deliver", isOrdinary ? "reply" : source);
-  const whole = sentBefore.length === 0 ? text : unsent.join("\n");
+  const whole = arrived.length === 0 ? text : unsent.join("\n");
   const fields = { ...outgoing, round: round.id, text: whole };
   if (policy.sender === "host") {
     turn.deliveries.push(...unsent.map((part) => nextRow(draft, { ...fields, text: part })));
-    return [...sentBefore, asReply(advise(draft, fields))];
+    return [...arrived, asReply(advise(draft, fields))];
   }
   const rows = recordParts(draft, fields, unsent);
+  noteTopic(draft, turn.body, rows);
   turn.deliveries.push(...rows);
-  return [...sentBefore, ...rows.map(asReply)];
+  return [...arrived, ...rows.map(asReply)];
 }
 
-function partsOf({ policy, deliveries }: TurnEnd, text: string): string[] {
-  const { maxLength = Infinity } = policy;
-  if (text.length <= maxLength) return [text];
-  const parts = split(text, maxLength);
-  if (deliveries.length + parts.length <= limits.parts) return parts;
-  throw invalidField("/policy/maxLength", `would make more than ${limits.parts} deliveries`);
-}
-
-/**
- * Withholds the leading parts that had already arrived before a send failed. Returns the earlier
- * replies that they repeat.
- */
-function dropSentBefore(turn: TurnEnd, to: Route, parts: string[]): Reply[] {
+/** Withholds the parts that had arrived before the turn started over. */
+function dropSentBefore(
+  turn: TurnEnd,
+  to: Route,
+  parts: string[],
+): { unsent: string[]; arrived: Reply[] } {
+  const unsent: string[] = [];
   const arrived: Reply[] = [];
   for (const text of parts) {
-    const grounds = sentBeforeFailure(turn, turn.round, { to, text, files: [], payload: null });
-    if (!grounds) break;
-    keepBack(turn, "duplicate", to, text, grounds);
-    arrived.push(...grounds.replies);
+    const grounds = sentBefore(turn, turn.round, { to, text, files: [], payload: null });
+    if (grounds) keepBack(turn, "duplicate", to, text, grounds);
+    if (grounds) arrived.push(...grounds.replies);
+    else unsent.push(text);
   }
-  return arrived;
-}
-
-function recordParts(draft: Draft, whole: NewRow, texts: string[]): MessageRecord[] {
-  if (texts.length === 1) return texts.map((text) => record(draft, { ...whole, text }));
-  const parts = { firstSeq: draft.session.lastSeq + 1, count: texts.length };
-  return texts.map((text, index) =>
-    record(draft, { ...whole, text, parts, whole: index === 0 ? whole.text : null }),
-  );
+  return { unsent, arrived };
 }
 
 export function keepBack(

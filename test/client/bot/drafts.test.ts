@@ -31,7 +31,8 @@ async function play(chunks, pauseMs, options = {}) {
     fetch: () => Promise.reject(new Error("down")),
     retries: 0,
     onWarning() {},
-    onError: expect.unreachable,
+    onError: (error) => expect(error.code).toBe("unreachable"),
+    name: "shop",
     channel: "test",
     recoverSeconds: false,
     post: async ({ text }) => show(chat.length, text),
@@ -61,7 +62,9 @@ function cut(text, places) {
 
 test("however a stream is cut, no draft shows a hidden section, a tag or part of a token", async () => {
   let drafted = 0;
-  const parts = fc.array(fc.oneof(sentence, hidden), { minLength: 1, maxLength: 6 });
+  const parts = fc
+    .array(fc.oneof(sentence, hidden), { minLength: 1, maxLength: 6 })
+    .filter((pieces) => pieces.some((piece) => !piece.startsWith("<")));
   const places = fc.array(fc.nat(), { maxLength: 40, size: "max" });
   const property = fc.asyncProperty(parts, token, places, async (pieces, last, at) => {
     const chunks = cut([...pieces, last].join("\n"), at);

@@ -40,7 +40,7 @@ const PLATFORM = `
 const OPTIONS = `
   import { createBot } from "replyonce-client";
   const options = {
-    url: process.env.REPLYONCE_URL, key: process.env.REPLYONCE_KEY, channel: "mychat",
+    url: process.env.REPLYONCE_URL, key: process.env.REPLYONCE_KEY, name: "shop", channel: "mychat",
     post: ({ chat, text }) => platform.post(chat, text),
   };
   platform.deliver = (message) => bot.handle(message);`;
@@ -108,9 +108,9 @@ test("the serverless bot answers once on workerd, and its cron recovers a messag
   expect(await Promise.all([deliver(), deliver()])).toEqual(["OK", "OK"]);
   expect(posted).toEqual([ANSWER]);
 
-  const left = { session: "mychat:edge", id: "left" };
+  const left = { session: "shop:mychat:edge", id: "left" };
   const to = { channelType: "mychat", platformId: "edge" };
-  await service.hook("messages", { ...left, to, text: "Left behind." });
+  await service.hook("messages", { ...left, host: "shop:mychat", to, text: "Left behind." });
   await service.hook("receipts", { ...left, state: "retry" });
   await (await worker.dispatchFetch("http://localhost/cdn-cgi/handler/scheduled")).text();
   expect(posted).toEqual([ANSWER, "Left behind."]);

@@ -147,12 +147,12 @@ test.each([
 });
 
 test("a turn for a result that is run again cancels the runs of the one that died", async () => {
-  const { start, chat, session, entries, texts } = chatOn(service);
+  const { start, chat, session, host, entries, texts } = chatOn(service);
   const origin = { channelType: "test", platformId: chat };
-  const hook = (name, body) => service.hook(name, { session, origin, ...body });
+  const hook = (name, body) => service.hook(name, { session, host, origin, ...body });
   await hook("spawn", { run: "first" });
   await hook("round-start", { round: "dead", announces: ["first"], leaseSeconds: 0.5 });
-  await hook("spawn", { run: "lost", group: "dead", deadlineSeconds: 60 });
+  await hook("spawn", { run: "lost", group: "dead", leaseSeconds: 60 });
   await hook("completion-announce", { run: "first", findings: ANSWER });
   await until(async () => expect((await entries("round"))[0].state).toBe("unfinished"));
   async function respond(turn) {
@@ -231,30 +231,20 @@ test("a stopped subagent cannot send through its turn, though that has ended", a
   expect(texts()).toEqual([]);
 });
 
-test("a result that the chat refuses is tried again after a wait", async () => {
+test("a result that the chat refuses is told again", async () => {
   const { start, texts, platform } = chatOn(service);
   let posts = 0;
   const post = async (message) => (++posts < 3 ? { state: "failed" } : platform.post(message));
   const bot = start(failing([{ backup: async () => ANSWER }], tell), { post });
   await bot.say(1).then(bot.idle);
-  expect(posts).toBe(2);
-  await until(() => expect(texts()).toEqual([ANSWER]));
+  expect([posts, texts()]).toEqual([3, [ANSWER]]);
 });
 
-test("a result that the chat has refused seven times goes on the attention list", async () => {
-  const { start, chat, session, prompts } = chatOn(service);
-  const origin = { channelType: "test", platformId: chat };
-  await service.hook("completion-announce", { session, origin, run: "r", findings: ANSWER });
-  for (let round = 1; round <= 6; round++) {
-    const turn = { session, origin, round, announces: ["r"], text: ANSWER };
-    const [{ id }] = (await service.hook("end-of-turn", turn)).deliveries;
-    await service.hook("receipts", { session, id, state: "failed" });
-  }
-  for (let replica = 1; replica <= 5; replica++) {
-    const bot = start(tell, { fetch: impatient, post: async () => ({ state: "failed" }) });
-    await bot.recover(session).then(bot.idle);
-  }
-  expect(prompts).toHaveLength(1);
-  const { items } = await service.read("attention", { limit: 100 });
-  expect(items).toContainEqual(expect.objectContaining({ session, kind: "abandoned" }));
+test("a chat that refuses every reply costs five turns, and the result is listed", async () => {
+  const { start, prompts, listed } = chatOn(service);
+  const post = async () => ({ state: "failed" });
+  const bot = start(failing([{ backup: async () => ANSWER }], tell), { post, ...quiet });
+  await bot.say(1).then(bot.idle);
+  expect(prompts).toHaveLength(1 + 5);
+  expect(await listed()).toContain("abandoned");
 });

@@ -20,8 +20,10 @@ test("the finished text is the reply: nothing is withheld, and a redelivery is n
   await start(respond).say(1);
   expect(messages).toEqual([[expect.stringMatching(/^The backup/), ANSWER]]);
   expect(prompts).toHaveLength(1);
-  const [draft, edit] = await entries("message");
-  expect(edit).toMatchObject({ edits: draft.id, text: ANSWER, role: "final", state: "delivered" });
+  expect(await entries("message")).toMatchObject([
+    { draft: true, platformMessageId: "1" },
+    { text: ANSWER, state: "delivered", platformMessageId: "1" },
+  ]);
   expect(await entries("withheld")).toEqual([]);
 });
 

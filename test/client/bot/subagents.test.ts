@@ -73,7 +73,7 @@ test("a re-run that spawns again cancels the runs of the turn that died", async 
     inbound: 1,
     leaseSeconds: 0.2,
   });
-  await service.hook("spawn", { session, run: "lost", origin, group: "dead", deadlineSeconds: 60 });
+  await service.hook("spawn", { session, run: "lost", origin, group: "dead", leaseSeconds: 60 });
   const bot = start(
     parent(
       async () => ANSWER,
@@ -113,7 +113,7 @@ test("a result reaches its user while the service is down", async () => {
   );
   await bot.say(1);
   await bot.idle();
-  expect([texts(), errors]).toEqual([[ANSWER], []]);
+  expect([texts(), errors]).toMatchObject([[ANSWER], [{ code: "unreachable" }]]);
 });
 
 test("a model that fails on a result shows none of its findings", async () => {

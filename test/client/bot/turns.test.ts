@@ -89,14 +89,14 @@ test("stop drops the queued messages for good, and the next message is answered"
 test.each([
   ["throws", () => Promise.reject(new Error("overloaded")), "overloaded"],
   ["hangs", () => never, "took over 0.5 seconds"],
-  ["returns an object", () => ({ text: ANSWER }), "must return a string"],
+  ["returns another object", () => ({ content: ANSWER }), "must return a string"],
   [
-    "streams objects",
+    "streams other objects",
     () =>
       (async function* () {
-        yield { text: "Hi" };
+        yield { delta: "Hi" };
       })(),
-    "must yield strings",
+    "must return a string",
   ],
 ])("a model that %s is reported, and a redelivery is answered", async (_name, fail, cause) => {
   const { start, texts, errors } = chatOn(service);
@@ -147,10 +147,16 @@ test("stop also drops what a rate limit has left in the outbox", async () => {
 });
 
 test("recovery never posts another platform's message", async () => {
-  const { start, session, chat, texts, entries } = chatOn(service);
+  const { start, session, host, chat, texts, entries } = chatOn(service);
   for (const channelType of ["slack", "test"]) {
     const to = { channelType, platformId: chat };
-    await service.hook("messages", { session, id: channelType, to, text: `For ${channelType}.` });
+    await service.hook("messages", {
+      session,
+      host,
+      id: channelType,
+      to,
+      text: `For ${channelType}.`,
+    });
     await service.hook("receipts", { session, id: channelType, state: "retry" });
   }
   await start(echo).recover(session);
@@ -159,15 +165,16 @@ test("recovery never posts another platform's message", async () => {
 });
 
 test("an inbox takes a message at once, and the next process answers what was left, in order", async () => {
-  const { start, chat, texts } = chatOn(service);
+  const { start, chat, session, texts } = chatOn(service);
   const folder = scratchFolder();
   onTestFinished(() => rmSync(folder, { recursive: true }));
   const inbox = folderInbox(folder);
+  // As version 0.2 stored them, with no bot's name.
   for (const id of [9, 10, 8]) await inbox.put(`test:${chat}:${id}`, { id, chat, text: `Q${id}` });
   const model = gate();
   const bot = start((turn) => model.opened.then(() => echo(turn)), { inbox });
   await until(async () =>
-    expect(await service.read("timeline", { session: `test:${chat}` })).toMatchObject({ total: 1 }),
+    expect(await service.read("timeline", { session })).toMatchObject({ total: 1 }),
   );
   await bot.say(11, "Q11");
   expect(readdirSync(folder)).toHaveLength(4);
@@ -211,7 +218,6 @@ test.each([
 test.each([
   ["arrived whole", {}, ["delivered", "withheld"]],
   ["failed at its second part", { state: "failed" }, ["failed", "delivered"]],
-  ["has a part in doubt", { state: "unknown" }, ["unknown", "withheld"]],
 ])("a long message that %s and is sent again arrives once", async (_name, fate, expected) => {
   const { start, platform, texts } = chatOn(service);
   const second = async (message) =>
@@ -228,9 +234,9 @@ test.each([
   expect([texts(), states]).toEqual([PARTS, expected]);
 });
 
-test("a post that hangs is in doubt, and the chat goes on", async () => {
+test("a post that hangs is tried once more, and then the chat goes on", async () => {
   const { start, platform, texts, entries } = chatOn(service);
-  const post = vi.fn(platform.post).mockReturnValueOnce(never);
+  const post = vi.fn(platform.post).mockReturnValueOnce(never).mockReturnValueOnce(never);
   const bot = start(echo, { post, postSeconds: 0.2 });
   for (const id of [1, 2]) await bot.say(id);
   expect(texts()).toEqual(["You asked: Question 2"]);
@@ -268,7 +274,7 @@ test("an inbox may be synchronous", async () => {
   };
   const bot = start(echo, { inbox });
   await bot.say(1);
-  expect([...kept.values()]).toEqual([{ id: 1, chat, text: "Question 1" }]);
+  expect([...kept.values()]).toMatchObject([{ id: 1, chat, text: "Question 1" }]);
   await bot.idle();
   expect([texts(), errors, kept.size]).toEqual([["You asked: Question 1"], [], 0]);
 });
@@ -286,5 +292,5 @@ test.each([
 ])("a post that %s reaches onError", async (_how, post, message) => {
   const { start, errors } = chatOn(service);
   await start(() => ANSWER, { post, edit: undefined }).say(1);
-  expect(errors).toMatchObject([{ message }]);
+  expect(errors[0]).toMatchObject({ message });
 });

@@ -8,6 +8,7 @@ export async function runTurn(url: string, key: string): Promise<unknown[]> {
   const bot = createBot({
     url,
     key,
+    name: "shop",
     channel: "package",
     inbox: folderInbox("inbox"),
     respond: (turn) => `<think>Easy.</think>${turn.prompt} It is 12.`,

@@ -1,0 +1,43 @@
+// A turn that is run again often starts its reply from the top.
+import { sameRoute } from "../../../schema/routes.ts";
+import type { MessageRecord, Round } from "../../../schema/state.ts";
+import { type EvidenceContext, standingRowsOfRound } from "../delivery/evidence.ts";
+import { type MessageContent, sameContent, sentBeforeFailure } from "../delivery/repeats.ts";
+import { asReply } from "../delivery/replies.ts";
+import type { Grounds } from "../delivery/wording.ts";
+
+/** Finds the row that a message repeats, where its turn has started over. */
+export function sentBefore(
+  context: EvidenceContext,
+  round: Round,
+  message: MessageContent,
+): Grounds | undefined {
+  return sentBeforeFailure(context, round, message) ?? sentByEarlierTry(context, round, message);
+}
+
+/** The repeats must come in their first order, so each earlier row excuses only one of them. */
+function sentByEarlierTry(
+  { draft, policy }: EvidenceContext,
+  known: Round,
+  message: MessageContent,
+): Grounds | undefined {
+  if (known.tries.length === 0) return undefined;
+  const round = draft.recall("rounds", known.id) ?? known;
+  const rows = [...draft.recallAll("rounds", round.tries), round]
+    .flatMap((one) => standingRowsOfRound(draft, one, message.to))
+    .sort((a, b) => a.seq - b.seq);
+  const mayBeRepeated = (row: MessageRecord): boolean =>
+    row.round !== round.id &&
+    row.seq > round.repeatedSeq &&
+    sameRoute(row.to, message.to) &&
+    (row.state === "delivered" || policy.evidence === "recorded") &&
+    row.rewrites === null &&
+    row.editedBy.length === 0;
+  const first = rows.find((row) => mayBeRepeated(row) && sameContent(draft, row, message));
+  if (!first) return undefined;
+  // After "The site is up" and "It is down", a re-run's "The site is up" may be news.
+  const later = rows.filter(({ seq }) => seq > first.seq);
+  if (later.some(({ text }) => draft.judge.isAgainst(text, message.text))) return undefined;
+  draft.change("rounds", round, { repeatedSeq: first.seq });
+  return { rule: "sent-by-earlier-try", replies: [asReply(first)] };
+}
