@@ -6,6 +6,10 @@ import { showsFinalText } from "./chats.ts";
 import { type PromptRound, roundOf } from "./rounds.ts";
 import type { ClaudeSession } from "./session.ts";
 
+const HIDE: HookOutput = {
+  hookSpecificOutput: { hookEventName: "MessageDisplay", displayContent: "" },
+};
+
 /** Records what the model last did in a round, if a text that follows could be hidden. */
 export async function noteStep(
   session: ClaudeSession,
@@ -30,6 +34,8 @@ export async function onDisplay(
   { prompt_id: promptId, delta: text, index, final }: EventOf<"MessageDisplay">,
 ): Promise<HookOutput> {
   if (promptId === undefined || index > 0) return {};
+  // The service's own prompts ask for this token, and it is not meant for the user.
+  if (final && session.silentTokens.includes(text.trim())) return HIDE;
   const round = await roundOf(session, promptId);
   if (round.state === "ended" || round.lastStep === null) return {};
   // The terminal shows a text line by line, and a line says nothing of those that will follow.
@@ -38,6 +44,5 @@ export async function onDisplay(
     return {};
   }
   const answer = await session.operate("screen-text", { round: round.id, text });
-  if (!answer?.isWithheld) return {};
-  return { hookSpecificOutput: { hookEventName: "MessageDisplay", displayContent: "" } };
+  return answer?.isWithheld ? HIDE : {};
 }

@@ -50,6 +50,12 @@ test("news after a hidden text is shown, and counts as told", async () => {
   expect(await claude.rows()).toMatchObject([{ text: REPORT }, { text: news }]);
 });
 
+test("a silent token alone is hidden", async () => {
+  const claude = await inTurn();
+  expect(await display(claude, "NO_REPLY\n")).toEqual(HIDDEN);
+  expect(await display(claude, "Answer NO_REPLY to stay silent.")).toEqual({});
+});
+
 test("observe mode hides nothing", async () => {
   const claude = await inTurn("mode=observe");
   await claude.send(REPORT);

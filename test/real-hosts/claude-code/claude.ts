@@ -60,7 +60,6 @@ export function startClaude(options: Options) {
   const outputs = new EventEmitter();
   const write = (input: object) => child.stdin.write(`${JSON.stringify(input)}\n`);
   const log = (text: string) => appendFileSync(join(options.home, "output.log"), text);
-  let finalTexts = 0;
 
   child.stderr.on("data", log);
   createInterface({ input: child.stdout }).on("line", (line) => {
@@ -69,10 +68,7 @@ export function startClaude(options: Options) {
     if (type === "result") outputs.emit("result");
     if (type !== "assistant" || parent_tool_use_id) return;
     for (const block of message?.content ?? []) {
-      if (block.type !== "text") continue;
-      options.show(block.text);
-      finalTexts++;
-      outputs.emit("text");
+      if (block.type === "text") options.show(block.text);
     }
   });
 
@@ -81,10 +77,6 @@ export function startClaude(options: Options) {
     interrupt: () =>
       write({ type: "control_request", request_id: "1", request: { subtype: "interrupt" } }),
     turnEnded: () => Promise.race([once(outputs, "result"), exited]),
-    /** Not by `result`, which the host may hold back while a subagent runs. */
-    async hasAnswered(turns: number) {
-      while (finalTexts < turns) await once(outputs, "text");
-    },
     /** With its input closed, the host exits once its subagents have been dealt with. */
     async finish() {
       child.stdin.end();

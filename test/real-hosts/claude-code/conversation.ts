@@ -24,6 +24,8 @@ export interface Script {
 /** What a script's steps can do to the world around them. */
 export interface Stage {
   claude(): Claude;
+  /** Waits until the parent has ended this many turns. */
+  hasAnswered(turns: number): Promise<void>;
   stopService(): Promise<void>;
 }
 
@@ -39,7 +41,7 @@ export const delegate: ToolCall = {
 
 /** A subagent's step, which reports only once its parent has ended that many turns. */
 export const afterTurn = (stage: Stage, turns: number, reply: Reply) => async () => {
-  await stage.claude().hasAnswered(turns);
+  await stage.hasAnswered(turns);
   return reply;
 };
 
@@ -57,8 +59,13 @@ async function homeFor({ mode, scratch, service }: Setup, { query, forbidden }: 
 
 /** Plays a script in a new session. The user gets the tool's sends, and the agent's own text. */
 export async function converse(setup: Setup, write: (stage: Stage) => Script): Promise<Outcome> {
-  const script = write({ claude: () => claude, stopService: async () => setup.service?.stop() });
-  const toolOnly = script.query?.chatField || script.query?.finalText === "hidden";
+  const script = write({
+    claude: () => claude,
+    hasAnswered: (turns) => model.hasAnswered(turns),
+    stopService: async () => setup.service?.stop(),
+  });
+  const toolOnly =
+    script.prompts[0]?.startsWith("<channel") || script.query?.finalText === "hidden";
   const received: string[] = [];
   let sends = 0;
 
@@ -80,7 +87,7 @@ export async function converse(setup: Setup, write: (stage: Stage) => Script): P
       claude.say(prompt);
       await claude.turnEnded();
     }
-    await claude.hasAnswered(script.lastsFor ?? 0);
+    await model.hasAnswered(script.lastsFor ?? 0);
     await claude.finish();
     return { received, modelCalls: model.calls() };
   } finally {

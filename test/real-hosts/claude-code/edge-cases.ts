@@ -14,6 +14,7 @@ interface EdgeCase {
 }
 
 const prompts = ["How did the nightly backup go?"];
+const NEWS = "The next one is due on 3 January.";
 const toolOnly = { finalText: "hidden" };
 
 /** Leaves the host time to queue what it has just been given. It has no signal for that. */
@@ -127,7 +128,7 @@ export const edgeCases: EdgeCase[] = [
   },
   {
     title: "A told result is blocked in mid-turn, and the turn goes on",
-    received: [ANSWER, "Anything else?"],
+    received: [ANSWER, NEWS],
     modelCalls: 4,
     script: () => {
       const parent = new EventEmitter();
@@ -140,7 +141,7 @@ export const edgeCases: EdgeCase[] = [
             parent.emit("sending");
             return soon([send(ANSWER)]);
           },
-          (conversation) => (conversation.includes("<task-id>") ? ANSWER : "Anything else?"),
+          (conversation) => (conversation.includes("<task-id>") ? ANSWER : NEWS),
         ],
         child: [() => isSending.then(() => ANSWER)],
       };
@@ -185,20 +186,19 @@ export const edgeCases: EdgeCase[] = [
     modelCalls: 6,
     script: (stage) => ({
       prompts: [`<channel source="chat" chat_id="7001">${prompts[0]}</channel>`],
-      query: { chatField: "chat_id" },
       parent: [[delegate], [send(ANSWER, "7002")], "Waiting.", [send(ANSWER, "7001")], "Sent."],
       child: [afterTurn(stage, 1, ANSWER)],
     }),
   },
   {
     title: "A send fails, and is tried again",
-    received: [ANSWER, "Sent."],
+    received: [ANSWER],
     modelCalls: 3,
     script: () => ({ prompts, failingSends: 1, parent: [[send(ANSWER)], [send(ANSWER)], "Sent."] }),
   },
   {
     title: "A hidden section is cut from a send",
-    received: [ANSWER, "Sent."],
+    received: [ANSWER],
     modelCalls: 2,
     script: () => ({ prompts, parent: [[send(`<think>Hm.</think>${ANSWER}`)], "Sent."] }),
   },
@@ -214,7 +214,7 @@ export const edgeCases: EdgeCase[] = [
   },
   {
     title: "A question that arrives in mid-turn gets the same answer",
-    received: ["Yes.", "Yes.", "Sent."],
+    received: ["Yes.", "Yes."],
     modelCalls: 3,
     script: (stage) => ({
       prompts,
@@ -230,7 +230,7 @@ export const edgeCases: EdgeCase[] = [
   },
   {
     title: "A turn is interrupted, and the next gives the same answer",
-    received: [ANSWER, ANSWER, "Sent."],
+    received: [ANSWER, ANSWER],
     modelCalls: 4,
     script: (stage) => ({
       prompts: [...prompts, "Say that again, please."],

@@ -1,3 +1,4 @@
+import { EventEmitter, once } from "node:events";
 import type { ServerResponse } from "node:http";
 import { json } from "node:stream/consumers";
 import { serve } from "./loopback.ts";
@@ -52,6 +53,8 @@ function stream(response: ServerResponse, model: string, reply: Reply, call: num
 export async function startModel(script: { parent: Step[]; child?: Step[] }) {
   const steps = { parent: [...script.parent], child: [...(script.child ?? [])] };
   let calls = 0;
+  let finalTexts = 0;
+  const events = new EventEmitter();
   const server = await serve(async (request, response) => {
     if (request.url?.split("?")[0] !== "/v1/messages") return response.writeHead(404).end();
     const { model, messages } = (await json(request)) as Request;
@@ -60,6 +63,11 @@ export async function startModel(script: { parent: Step[]; child?: Step[] }) {
     const step = steps[speaker].shift() ?? `The ${speaker} has run out of script.`;
     const reply = typeof step === "function" ? await step(JSON.stringify(messages)) : step;
     stream(response, model, reply, call);
+    if (speaker === "parent" && typeof reply === "string") events.emit("text", ++finalTexts);
   });
-  return { ...server, calls: () => calls };
+  /** The host's output cannot say: it may hide a text, and hold back `result` while a subagent runs. */
+  async function hasAnswered(turns: number) {
+    while (finalTexts < turns) await once(events, "text");
+  }
+  return { ...server, calls: () => calls, hasAnswered };
 }
