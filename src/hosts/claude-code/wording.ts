@@ -29,8 +29,8 @@ export const duplicateSend = deny(
 );
 
 export const emptySend = deny(
-  "replyonce: not sent, because the text was only private notes or a silent token. " +
-    "To send attachments alone, leave the text empty.",
+  "replyonce: not sent, because the text had nothing for this chat: only private notes, a " +
+    "silent token, an error or a block for someone else. To send attachments alone, leave the text empty.",
 );
 
 function deny(permissionDecisionReason: string): HookOutput {

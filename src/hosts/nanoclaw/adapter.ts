@@ -1,5 +1,5 @@
 import { type ClientOptions, createClient, type Outgoing } from "../../client/index.ts";
-import { type OutboundRow, toMessage, toRow, withText } from "./rows.ts";
+import { type OutboundRow, routeOf, toMessage, toRow, withText } from "./rows.ts";
 import { type NanoClawStorage, Tables } from "./tables.ts";
 import {
   type ContainerSession,
@@ -78,13 +78,14 @@ function recover({ id, client, tables }: ContainerSession): Promise<unknown> {
 }
 
 async function screen(
-  { id, client, calls }: ContainerSession,
+  { id, client, calls, tables }: ContainerSession,
   row: OutboundRow,
 ): Promise<OutboundRow | undefined> {
   const message = toMessage(row);
   if (message?.kind !== "chat" || message.operation) return row;
   await calls;
-  const { action, text = "" } = await client.messages({ session: id, ...message });
+  const destinations = tables.destinations(routeOf(row));
+  const { action, text = "" } = await client.messages({ session: id, ...message, destinations });
   if (action === "withhold") return undefined;
   await client.receipts({ session: id, id: row.id, state: "delivered" });
   return withText(row, text);

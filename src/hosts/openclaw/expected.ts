@@ -55,7 +55,8 @@ export class ExpectedSends {
 
   fromReply(turn: GatewayTurn | undefined, { payload, kind }: ReplyPayload, to?: Route): void {
     this.#list.add({
-      turn,
+      // OpenClaw's own notice of a failure is written for the user, who would otherwise get nothing.
+      turn: payload.isError ? undefined : turn,
       source: "reply",
       to,
       print: fingerprint(payload.text ?? ""),

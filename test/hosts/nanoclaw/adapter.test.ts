@@ -77,6 +77,13 @@ test.each([
   expect([ending.sendWasLast, host.texts()]).toEqual([sendWasLast, texts]);
 });
 
+test("a block in a tool send goes out only to the chat that it names", async () => {
+  const { host } = await setUp();
+  const own = await host.adapter.screen(host.toolRow(block("alice", ANSWER)));
+  expect(JSON.parse(own.content).text).toBe(ANSWER);
+  expect(await host.adapter.screen(host.toolRow(block("team", "For the team.")))).toBeUndefined();
+});
+
 test("two turns of one query may give the same answer", async () => {
   const { host } = await setUp();
   const turns = host.adapter.attach({ push() {} }, [host.receive(alice)]);

@@ -95,6 +95,14 @@ test.each([
   expect(chats[1]).toHaveLength(copies);
 });
 
+test("OpenClaw's own notice of a failure reaches the user", async () => {
+  const { first, chats } = await inTurn();
+  const text = "API Error: 529 Overloaded";
+  await first.end(false);
+  await first.reply({ text, isError: true });
+  expect(chats).toEqual({ 1: [text] });
+});
+
 test("equal streamed blocks, and a payload with no text, all pass", async () => {
   const { first, chats } = await inTurn();
   await first.reply({ text: "Chorus" }, "block");
