@@ -33,13 +33,19 @@ export const reads = {
     answer: z.object({ messages: z.array(row), nextSeq: z.int().optional() }),
   },
   timeline: {
-    query: z.strictObject({ session: name, after, limit }),
+    query: z.strictObject({
+      session: name,
+      after,
+      before: whole(1).optional().describe("Page backwards, from just before this entry"),
+      limit,
+    }),
     answer: z.object({
       entries: z.array(entry),
       cited: z.array(citedRow).optional().describe("Rows of other pages that these entries name"),
       citedRuns: z.array(citedRun).optional().describe("Runs of other pages that they name"),
       total: z.int(),
       next: z.int().optional().describe("The next page's `after`"),
+      previous: z.int().optional().describe("With `before`: the earlier page's `before`"),
     }),
   },
   attention: {

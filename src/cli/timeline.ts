@@ -1,6 +1,6 @@
 import { userAt } from "../../schema/routes.ts";
 import type { Entry } from "../../schema/timeline.ts";
-import { countEntries, readRange } from "../client/timeline-range.ts";
+import { lastEntryOf, readBack } from "../client/timeline-range.ts";
 import { DEFAULT_FOLDER } from "../local/folder.ts";
 import { Lookup } from "../wording/lookup.ts";
 import { wholeNumber } from "./options.ts";
@@ -57,12 +57,11 @@ export const timeline = remoteCommand("timeline")
   .option("--full", `show whole texts, not their first ${TEXT_LENGTH} characters`)
   .action(async (session: string, options: TimelineOptions) => {
     const { read } = clientOf(options);
-    const total = await countEntries(read, session);
+    const total = await lastEntryOf(read, session);
     if (total === 0) {
       throw new Error(`This key's tenant has no session "${session}". See "replyonce sessions".`);
     }
-    const after = Math.max(0, total - options.last);
-    const range = await readRange(read, session, after, total);
+    const { range, after } = await readBack(read, session, total, options.last);
     const { entries } = range;
     if (options.json) return printJson({ ...range, total });
 
@@ -71,9 +70,9 @@ export const timeline = remoteCommand("timeline")
       textLength: options.full ? Infinity : TEXT_LENGTH,
       releaseCommand: releaseCommand(session, options),
     };
-    const shown = entries.length < total ? `the last ${entries.length} of ` : "";
+    const count = `${entries.length} ${entries.length === 1 ? "entry" : "entries"}`;
     printLines([
-      `Session ${session}: ${shown}${total} ${total === 1 ? "entry" : "entries"}. Times are UTC.`,
+      `Session ${session}: ${after > 0 ? "the last " : ""}${count}. Times are UTC.`,
       "",
       ...entries.flatMap((entry) => tell(entry, story)),
       "",

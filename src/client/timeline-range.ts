@@ -1,3 +1,4 @@
+import type { ReadAnswer } from "../../schema/reads.ts";
 import type { CitedRow, CitedRun, Entry } from "../../schema/timeline.ts";
 import type { Reads } from "./reads.ts";
 
@@ -21,7 +22,8 @@ export function joined(earlier: Range, later: Range): Range {
 
 const LARGEST_PAGE = 1_000;
 
-export async function countEntries(reads: TimelineReads, session: string): Promise<number> {
+/** The number of a session's latest entry, or 0. Erased entries leave gaps, so it is no count. */
+export async function lastEntryOf(reads: TimelineReads, session: string): Promise<number> {
   return (await reads.timeline({ session, limit: 1 })).total;
 }
 
@@ -47,4 +49,22 @@ export async function readRange(
     after = next;
   }
   return range;
+}
+
+/** Reads the `count` entries that end at `last`. `after` is 0 where there are no earlier ones. */
+export async function readBack(
+  reads: TimelineReads,
+  session: string,
+  last: number,
+  count: number,
+): Promise<{ range: Range; after: number }> {
+  let range = EMPTY_RANGE;
+  let before: number | undefined = last + 1;
+  while (before !== undefined && range.entries.length < count) {
+    const limit = Math.min(LARGEST_PAGE, count - range.entries.length);
+    const page: ReadAnswer<"timeline"> = await reads.timeline({ session, before, limit });
+    range = joined({ ...EMPTY_RANGE, ...page }, range);
+    before = page.previous;
+  }
+  return { range, after: before === undefined ? 0 : before - 1 };
 }

@@ -18,7 +18,7 @@ export async function readTimeline(
   query: Query<"timeline">,
   now: number,
 ): Promise<ReadAnswer<"timeline">> {
-  const { session, records, next } = await readTimelinePage(db, key, query);
+  const { session, records, next, previous } = await readTimelinePage(db, key, query);
   if (!session) return { entries: [], total: 0 };
   const [answered, sends] = await Promise.all([
     answeredAmong(db, session, records.rounds, now),
@@ -38,6 +38,7 @@ export async function readTimeline(
     citedRuns: citedRuns.length > 0 ? citedRuns : undefined,
     total: session.lastEntry,
     next,
+    previous,
   };
 }
 

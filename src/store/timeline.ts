@@ -1,4 +1,4 @@
-import { eq, gt, lte, type SQL, sql } from "drizzle-orm";
+import { between, eq, gt, lt, sql } from "drizzle-orm";
 import { limits } from "../../schema/constants.ts";
 import type { Query } from "../../schema/reads.ts";
 import type { Records, SessionRecord } from "../../schema/state.ts";
@@ -27,37 +27,44 @@ export interface TimelinePage {
   session: SessionRecord | undefined;
   records: { [T in Entered]: Records[T][] };
   /** The next page's `after`, if there is one. */
-  next: number | undefined;
+  next?: number;
+  /** The earlier page's `before`, if there is one. */
+  previous?: number;
 }
 
-/** The entries that follow `after`, up to a count and a number of bytes, and always the first. */
+/**
+ * The entries that follow `after`, or else those that come just before `before`. It reads up to a
+ * count and a number of bytes, and always the nearest entry.
+ */
 export async function readTimelinePage(
   db: Database,
   key: string,
-  { after, limit }: Query<"timeline">,
+  { after, before, limit }: Query<"timeline">,
 ): Promise<TimelinePage> {
-  const upTo = (table: Entered, last: number): SQL | undefined =>
-    inSession(table, key, gt(tables[table].entry, after), lte(tables[table].entry, last));
-  // Erasing leaves gaps among the entries, so the page's end cannot be worked out from `after`.
-  const sizes = entered.map(
-    (table) => sql`select entry, ${SIZES[table]} as size from ${tables[table]}
-      where ${inSession(table, key, gt(tables[table].entry, after))}`,
-  );
-  const [following] = await read(db, [
+  // Erasing leaves gaps among the entries, so a page's ends cannot be worked out from the query.
+  const sizes = entered.map((name) => {
+    const { entry } = tables[name];
+    const isBefore = before === undefined ? undefined : lt(entry, before);
+    return sql`select entry, ${SIZES[name]} as size from ${tables[name]}
+      where ${inSession(name, key, gt(entry, after), isBefore)}`;
+  });
+  const order = before === undefined ? sql`order by entry` : sql`order by entry desc`;
+  const [nearest] = await read(db, [
     db
-      .select({
-        entry: sql<number>`entry`,
-        used: sql<number>`sum(size) over (order by entry) - size`,
-      })
-      .from(sql`(${sql.join(sizes, sql` union all `)} order by entry limit ${limit + 1})`),
+      .select({ entry: sql<number>`entry`, used: sql<number>`sum(size) over (${order}) - size` })
+      .from(sql`(${sql.join(sizes, sql` union all `)} ${order} limit ${limit + 1})`),
   ]);
-  const fitting = following.slice(0, limit).filter(({ used }) => used < limits.pageBytes);
-  const last = fitting.at(-1)?.entry ?? after;
+  const fitting = nearest.slice(0, limit).filter(({ used }) => used < limits.pageBytes);
+  const ends = [fitting[0]?.entry ?? 0, fitting.at(-1)?.entry ?? 0];
+  const [first, last] = [Math.min(...ends), Math.max(...ends)];
   const [[session], ...lists] = await read(db, [
     db.select().from(sessions).where(eq(sessions.key, key)),
-    ...entered.map((table) => selectRecords(db, table, upTo(table, last))),
+    ...entered.map((name) =>
+      selectRecords(db, name, inSession(name, key, between(tables[name].entry, first, last))),
+    ),
   ]);
-  const records = Object.fromEntries(entered.map((table, index) => [table, lists[index]]));
-  const next = fitting.length < following.length ? last : undefined;
-  return { session, records: records as TimelinePage["records"], next };
+  const records = Object.fromEntries(entered.map((name, index) => [name, lists[index]]));
+  const page = { session, records: records as TimelinePage["records"] };
+  if (fitting.length === nearest.length) return page;
+  return before === undefined ? { ...page, next: last } : { ...page, previous: first };
 }

@@ -128,6 +128,24 @@ test("a long session opens at its newest entries, and Show earlier is one press 
   await expect.poll(() => isInView(entry(page, "Announce skipped"))).toBe(true);
 });
 
+test("a session is read across the gaps that erasing a chat has left", async () => {
+  const { session, send, end } = sessionOn(service);
+  const gone = { channelType: "slack", platformId: "ERASED" };
+  const toErase = (prefix) => chatter(250).map(({ id }) => ({ id: prefix + id, to: gone }));
+  await send("first", ANSWER);
+  await end(1, "", { origin: gone, sent: toErase("a") });
+  await end(2, "", { sent: chatter(120) });
+  await end(3, "", { origin: gone, sent: toErase("b") });
+  await service.request("DELETE", `/v1/chats?${new URLSearchParams(gone)}`);
+
+  const page = await open({ session });
+  await page.getByText("Line 119").waitFor();
+  await button(page, "Show earlier").click();
+  await page.getByText(ANSWER).waitFor();
+  expect(await page.locator("article").count()).toBe(121);
+  expect(await button(page, "Show earlier").isVisible()).toBe(false);
+});
+
 test("markup in messages, labels and ids stays text", async () => {
   const markup = `"><script>window.ran = 1</script><img src="/x" onerror="window.ran = 1">`;
   const session = markup;

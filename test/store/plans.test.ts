@@ -68,6 +68,7 @@ async function useEveryRoute(service) {
   await hook("dismiss", { id: "nothing" });
   await read("messages");
   await read("timeline");
+  await read("timeline", { before: 100 });
   await service.read("stats");
   await sessionOn(service).end("r", ANSWER);
   const { next } = await service.read("sessions", { limit: 1 });

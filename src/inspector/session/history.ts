@@ -1,9 +1,10 @@
 import type { Entry } from "../../../schema/timeline.ts";
 import {
-  countEntries,
   EMPTY_RANGE,
   joined,
+  lastEntryOf,
   type Range,
+  readBack,
   readRange,
   type TimelineReads,
 } from "../../client/timeline-range.ts";
@@ -37,9 +38,12 @@ export class History {
 
   /** Loads the page around an entry, or else the newest. */
   async open(entry = Infinity): Promise<void> {
-    const total = await countEntries(this.#reads, this.session);
-    const after = Math.max(0, Math.min(entry - PAGE / 2, total - PAGE));
-    await this.#load({ after, last: Math.min(total, after + PAGE), total });
+    const total = await lastEntryOf(this.#reads, this.session);
+    const last = Math.min(total, Math.max(PAGE, entry + PAGE / 2));
+    const { range, after } = await readBack(this.#reads, this.session, last, PAGE);
+    // A link may name an entry that has been erased since.
+    if (range.entries.length === 0 && last < total) return this.open();
+    this.#keep({ after, last, total }, range);
   }
 
   /**
@@ -47,31 +51,28 @@ export class History {
    * session's end, up to a page of newer entries is added.
    */
   async reopen({ after, last, total: totalThen }: Extent = this.extent): Promise<void> {
-    const total = await countEntries(this.#reads, this.session);
+    const total = await lastEntryOf(this.#reads, this.session);
     // A session that has shrunk was erased meanwhile.
     if (total < totalThen) return this.open();
     const end = last === totalThen ? Math.min(total, last + PAGE) : last;
-    await this.#load({ after, last: end, total });
+    this.#keep({ after, last: end, total }, await readRange(this.#reads, this.session, after, end));
   }
 
   async loadEarlier(): Promise<void> {
     const { extent } = this;
-    const after = Math.max(0, extent.after - PAGE);
-    const earlier = await readRange(this.#reads, this.session, after, extent.after);
+    const { range, after } = await readBack(this.#reads, this.session, extent.after, PAGE);
     if (this.extent !== extent) return;
-    this.#keep({ ...extent, after }, joined(earlier, this.#range));
+    this.#keep({ ...extent, after }, joined(range, this.#range));
   }
 
   async loadLater(): Promise<void> {
     const { extent } = this;
-    const last = Math.min(extent.total, extent.last + PAGE);
-    const later = await readRange(this.#reads, this.session, extent.last, last);
+    const { session } = this;
+    const page = await this.#reads.timeline({ session, after: extent.last, limit: PAGE });
     if (this.extent !== extent) return;
-    this.#keep({ ...extent, last }, joined(this.#range, later));
-  }
-
-  async #load(extent: Extent): Promise<void> {
-    this.#keep(extent, await readRange(this.#reads, this.session, extent.after, extent.last));
+    const { next, total } = page;
+    const later = { ...EMPTY_RANGE, ...page };
+    this.#keep({ ...extent, last: next ?? total, total }, joined(this.#range, later));
   }
 
   #keep(extent: Extent, range: Range): void {

@@ -27,6 +27,13 @@ export function sessionView(visit: Visit, session: string, entry?: number): HTML
   async function load(): Promise<DomChild> {
     const { entries, spot } = visit.place;
     await (entries ? timeline.reopen(entries) : timeline.open(entry));
+    if (timeline.entries.length === 0 && entries) await timeline.open();
+    if (timeline.entries.length === 0 && timeline.extent.last > 0) {
+      return emptyState(
+        "These entries have been erased",
+        "Their retention ended, or their chat was erased.",
+      );
+    }
     if (timeline.entries.length === 0) {
       const help = "Names are exact, letter case included. It may also have been erased.";
       return emptyState("This tenant has no session of that name", help);
