@@ -93,6 +93,7 @@ export const entry = z.discriminatedUnion("type", [
     round: z.string(),
     attempt: z.int(),
     ...ending.pick({ action: true, answered: true, nudge: true, notice: true }).shape,
+    rule,
     advice: z.array(advice).describe("What a host that sends by itself was told to send"),
   }),
   entryOf("run", {

@@ -20,6 +20,7 @@ CREATE TABLE `topics` (
 ALTER TABLE `completions` ADD `deadline_at` integer;--> statement-breakpoint
 ALTER TABLE `completions` ADD `last_resort` text;--> statement-breakpoint
 ALTER TABLE `completions` ADD `dismissal` text;--> statement-breakpoint
+ALTER TABLE `endings` ADD `rule` text;--> statement-breakpoint
 ALTER TABLE `expected_runs` ADD `erased_spawn` text;--> statement-breakpoint
 ALTER TABLE `messages_out` ADD `in_line` integer DEFAULT false NOT NULL;--> statement-breakpoint
 ALTER TABLE `messages_out` ADD `sender` text;--> statement-breakpoint

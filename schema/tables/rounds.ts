@@ -112,6 +112,8 @@ export const endings = sqliteTable(
     fingerprint: text().notNull(),
     /** Deliveries that have rows are stored here without their texts, which the rows hold. */
     answer: json<Answer<"end-of-turn">>().notNull(),
+    /** For a nudge that a model's verdict led to: the rule that names the verdict. */
+    rule: text(),
   },
   (t) => [
     primaryKey({ columns: [t.sessionKey, t.id] }),

@@ -144,7 +144,8 @@ function withheld(kept: EntryOf<"withheld">, story: StoryOptions): string[] {
 
 function ending(end: EntryOf<"ending">, story: StoryOptions): string[] {
   const { round, action, advice } = end;
-  if (action === "nudge") return [`Round ${round} goes on`, explain("nudge").why];
+  if (action === "nudge")
+    return [`Round ${round} goes on`, explain("nudge").why, ruleLine(end.rule)];
   // The ending's own `answered` is what the host was told then, which a receipt may have undone.
   const outcome = story.lookup.rounds.get(round)?.outcome;
   return [

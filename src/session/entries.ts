@@ -126,6 +126,7 @@ function endingEntry(ending: Records["endings"]): Entry {
     answered,
     nudge,
     notice,
+    rule: ending.rule ?? undefined,
     advice,
   };
 }

@@ -63,9 +63,10 @@ export async function transact(
     const found = await lookUp(db, known.session, lookups);
     const isStale = (found.session?.version ?? 0) !== known.session.version;
     const isConfirmed = !isStale && Object.keys(found.records).length === 0;
-    if (isConfirmed && hasQuestions && !judging.isBehind)
-      await consultation?.ask(lookups.questions);
-    else if (isConfirmed && !changes && !judging.isBehind) return { batch, state };
+    if (isConfirmed && !judging.isBehind) {
+      if (hasQuestions) await consultation?.ask(lookups.questions);
+      else if (!changes) return { batch, state };
+    }
     if (isStale) reloads += 1;
     known = isStale ? await loadState(db, address) : withFound(known, lookups, found.records);
   }

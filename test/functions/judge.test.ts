@@ -66,6 +66,7 @@ describe("would the chat's readers miss this text?", () => {
     expect(sent).toMatchObject({ action: "withhold", reason: "duplicate", evidence: ["a"] });
     says("NEEDED");
     expect((await session.send("c", RECAP, { round: "r" })).action).toBe("send");
+    expect(await rulesOf(session, "message")).toEqual([undefined, "model-needed"]);
     says("NOT_NEEDED");
     expect((await session.end("r", block("chat", NOTE))).action).toBe("silent");
   });
@@ -168,6 +169,7 @@ describe("has the user been told this result?", () => {
     says(word);
     const session = await repliedWith(SUMMARY);
     expect((await session.end("NO_REPLY")).action).toBe("nudge");
+    expect((await rulesOf(session, "ending")).at(-1)).toBe(rule);
     const { withheld } = await session.end("NO_REPLY", { attempt: 2 });
     expect(withheld).toMatchObject([{ reason: "untold" }]);
     expect((await rulesOf(session, "decision")).at(-1)).toBe(rule);

@@ -4,6 +4,7 @@ import { sameRoute } from "../../../schema/routes.ts";
 import type { Completion, MessageRecord, Round, WithheldRecord } from "../../../schema/state.ts";
 import { assert } from "../assert.ts";
 import type { Draft } from "../draft.ts";
+import { modelOnMessage } from "../model/needed.ts";
 import { conflict, requireReplay } from "../refusals.ts";
 import { announcesOf } from "../runs/announces.ts";
 import { reopenAdvised } from "../runs/reopen.ts";
@@ -42,7 +43,11 @@ function decideMessage(draft: Draft, call: Call<"messages">): Answer<"messages">
   const common = { text: parsed.text, fingerprint, round: round?.id ?? null };
   keepHidden(draft, parsed.hidden, { to, round: common.round });
 
-  const refusal = objectionTo(draft, call, round, parsed);
+  const byRules = objectionTo(draft, call, round, parsed);
+  const ruling = byRules ? undefined : modelOnMessage(draft, call, round, parsed.text);
+  const refusal: typeof byRules = ruling?.isRedundant
+    ? { reason: "duplicate", grounds: ruling.grounds }
+    : byRules;
   const unsent = refusal ? [] : unsentParts(draft, call, round, parsed.text);
   const objection = unsent.length > 0 ? undefined : (refusal ?? { reason: "duplicate" as const });
   // Where nothing else is left of the text, its first kept piece stands for the message.
@@ -59,7 +64,7 @@ function decideMessage(draft: Draft, call: Call<"messages">): Answer<"messages">
     return { ...withholding(kept, false), announces: announcesIfAny(draft, reopened, false) };
   }
   draft.note("send", "message");
-  const fields = { ...common, source: "message" } as const;
+  const fields = { ...common, source: "message", rule: ruling?.grounds.rule ?? null } as const;
   const { row, reopened } = recordUnsent(draft, body, fields, unsent);
   return sending(draft, row, reopened, false);
 }
@@ -67,7 +72,7 @@ function decideMessage(draft: Draft, call: Call<"messages">): Answer<"messages">
 function recordUnsent(
   draft: Draft,
   body: Body<"messages">,
-  fields: Pick<NewRow, "source" | "round" | "text" | "fingerprint">,
+  fields: Pick<NewRow, "source" | "round" | "text" | "fingerprint" | "rule">,
   texts: string[],
 ): Recorded {
   if (body.operation) {

@@ -4,7 +4,6 @@ import type { Answer, Body } from "../../../schema/hooks/index.ts";
 import { userAt } from "../../../schema/routes.ts";
 import type { Round, WithheldRecord } from "../../../schema/state.ts";
 import type { Draft } from "../draft.ts";
-import { modelOnText } from "../model/needed.ts";
 import { repeatsToldResult } from "../runs/repeats.ts";
 import { lineTo } from "../sending/lines.ts";
 import { sentBefore } from "../turns/reruns.ts";
@@ -88,10 +87,7 @@ function repeatOf(
   }
   const inRound = sentBefore(context, round, message) ?? sameAsLatest(context, round, message);
   if (inRound || files.length > 0 || payload !== null) return inRound;
-  const told = repeatsToldResult(context, round, to, text);
-  if (told || body.role === "progress") return told;
-  const ruling = modelOnText(context, round, to, text);
-  return ruling?.isRedundant ? ruling.grounds : undefined;
+  return repeatsToldResult(context, round, to, text);
 }
 
 /** Only a `sender` is given parts, since any other host sends the one `text` that it gets back. */

@@ -1,9 +1,11 @@
 // Chooses the replies against which a model judges whether a text is needed.
+import type { Call } from "../../../schema/call.ts";
 import type { Route } from "../../../schema/message.ts";
 import { reaches } from "../../../schema/routes.ts";
 import type { Round } from "../../../schema/state.ts";
 import { type EvidenceContext, repliesIn, repliesOfRound } from "../delivery/evidence.ts";
 import { inOrder, type Reply } from "../delivery/replies.ts";
+import type { Draft } from "../draft.ts";
 import { toldBeforeRound } from "../runs/repeats.ts";
 import { askIfNeeded, type ModelRuling } from "./verdicts.ts";
 
@@ -29,6 +31,19 @@ export function modelOnText(
   const later = repliesIn(context, { to, afterSeq, doubtful: true });
   if (later.some(({ seq }) => seq > afterSeq)) return undefined;
   return askIfNeeded(context.draft, text, replies);
+}
+
+/** A model sees only text, so it is not asked about a message that has more, or is unfinished. */
+export function modelOnMessage(
+  draft: Draft,
+  { body, policy }: Call<"messages">,
+  round: Round | undefined,
+  text: string,
+): ModelRuling | undefined {
+  const { to, kind, operation, role, files, payload } = body;
+  const isOnlyText = kind === "chat" && !operation && files.length === 0 && payload === undefined;
+  if (!round || !isOnlyText || body.draft || role === "progress") return undefined;
+  return modelOnText({ draft, policy }, round, to, text);
 }
 
 /** The replies that told the round's results, and all since, which may have taken them back. */

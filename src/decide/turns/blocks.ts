@@ -43,8 +43,8 @@ function dispatch(turn: TurnEnd, { text, hasToken }: Block, to: Route, asWhole?:
   const isDecided = repeated !== undefined || turn.body.sendWasLast === false;
   const ruling = isDecided ? undefined : modelOnText(turn, round, to, text);
   const grounds = ruling?.isRedundant ? ruling.grounds : repeated;
-  if (!grounds)
-    return deliver(turn, { source: "block", to, text, rule: ruling?.grounds.rule ?? null });
+  const rule = ruling?.grounds.rule ?? null;
+  if (!grounds) return deliver(turn, { source: "block", to, text, rule });
   keepBack(turn, "duplicate", to, text, grounds);
   return grounds.replies;
 }

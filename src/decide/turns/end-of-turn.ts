@@ -57,7 +57,7 @@ function endTurn(draft: Draft, call: Call<"end-of-turn">): Answer<"end-of-turn">
     if (nudge) {
       // A host that sends by itself may drop this text when it runs the model again.
       if (bare && policy.sender === "host") setAside(turn, bare);
-      return conclude(turn, call, nudge);
+      return conclude(turn, call, nudge, verified.find((one) => one.doubtedBy)?.doubtedBy);
     }
     settle(turn, verified);
   }

@@ -48,7 +48,12 @@ export function beginTurnEnd(draft: Draft, { body, policy }: EndCall): TurnEnd {
 }
 
 /** Makes the answer, and stores it for replays. */
-export function conclude(turn: TurnEnd, call: EndCall, nudge?: string): Answer<"end-of-turn"> {
+export function conclude(
+  turn: TurnEnd,
+  call: EndCall,
+  nudge?: string,
+  rule: string | null = null,
+): Answer<"end-of-turn"> {
   const { draft, body, round, deliveries, withheld, handedOut, notices } = turn;
   if (nudge) draft.note("nudge", "nudge");
   if (draft.notes.length === 0) draft.note("silent", "silent");
@@ -73,6 +78,7 @@ export function conclude(turn: TurnEnd, call: EndCall, nudge?: string): Answer<"
     round: round.id,
     attempt: body.attempt,
     fingerprint: call.fingerprint,
+    rule,
     answer: { ...answer, deliveries: stored },
   });
   return answer;

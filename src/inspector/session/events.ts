@@ -148,11 +148,11 @@ export function endingView(ending: EntryOf<"ending">, { lookup }: ViewContext): 
   const { at, nudge, notice } = ending;
   const round = lookup.rounds.get(ending.round);
   const views = ending.advice.map((advice) => adviceView(advice, at));
-  const add = (mark: EventMark, title: string, text = ""): void => {
-    views.push(event(mark, el("strong", {}, title), at, prose(text)));
+  const add = (mark: EventMark, title: string, text = "", rule?: string): void => {
+    views.push(event(mark, el("strong", {}, title), at, ruleView(rule), prose(text)));
   };
   if (notice) add(["alert", "warn"], "Notice for the agent", notice);
-  if (nudge) add(["refresh", "info"], "The model was nudged to run again", nudge);
+  if (nudge) add(["refresh", "info"], "The model was nudged to run again", nudge, ending.rule);
   else if (round?.interrupted) {
     add(["alert", "warn"], "The turn was interrupted");
   } else if (ending.action === "silent" && !ending.answered && !round?.answered) {
