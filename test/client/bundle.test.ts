@@ -53,9 +53,9 @@ test("the client runs on workerd, signed, and fails open there", async () => {
   });
 });
 
-test("the adapter in docs/client.md answers once, though the message and the answer come twice", async () => {
+test("the adapter in docs/own-host.md answers once, though the message and the answer come twice", async () => {
   const { service, session, rows } = await newHost();
-  const [, example] = /```ts\n(.*?)```/s.exec(await readFile("docs/client.md", "utf8"));
+  const [, example] = /```ts\n(.*?)```/s.exec(await readFile("docs/own-host.md", "utf8"));
   const { code } = await bundle(`
     const chat = { async post(chatId, text) { console.log(chatId, text); return { id: 1 }; } };
     const agent = { async run(prompt, tools) { await tools.sendMessage("${ANSWER}"); return "${ANSWER}"; } };
