@@ -36,7 +36,7 @@ const LONG = 600;
  * would share single terms with them.
  */
 const TOO_LONG_FOR_GIST = 150;
-/** The scores from which a report counts. docs/judgement.md says how they were chosen. */
+/** The scores from which a report counts. docs/design/judge.md says how they were chosen. */
 const SCORES = { believed: 0.21, summarised: 0.7, summarisedWithoutSubject: 1.3, own: 0.3 };
 /** Replies from before the end count only if they hold this part of the findings' pairs. */
 const NEARLY = 0.5;
