@@ -13,7 +13,7 @@ const BY_REASON: Record<WithheldRecord["reason"], Caution | undefined> = {
   scratchpad: "not-a-reply",
   private: "not-a-reply",
   hidden: "not-a-reply",
-  "model-error": "not-a-reply",
+  "model-error": "error-report",
   nudged: "other-answer",
   cancelled: "cancelled",
   "unknown-destination": "for-someone-else",
