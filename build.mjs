@@ -42,6 +42,8 @@ async function buildClient() {
     entryPoints: {
       index: "src/client/index.ts",
       "ai-sdk": "src/client/frameworks/ai-sdk.ts",
+      "chat-sdk": "src/client/frameworks/chat-sdk.ts",
+      "openai-agents": "src/client/frameworks/openai-agents.ts",
       langchain: "src/client/frameworks/langchain.ts",
       node: "src/client/bot/folder-inbox.ts",
       nanoclaw: "src/hosts/nanoclaw/index.ts",
@@ -55,7 +57,7 @@ async function buildClient() {
     keepNames: true,
     lineLimit: 200,
     charset: "utf8",
-    external: ["ai", "langchain", "node:*"],
+    external: ["@openai/agents", "ai", "langchain", "node:*"],
     metafile: true,
   });
   // An earlier build's chunks have other names, and would be packed too.

@@ -4,7 +4,7 @@ import { createOpenAICompatible } from "@ai-sdk/openai-compatible";
 import { generateText, type ModelMessage, stepCountIs, streamText } from "ai";
 import { Bot, GrammyError, webhookCallback } from "grammy";
 import { createBot, type SendResult } from "replyonce-client";
-import { textOf, turnTools } from "replyonce-client/ai-sdk";
+import { stopOnFinalSend, textOf, turnTools } from "replyonce-client/ai-sdk";
 import { folderInbox } from "replyonce-client/node";
 
 const { env } = process;
@@ -39,24 +39,36 @@ const bot = createBot({
   async *respond(turn) {
     const earlier = history.get(turn.session)?.slice(-20) ?? [];
     const asked: ModelMessage = { role: "user", content: turn.prompt };
-    const agent = { model, tools: turnTools(turn, { subagent }), stopWhen: stepCountIs(8) };
+    const stopWhen = [stopOnFinalSend, stepCountIs(8)];
+    const agent = { model, tools: turnTools(turn, { subagent }), stopWhen };
     const messages = [...earlier.flat(), asked];
     const result = streamText({ ...agent, messages, abortSignal: turn.signal, onError() {} });
     yield* textOf(result);
-    history.set(turn.session, [...earlier, [asked, ...(await result.response).messages]]);
+    // AI SDK 7 keeps every step in `responseMessages`, and only the last in `response`.
+    const all: PromiseLike<ModelMessage[]> | undefined = Reflect.get(result, "responseMessages");
+    const replies = (await all) ?? (await result.response).messages;
+    history.set(turn.session, [...earlier, [asked, ...replies]]);
   },
-  post: ({ chat, text }) =>
-    api.sendMessage(chat, text).then((sent) => ({ platformMessageId: sent.message_id }), refused),
+  post: ({ chat, thread, text }) =>
+    api
+      .sendMessage(chat, text, { message_thread_id: thread ? Number(thread) : undefined })
+      .then((sent) => ({ platformMessageId: sent.message_id }), refused),
   edit: ({ chat, platformMessageId, text }) =>
     api.editMessageText(chat, Number(platformMessageId), text).then(() => ({}), refused),
 });
 
-telegram.chatType("private").on("message:text", ({ msg: { message_id: id, chat, text } }) => {
-  if (/^\/?stop[.!]?$/i.test(text)) return bot.stop({ chat: chat.id });
-  return bot.handle({ id, chat: chat.id, text });
+telegram.chatType("private").on("message:text", ({ msg }) => {
+  const message = { id: msg.message_id, chat: msg.chat.id, thread: msg.message_thread_id };
+  if (/^\/?stop[.!]?$/i.test(msg.text)) return bot.stop(message);
+  return bot.handle({ ...message, text: msg.text });
 });
 
 // One process can poll. Replicas need a webhook, whose calls Telegram marks with this secret.
-const webhook = { secretToken: env.WEBHOOK_SECRET, onTimeout: "return" } as const;
-if (!webhook.secretToken) await telegram.start();
-else createServer(webhookCallback(telegram, "http", webhook)).listen(Number(env.PORT), env.HOST);
+if (env.WEBHOOK_SECRET) {
+  const options = { secretToken: env.WEBHOOK_SECRET, onTimeout: "return" } as const;
+  const webhook = webhookCallback(telegram, "http", options);
+  // It rejects for a body that is no update, which would otherwise end the process.
+  createServer((request, response) =>
+    webhook(request, response).catch(() => response.writeHead(500).end()),
+  ).listen(Number(env.PORT), env.HOST);
+} else await telegram.start();

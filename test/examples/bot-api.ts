@@ -10,10 +10,13 @@ const refusal = (error_code, description, parameters) => ({
   parameters,
 });
 
-/** The part of Telegram's Bot API that the example uses, for one private chat. */
+/** The part of Telegram's Bot API that the example and the Chat SDK use, for one private chat. */
 export async function startBotApi(chatId) {
   /** What the user sees. Each message keeps every text that it has had. */
   const messages = [];
+  const actions = [];
+  const uploads = [];
+  const chat = { id: chatId, type: "private" };
   const unconfirmed = [];
   let lastId = 0;
   let limit = null;
@@ -34,7 +37,15 @@ export async function startBotApi(chatId) {
       await sleep(50);
       return { ok: true, result: unconfirmed.filter(({ update_id }) => update_id >= offset) };
     },
-    sendMessage({ chat_id, text }) {
+    sendChatAction: ({ action }) => ({ ok: true, result: actions.push(action) > 0 }),
+    /** A file holds its own id. */
+    getFile: ({ file_id }) => ({ ok: true, result: { file_id, file_path: file_id } }),
+    async sendDocument({ caption, document }) {
+      uploads.push({ caption, name: document.name, text: await document.text() });
+      return { ok: true, result: { message_id: ++lastId, date: 1, chat, caption } };
+    },
+    answerCallbackQuery: () => ({ ok: true, result: true }),
+    sendMessage({ chat_id, text, message_thread_id: topic, reply_markup }) {
       if (Number(chat_id) !== chatId) return refusal(400, "Bad Request: chat not found");
       if (limit?.position === messages.length + 1) {
         limit.until ??= Date.now() + limit.seconds * 1000;
@@ -45,22 +56,27 @@ export async function startBotApi(chatId) {
         }
       }
       if (check(text)) return check(text);
-      messages.push({ id: ++lastId, versions: [text], at: Date.now() });
-      return { ok: true, result: { message_id: lastId } };
+      messages.push({ id: ++lastId, versions: [text], topic, reply_markup, at: Date.now() });
+      return { ok: true, result: { message_id: lastId, date: 1, chat, text } };
     },
-    editMessageText({ chat_id, message_id, text }) {
+    sendRichMessage: (fields) =>
+      methods.sendMessage({ ...fields, text: fields.rich_message.markdown }),
+    editMessageText({ chat_id, message_id, rich_message, text = rich_message?.markdown }) {
       const message = Number(chat_id) === chatId && messages.find(({ id }) => id === message_id);
       if (!message) return refusal(400, "Bad Request: message to edit not found");
       if (message.versions.at(-1) === text)
         return refusal(400, "Bad Request: message is not modified");
       if (check(text)) return check(text);
       message.versions.push(text);
-      return { ok: true, result: { message_id } };
+      return { ok: true, result: { message_id, date: 1, chat, text } };
     },
   };
 
   const url = await serveJson(async (body, request, response) => {
-    const answer = await methods[request.url.split("/").at(-1)](body);
+    const name = request.url.split("/").at(-1);
+    if (request.url.startsWith("/file/")) return response.end(name);
+    const method = methods[name];
+    const answer = method ? await method(body) : refusal(404, "Not Found: method not found");
     response.writeHead(answer.error_code ?? 200, { "content-type": "application/json" });
     response.end(JSON.stringify(answer));
   });
@@ -68,12 +84,13 @@ export async function startBotApi(chatId) {
   return {
     url,
     messages,
+    actions,
+    uploads,
     texts: () => messages.map(({ versions }) => versions.at(-1)),
     /** The update for a new message from the user. A bot that polls gets it by itself. */
-    update(text) {
+    update(text, more = {}) {
       const from = { id: chatId, is_bot: false, first_name: "User" };
-      const chat = { id: chatId, type: "private" };
-      const message = { message_id: ++lastId, date: 1, chat, from, text };
+      const message = { message_id: ++lastId, date: 1, chat, from, text, ...more };
       unconfirmed.push({ update_id: lastId, message });
       return unconfirmed.at(-1);
     },

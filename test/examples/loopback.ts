@@ -7,7 +7,12 @@ import { forgivingServer } from "../support/server.ts";
 /** Serves `handle(body, request, response)` on loopback until the test ends. Returns its URL. */
 export async function serveJson(handle) {
   const server = forgivingServer(async (request, response) => {
-    await handle(JSON.parse((await text(request)) || "{}"), request, response);
+    const body = await text(request);
+    const { headers } = request;
+    const fields = /form/.test(headers["content-type"])
+      ? Object.fromEntries(await new Response(body, { headers }).formData())
+      : JSON.parse(body || "{}");
+    await handle(fields, request, response);
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   onTestFinished(() => {

@@ -2,21 +2,13 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { serviceForFile } from "../support/suite.ts";
-import { stage, until } from "./example.ts";
 import { freePort, serveJson } from "./loopback.ts";
-import { spawn } from "./model.ts";
+import { send, spawn } from "./model.ts";
+import { gate, never, until } from "./project.ts";
+import { SECRET, stage } from "./telegram-stage.ts";
 
 const service = await serviceForFile();
 const ANSWER = "The 07:40 train reaches Porto at 10:35 and costs 32 euros.";
-const never = new Promise(() => {});
-
-function gate() {
-  let open;
-  const opened = new Promise((resolve) => {
-    open = resolve;
-  });
-  return { open, opened };
-}
 
 test("three subagents at once give one combined answer", async () => {
   const prices = { Lisbon: "84 euros", Porto: "61 euros", Faro: "97 euros" };
@@ -203,14 +195,9 @@ test("a model that fails gets the user an apology, and the log holds none of the
   expect(bot.output.stderr).not.toContain("diagnosis");
 });
 
-test("with the service down, a bot that polls still streams its answer", async () => {
-  const { telegram, start, received } = await stage(service, {
-    async *agent() {
-      yield `<think>Secret.</think>${ANSWER.slice(0, 30)}`;
-      await until(() => expect(telegram.messages).toHaveLength(1));
-      yield ANSWER.slice(30);
-    },
-  });
+test("with the service down, a bot that polls still answers", async () => {
+  const agent = () => ["<think>Secret.</think>", ANSWER];
+  const { telegram, start, received } = await stage(service, { agent });
   const bot = await start({
     WEBHOOK_SECRET: "",
     REPLYONCE_URL: `http://127.0.0.1:${await freePort()}`,
@@ -218,4 +205,32 @@ test("with the service down, a bot that polls still streams its answer", async (
   telegram.update("When is the train?");
   expect(await received(1)).toEqual([ANSWER]);
   expect(bot.output.stderr).toContain("unreachable");
+});
+
+test("a message in a topic is answered there, and a POST that is no update does no harm", async () => {
+  const { telegram, start, received } = await stage(service, { agent: () => [ANSWER] });
+  const bot = await start();
+  const headers = { "x-telegram-bot-api-secret-token": SECRET };
+  for (const body of ["", "{", "null"]) {
+    expect((await fetch(bot.url, { method: "POST", headers, body })).ok).toBe(false);
+  }
+  await bot.deliver(telegram.update("When is the train?", { message_thread_id: 12 }));
+  expect(await received(1)).toEqual([ANSWER]);
+  expect(telegram.messages[0].topic).toBe(12);
+});
+
+test("the next turn's model sees the tool calls of the last", async () => {
+  const { model, start, received } = await stage(service, {
+    agent({ prompt, afterTools }) {
+      if (prompt === "Thanks.") return ["You are welcome."];
+      return afterTools ? [ANSWER] : [send("Looking…")];
+    },
+  });
+  const bot = await start();
+  await bot.say("When is the train?");
+  await received(2);
+  await bot.say("Thanks.");
+  await received(3);
+  const roles = model.calls.at(-1).messages.map(({ role }) => role);
+  expect(roles).toEqual(["user", "assistant", "tool", "assistant", "user"]);
 });

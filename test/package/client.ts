@@ -5,6 +5,7 @@ import { cpSync, mkdirSync, readdirSync, symlinkSync, writeFileSync } from "node
 import { join } from "node:path";
 import { packagePath } from "../../src/local/paths.ts";
 
+const PEERS = ["ai", "@ai-sdk", "chat", "grammy", "langchain", "@langchain", "@openai", "@types"];
 const MAX_BYTES = 500_000;
 
 export function checkClient(scratch, url, key) {
@@ -32,16 +33,16 @@ export function checkClient(scratch, url, key) {
   assert.deepEqual(JSON.parse(printed), [["What is 5 + 7? It is 12."], ["delivered"], "function"]);
   console.log("ok  a bot checks against its types, and runs a turn");
 
-  for (const peer of ["ai", "@ai-sdk", "grammy", "langchain", "@langchain", "@types"]) {
+  for (const peer of PEERS) {
     symlinkSync(packagePath(`node_modules/${peer}`), join(project, "node_modules", peer));
   }
   cpSync(packagePath("examples/telegram-bot.ts"), join(project, "telegram-bot.ts"));
   const compilerOptions = { types: ["node"], skipLibCheck: true, noEmit: true };
-  const files = ["telegram-bot.ts", "langchain.mts"];
+  const files = ["telegram-bot.ts", "frameworks.mts"];
   writeFileSync(
     join(project, "peers.json"),
     JSON.stringify({ extends: "./tsconfig.json", compilerOptions, files }),
   );
   tsc("--project", "peers.json");
-  console.log("ok  with their peers, the example and a LangChain agent check against them too");
+  console.log("ok  with their peers, the example and each adapter check against them too");
 }

@@ -1,12 +1,12 @@
 import { jsonSchema, type TextStreamPart, type ToolSet, tool } from "ai";
-import type { BotTurn } from "../index.ts";
+import type { BotTurn, ReplyPart } from "../index.ts";
 import { Steps } from "./steps.ts";
-import { type ToolOptions, turnToolSpecs } from "./tools.ts";
+import { endsTurn, type Job, type ToolOptions, turnToolSpecs } from "./tools.ts";
 
-export type { ToolOptions };
+export type { Job, ToolOptions };
 
 /**
- * The AI SDK's tools for one turn: `send_message` and, given a `subagent`, `spawn_subagent`.
+ * The AI SDK's tools for one turn: `send_message` and, given a way to run one, `spawn_subagent`.
  *
  * @example
  * streamText({ model, prompt: turn.prompt, tools: turnTools(turn, { subagent }), stopWhen: stepCountIs(8) });
@@ -21,24 +21,59 @@ export function turnTools(turn: BotTurn, options: ToolOptions = {}): ToolSet {
 }
 
 /**
- * The text of a `streamText` result, for `respond` to return. Unlike `textStream`, it puts a blank
- * line between steps, and it throws where the model fails: half an answer must not pass for a whole.
+ * A condition for `stopWhen`, which ends the loop once a final `send_message` has been taken.
+ *
+ * @example
+ * streamText({ model, prompt, tools: turnTools(turn), stopWhen: [stopOnFinalSend, stepCountIs(8)] });
+ */
+export function stopOnFinalSend(loop: {
+  steps: readonly { toolCalls: readonly unknown[]; toolResults: readonly { output: unknown }[] }[];
+}): boolean {
+  const { toolCalls = [], toolResults = [] } = loop.steps.at(-1) ?? {};
+  return endsTurn(toolCalls.map((_call, index) => toolResults[index]?.output));
+}
+
+/**
+ * The answer in a `streamText` result, for `respond` to return. Unlike `textStream`, it leaves out
+ * the working notes before tool calls, and it throws where the model fails or is cut off.
  *
  * @example
  * respond: (turn) => textOf(streamText({ model, prompt: turn.prompt, abortSignal: turn.signal }))
  */
 export async function* textOf<Tools extends ToolSet>(result: {
   fullStream: AsyncIterable<TextStreamPart<Tools>>;
-}): AsyncGenerator<string> {
+  steps: PromiseLike<readonly { text: string }[]>;
+}): AsyncGenerator<ReplyPart> {
   const steps = new Steps();
+  let streamed = "";
   for await (const part of result.fullStream) {
-    if (part.type === "error") throw part.error;
-    if (part.type === "abort") throw new DOMException("The model call was aborted.", "AbortError");
-    if (part.type === "finish-step" && part.finishReason === "error") {
-      throw new Error("The model ended its answer with an error.");
+    switch (part.type) {
+      case "error":
+        throw part.error;
+      case "abort":
+        throw new DOMException("The model call was aborted.", "AbortError");
+      case "start-step":
+        streamed = "";
+        yield* steps.start();
+        break;
+      case "text-delta":
+        streamed += part.text;
+        yield* steps.add(part.text);
+        break;
+      case "tool-input-start":
+      case "tool-call":
+        yield* steps.call(part.toolName);
+        break;
+      case "tool-result":
+        steps.returned(part.output);
+        break;
+      case "finish-step":
+        if (part.finishReason === "error") throw new Error("The model ended with an error.");
+        steps.stopped(part.finishReason);
     }
-    if (part.type === "start-step") steps.start();
-    if (part.type === "text-delta") yield steps.add(part.text);
-    if (part.type === "tool-call" || part.type === "finish-step") yield steps.release();
   }
+  // Under `streamRetries`, nothing in the stream marks a failed attempt. Only the step omits its text.
+  const recorded = (await result.steps).at(-1)?.text ?? streamed;
+  if (recorded !== streamed && streamed.endsWith(recorded)) yield* steps.replace(recorded);
+  yield* steps.end();
 }

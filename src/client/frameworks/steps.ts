@@ -1,57 +1,157 @@
 import { parseText } from "../../text/clean.ts";
+import type { ReplyPart } from "../index.ts";
+import { answerOf, type Earlier } from "./answer.ts";
+import { isSend, SEND_TOOL, SPAWN_TOOL } from "./tools.ts";
 
 const OPENER = "<think>";
 const CLOSER = "</think>";
 
+/** How providers say that they ran out of tokens, or that a filter stopped the model. */
+const CUT_OFF =
+  /^(?:length|max_tokens|model_context_window_exceeded|incomplete|content[-_]filter(?:ed)?|refusal|safety|recitation)$/i;
+
 /**
- * Joins the texts of a model's steps into one stream, with a blank line between them.
+ * Follows the steps of an agent's loop, in any framework, and makes one reply of them. A step is
+ * one call of the model, with the tool calls that it asked for. Each method returns what `respond`
+ * should yield next.
  *
- * Some models start each step with reasoning that has no opening tag. In the joined text, that
- * reasoning would look like more of the answer. So once one step has started that way, each later
- * step is held back until its closing tag comes, and is then given an opening tag.
+ * Text is passed on as it comes, so that it can be shown in drafts. A tool call then takes it back
+ * as a working note, unless the call is a send: the bot posts such a text before that message.
  */
 export class Steps {
-  #step = "";
-  #gap = "";
+  /** The text since the step began, or since its latest tool call that was not a send. */
+  #text = "";
+  #earlier: Earlier[] = [];
+  /** The text that this step's tool calls took back. */
+  #takenBack: Earlier | undefined;
+  #tools = new Set<string>();
+  #hasSent = false;
+  #sendWasLast: boolean | undefined;
+  #cutOffBy: string | undefined;
+  /**
+   * Some models start each step with reasoning that has no opening tag, which would look like an
+   * answer. Once one step has, each later one is held back until its closing tag comes.
+   */
   #omitsOpener = false;
   #isHolding = false;
 
-  start(): void {
-    if (this.#step !== "") this.#gap = "\n\n";
-    this.#omitsOpener ||= lacksOpener(this.#step);
+  /** Starts a step. */
+  *start(): Generator<ReplyPart> {
+    yield* this.#closeStep();
+    if (this.#text !== "") yield* this.#takeBack();
+    this.#takenBack = undefined;
+    this.#cutOffBy = undefined;
     this.#isHolding = this.#omitsOpener;
-    this.#step = "";
   }
 
-  /** Takes the step's next chunk, and returns the text to pass on. */
-  add(chunk: string): string {
-    this.#step += chunk;
-    if (!this.#isHolding) return this.#afterGap(chunk);
-    return this.#step.includes(CLOSER, this.#step.length - chunk.length - CLOSER.length)
-      ? this.release()
-      : "";
+  *add(chunk: string): Generator<ReplyPart> {
+    this.#text += chunk;
+    if (!this.#isHolding) yield { text: chunk };
+    else if (this.#text.includes(CLOSER, this.#text.length - chunk.length - CLOSER.length)) {
+      yield* this.#release();
+    }
   }
 
-  /** Returns what was held back. A step that ends with no closing tag had no reasoning. */
-  release(): string {
-    if (!this.#isHolding) return "";
+  /** Makes this the step's text so far, as when a provider's retry starts the step again. */
+  *replace(text: string): Generator<ReplyPart> {
+    if (text === this.#text) return;
+    this.#text = "";
+    this.#isHolding = this.#omitsOpener;
+    yield { restart: true };
+    yield* this.add(text);
+  }
+
+  /** The model calls a tool. It does no harm to report one call twice. */
+  *call(tool: string): Generator<ReplyPart> {
+    this.#tools.add(tool);
+    if (tool === SEND_TOOL && this.#text === "" && this.#takenBack) {
+      this.#text = this.#takenBack.text;
+      this.#takenBack = undefined;
+      this.#earlier.pop();
+      this.#isHolding = true;
+    }
+    if (this.#tools.has(SEND_TOOL)) yield* this.#release();
+    else if (this.#text !== "") yield* this.#takeBack();
+    if (tool === SPAWN_TOOL && this.#takenBack) this.#takenBack.spawns = true;
+  }
+
+  /** One of the step's tools has returned this. */
+  returned(output: unknown): void {
+    this.#hasSent ||= isSend(output);
+  }
+
+  /** The model has stopped, for this reason in its provider's words. */
+  stopped(reason: unknown): void {
+    if (typeof reason === "string" && CUT_OFF.test(reason)) this.#cutOffBy = reason;
+  }
+
+  /** Ends the loop. It throws where the last step was cut off. */
+  *end(): Generator<ReplyPart> {
+    yield* this.#closeStep();
+    const { text, sendWasLast } = this.reply();
+    if (text === this.#text || text === this.#withOpener()) yield* this.#release();
+    else yield { restart: true, text };
+    if (sendWasLast !== undefined) yield { sendWasLast };
+  }
+
+  /** After `end`: all of the text since the last send, for a caller that does not stream. */
+  reply(): { text: string; sendWasLast: boolean | undefined } {
+    if (this.#cutOffBy) {
+      throw new Error(`The model's answer was cut off, with the reason "${this.#cutOffBy}".`);
+    }
+    const last = this.#earlier.length > 0 ? this.#withOpener() : this.#text;
+    return { text: answerOf(this.#earlier, last), sendWasLast: this.#sendWasLast };
+  }
+
+  *#closeStep(): Generator<ReplyPart> {
+    if (this.#hasSent) {
+      // A model that called another tool in the same step learned something after it wrote the send.
+      this.#sendWasLast = this.#tools.size === 1;
+      this.#omitsOpener ||= lacksOpener(this.#text);
+      // The bot keeps a text that only the service can route, and the next must not run into it.
+      if (this.#text !== "") yield { text: "\n\n" };
+      this.#text = "";
+      this.#earlier = [];
+    } else if (this.#tools.size > 0) {
+      // Until our tool has sent, the fact is left out: one of the host's own tools may be a send.
+      this.#sendWasLast &&= false;
+      // The send was refused for its arguments, so the bot has not posted the text before it.
+      if (this.#tools.has(SEND_TOOL) && this.#text !== "") yield* this.#takeBack();
+    }
+    this.#tools.clear();
+    this.#hasSent = false;
+  }
+
+  *#takeBack(): Generator<ReplyPart> {
+    this.#omitsOpener ||= lacksOpener(this.#text);
+    this.#takenBack = { text: this.#withOpener(), spawns: false };
+    this.#earlier.push(this.#takenBack);
+    this.#text = "";
+    yield { restart: true };
+  }
+
+  /** Passes on what was held back. A step that ends with no closing tag had no reasoning. */
+  *#release(): Generator<ReplyPart> {
+    if (!this.#isHolding) return;
     this.#isHolding = false;
-    const needsOpener = this.#step.includes(CLOSER) && !this.#step.includes(OPENER);
-    return this.#afterGap(needsOpener ? OPENER + this.#step : this.#step);
+    yield { text: this.#withOpener() };
   }
 
-  #afterGap(text: string): string {
-    if (text === "") return "";
-    const gap = this.#gap;
-    this.#gap = "";
-    return gap + text;
+  /** The text as it can stand after another, which its closing tag would otherwise hide too. */
+  #withOpener(): string {
+    const text = this.#text;
+    const needsOne = this.#omitsOpener ? closesOnly(text) : lacksOpener(text);
+    return needsOne ? OPENER + text : text;
   }
+}
+
+function closesOnly(text: string): boolean {
+  return text.includes(CLOSER) && !text.includes(OPENER);
 }
 
 /** `hidden` holds what a tag with no partner hides. A tag inside code hides nothing. */
 function lacksOpener(text: string): boolean {
   return (
-    text.includes(CLOSER) &&
-    parseText(text, { silentTokens: [], messageTags: false }).hidden.length > 0
+    closesOnly(text) && parseText(text, { silentTokens: [], messageTags: false }).hidden.length > 0
   );
 }

@@ -1,18 +1,28 @@
-import { AIMessage, createAgent, fakeModel, tool } from "langchain";
+import {
+  AIMessage,
+  createAgent,
+  createMiddleware,
+  fakeModel,
+  modelRetryMiddleware,
+  tool,
+} from "langchain";
 import { expect, test } from "vitest";
 import {
   inRound,
   replyonceMiddleware,
+  textOf,
   turnTools,
 } from "../../../src/client/frameworks/langchain.ts";
 import { createClient } from "../../../src/client/index.ts";
+import { send } from "../../examples/model.ts";
 import { serviceForFile } from "../../support/suite.ts";
 import { ANSWER, chatOn, never } from "../bot/setup.ts";
+import { look, ScriptedModel, textIn } from "./agents.ts";
 
 const service = await serviceForFile();
 const origin = { channelType: "test", platformId: "7001" };
 const say = (text) => new AIMessage(text);
-const sendMessage = (text) => [{ name: "send_message", args: { text } }];
+const scripted = (...steps) => new ScriptedModel(() => steps.shift());
 
 function hostFor(model, tools = []) {
   const client = createClient({ url: service.url, key: service.keys.bearer, timeoutMs: 20_000 });
@@ -40,9 +50,7 @@ test("the final text is sent once, though the message comes three times", async 
 
 test("a note about the tool's message is withheld", async () => {
   const note = "Sent the user the backup status.";
-  const { invoke, received, results } = hostFor(
-    fakeModel().respondWithTools(sendMessage(ANSWER)).respond(say(note)),
-  );
+  const { invoke, received, results } = hostFor(scripted([send(ANSWER)], [note]));
   await invoke({ inbound: 1 });
   expect(received).toEqual([ANSWER]);
   expect(results).toMatchObject([{ withheld: [{ text: note, reason: "scratchpad" }] }]);
@@ -119,3 +127,70 @@ test("an agent that a tool runs does not end the round, though it has the middle
   await invoke({ inbound: 1 });
   expect(received).toEqual([ANSWER]);
 });
+
+const schema = { type: "object", properties: {} };
+
+test.each([
+  ["a note before a tool", [["Let me look:", look], [ANSWER]], [ANSWER]],
+  ["an answer before a last tool", [[ANSWER, look], [""]], [ANSWER]],
+  ["a text before a final send", [["Here it is.", send(ANSWER, true)]], ["Here it is.", ANSWER]],
+])("in a round, %s is dealt with as in a bot", async (_name, steps, expected) => {
+  const tools = [tool(() => "Seen.", { name: "look", schema })];
+  const { invoke, received } = hostFor(scripted(...steps), tools);
+  await invoke({ inbound: 1 });
+  expect(received).toEqual(expected);
+});
+
+test("a recap is withheld only where the send was the last tool call", async () => {
+  const told = `${ANSWER} The nightly job wrote its archive to the cold storage bucket as usual.`;
+  const recap = "Gave a rundown of the backup: tables copied, archive in cold storage.";
+  const tools = [tool(() => "Seen.", { name: "look", schema })];
+  const justSent = hostFor(scripted([send(told)], [recap]), tools);
+  const wentOn = hostFor(scripted([send(told)], [look], [recap]), tools);
+  await Promise.all([justSent.invoke({}), wentOn.invoke({})]);
+  expect([justSent.received, wentOn.received]).toEqual([[told], [told, recap]]);
+});
+
+test.each([{ finish_reason: "length" }, { stop_reason: "max_tokens" }, { finishReason: "SAFETY" }])(
+  "an answer that ends with %j fails its round",
+  async (response_metadata) => {
+    const cut = new AIMessage({ content: "The backup", response_metadata });
+    const { invoke, received } = hostFor(fakeModel().respond(cut).respond(say(ANSWER)));
+    await expect(invoke({ inbound: 1 })).rejects.toThrow("cut off");
+    await invoke({ inbound: 1 });
+    expect(received).toEqual([ANSWER]);
+  },
+);
+
+async function streamed(settings, streamMode = ["messages", "values"]) {
+  return textIn(textOf(await createAgent(settings).stream({ messages: ["Hi"] }, { streamMode })));
+}
+
+test("a retry starts the stream again", async () => {
+  const model = scripted(["The first try", { error: { message: "overloaded" } }], [ANSWER]);
+  const middleware = [modelRetryMiddleware({ initialDelayMs: 1 })];
+  expect(await streamed({ model, middleware })).toBe(ANSWER);
+});
+
+test.each([
+  ["rewrites", ({ id }) => new AIMessage({ id, content: "Redacted." })],
+  ["replaces", () => say("Redacted.")],
+])("where middleware %s the answer, the stream ends with its text", async (_name, change) => {
+  const afterAgent = ({ messages }) => ({ messages: [change(messages.at(-1))] });
+  const middleware = [createMiddleware({ name: "guard", afterAgent })];
+  expect(await streamed({ model: scripted([ANSWER]), middleware })).toBe("Redacted.");
+});
+
+test("the text of an agent that a tool runs is never in the stream", async () => {
+  const inner = createAgent({ model: scripted(["Private notes on 42 tables."]) });
+  const research = async () => (await inner.invoke({ messages: ["Go"] })).messages.at(-1).text;
+  const tools = [tool(research, { name: "look", schema })];
+  expect(await streamed({ model: scripted([look], [""]), tools })).toBe("");
+});
+
+test.each(["values", "messages", "updates", ["messages"]].map((mode) => [mode]))(
+  "streamMode %j says what is needed",
+  async (mode) => {
+    await expect(streamed({ model: scripted([ANSWER]) }, mode)).rejects.toThrow("streamMode");
+  },
+);

@@ -1,37 +1,18 @@
-import { mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { transformSync } from "esbuild";
-import { onTestFinished, vi } from "vitest";
-import { packagePath } from "../../src/local/paths.ts";
-import { launch } from "../support/command.ts";
-import { scratchFolder } from "../support/service.ts";
 import { startBotApi } from "./bot-api.ts";
 import { freePort } from "./loopback.ts";
 import { startModel } from "./model.ts";
+import { install, startIn, until } from "./project.ts";
 
-const SECRET = "made-up-webhook-secret";
+export const SECRET = "made-up-webhook-secret";
 const RECOVER_SECONDS = 0.25;
 let lastChatId = 7000;
 
-export const until = (check) => vi.waitFor(check, { timeout: 20_000, interval: 25 });
-
-/** A project that has the example, less its types, and the built package among its dependencies. */
-function install() {
-  const folder = scratchFolder();
-  onTestFinished(() => rmSync(folder, { recursive: true }));
-  mkdirSync(join(folder, "node_modules"));
-  const link = (from, name) => symlinkSync(packagePath(from), join(folder, "node_modules", name));
-  link("dist/client", "replyonce-client");
-  for (const name of ["ai", "@ai-sdk", "grammy"]) link(`node_modules/${name}`, name);
-  const source = readFileSync(packagePath("examples/telegram-bot.ts"), "utf8");
-  writeFileSync(join(folder, "bot.mjs"), transformSync(source, { loader: "ts" }).code);
-  return folder;
-}
-
 /** A chat, a model that follows `script`, and a way to start the example between them. */
 export async function stage(service, script) {
-  const folder = install();
+  const folder = install("telegram-bot");
   const chatId = ++lastChatId;
   const telegram = await startBotApi(chatId);
   const model = await startModel(script);
@@ -54,12 +35,7 @@ export async function stage(service, script) {
       ...variables,
     };
     inboxes.add(env.INBOX);
-    const bot = launch(process.execPath, ["bot.mjs"], { cwd: folder, env });
-    const kill = () => {
-      bot.signalGroup("SIGKILL");
-      return bot.finished;
-    };
-    onTestFinished(kill);
+    const { kill, output } = startIn(folder, env);
     const url = `http://127.0.0.1:${env.PORT}`;
     if (env.WEBHOOK_SECRET) await until(() => fetch(url, { method: "POST" }));
 
@@ -69,7 +45,7 @@ export async function stage(service, script) {
       const response = await fetch(url, { method: "POST", headers, body: JSON.stringify(update) });
       if (!response.ok) throw new Error(`The webhook answered ${response.status}`);
     }
-    return { kill, deliver, output: bot.output, say: (text) => deliver(telegram.update(text)) };
+    return { url, kill, deliver, output, say: (text) => deliver(telegram.update(text)) };
   }
 
   /** What the user has, once that many messages have come, every turn is over, and no more follow. */
@@ -85,6 +61,6 @@ export async function stage(service, script) {
   }
 
   const timeline = async () =>
-    (await service.read("timeline", { session: `telegram:${chatId}` })).entries;
+    (await service.read("timeline", { session: `assistant:telegram:${chatId}` })).entries;
   return { telegram, model, start, received, timeline };
 }

@@ -1,0 +1,82 @@
+// A Slack assistant with a send tool, long jobs, an approval button and a daily digest.
+// docs/frameworks.md says how to run it.
+import { createServer } from "node:http";
+import { text } from "node:stream/consumers";
+import { createOpenAICompatible } from "@ai-sdk/openai-compatible";
+import { createSlackAdapter } from "@chat-adapter/slack";
+import { createMemoryState } from "@chat-adapter/state-memory";
+import { stepCountIs, streamText, tool } from "ai";
+import { Actions, Button, Card, Chat } from "chat";
+import { openService } from "replyonce";
+import { stopOnFinalSend, textOf, turnTools } from "replyonce/ai-sdk";
+import { clickOf, createChatBot } from "replyonce/chat-sdk";
+import { z } from "zod";
+
+const { env } = process;
+const provider = { name: "model", baseURL: env.MODEL_URL ?? "", apiKey: env.MODEL_KEY };
+const model = createOpenAICompatible(provider)(env.MODEL ?? "");
+const webClientOptions = { retryConfig: { retries: 0 }, rejectRateLimitedCalls: true };
+const adapters = { slack: createSlackAdapter({ webClientOptions }) };
+const state = createMemoryState();
+const chat = new Chat({ userName: "helper", adapters, state, concurrency: "concurrent" });
+
+/** Your own API, which deploys and runs jobs. It acts once for each `key`. */
+async function ops(path: string, key: string, body: object): Promise<void> {
+  const headers = { authorization: `Bearer ${env.OPS_KEY}`, "idempotency-key": key };
+  const request = { method: "POST", headers, body: JSON.stringify(body) };
+  if (!(await fetch(`${env.OPS_URL}/${path}`, request)).ok) throw new Error(`${path} was refused`);
+}
+
+const bot = createChatBot(chat, {
+  ...(await openService({ data: env.DATA ?? ".replyonce" })),
+  name: "helper",
+  leaseSeconds: Number(env.LEASE_SECONDS ?? 20),
+  async *respond(turn) {
+    let prompt = turn.prompt;
+    for (const message of turn.messages) {
+      const click = clickOf(message);
+      if (click?.actionId !== "approve") continue;
+      await ops("deploy", String(message.id), { version: click.value }); // The same id on a re-run.
+      await turn.edit(click.messageId, `${message.author?.name} approved ${click.value}.`);
+      prompt += `\n\nVersion ${click.value} is now deployed. Confirm that.`;
+    }
+    const ask_to_deploy = tool({
+      description: "Show a button that deploys a version once someone approves it.",
+      inputSchema: z.object({ version: z.string() }),
+      execute({ version }) {
+        const approve = Button({ id: "approve", label: "Approve", value: version });
+        const payload = Card({ children: [Actions([approve])] });
+        return turn.send(`Deploy ${version}?`, { kind: "card", payload });
+      },
+    });
+    const tools = {
+      ...turnTools(turn, { enqueue: (job) => ops("jobs", job.run, job) }),
+      ask_to_deploy,
+    };
+    const loop = { tools, stopWhen: [stopOnFinalSend, stepCountIs(8)], abortSignal: turn.signal };
+    yield* textOf(streamText({ model, prompt, ...loop, onError() {} }));
+  },
+});
+
+// Every replica asks for today's digest every ten minutes, and the id lets one through.
+function digest(): void {
+  const [id, prompt] = [`digest-${new Date().toISOString().slice(0, 10)}`, "Write today's digest."];
+  if (env.DIGEST_CHANNEL) void bot.notify({ id, chat: `slack:${env.DIGEST_CHANNEL}`, prompt });
+}
+digest();
+setInterval(digest, 600_000);
+
+/** Slack posts to /slack. A job's worker posts the job, with its `findings`, to /done. */
+async function route(path: unknown, headers: Headers, body: string): Promise<Response> {
+  const request = new Request("http://bot/", { method: "POST", headers, body });
+  if (path !== "/done") return bot.webhooks.slack(request);
+  const isOurs = env.OPS_KEY && headers.get("authorization") === `Bearer ${env.OPS_KEY}`;
+  if (isOurs) await bot.complete(JSON.parse(body));
+  return new Response(null, { status: isOurs ? 204 : 401 });
+}
+createServer((request, response) => {
+  text(request)
+    .then((body) => route(request.url, new Headers(request.headers as HeadersInit), body))
+    .then(async (answer) => response.writeHead(answer.status).end(await answer.text()))
+    .catch(() => response.writeHead(500).end());
+}).listen(Number(env.PORT ?? 3000), env.HOST);
