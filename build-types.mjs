@@ -14,6 +14,7 @@ import { answeredRoute, message, route, row, withheld } from "./schema/message.t
 import { policyChoices } from "./schema/policy.ts";
 import { problem } from "./schema/problem.ts";
 import { reads } from "./schema/reads.ts";
+import { senderFields } from "./schema/sending.ts";
 import * as sessionKeys from "./schema/session-keys.ts";
 
 const OUT = "dist/client/types";
@@ -52,6 +53,7 @@ const WIRE_TYPES = {
       "ReadAnswer<R extends Read> = ReadAnswers[R]",
     ],
   },
+  sending: { output: { Sender: senderFields } },
   "session-keys": {
     input: { SessionKeyInput: sessionKeys.request },
     output: { SessionKeyAnswer: sessionKeys.answer },
