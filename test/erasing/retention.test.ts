@@ -262,3 +262,20 @@ test("is off by default, and once on, runs locally by itself for every tenant", 
     rmSync(data, { recursive: true });
   }
 });
+
+test("a chat's line moves on when its first row is erased, and a stop is remembered", async () => {
+  const service = await onWorkerd();
+  const on = sessionOn(service);
+  const sender = { id: "replica", leaseSeconds: 600 };
+  await on.send("stuck", ANSWER, { sender, round: 1 });
+  const between = await moment();
+  expect((await on.send("behind", FINDINGS, { sender, round: 2 })).next).toMatchObject([
+    { id: "stuck" },
+  ]);
+  await on.hook("cancel", { round: 3, inbound: 9, origin });
+
+  await service.sweepAt(between + PERIOD);
+  expect((await on.start("r", { inbound: 9, origin })).inboundState).toBe("handled");
+  await service.sweepAt(between + PERIOD + 7 * DAY);
+  expect((await on.hook("outbox", { sender })).next).toMatchObject([{ id: "behind" }]);
+});

@@ -97,5 +97,8 @@ export async function converse({ hook }, to, word, tag) {
   await send("roundless", { round: id("7") });
   await turn("7", { text: text(), origin: null });
   await spawn("cancelled", { origin: to });
-  await hook("cancel", { runs: [id("cancelled")] });
+  await hook("cancel", { runs: [id("cancelled")], inbound: id("stopped"), origin: to });
+  await hook("round-start", { round: id("8"), origin: to, cause: "bot" });
+  await send("topical", { topic: word, quietSeconds: 60, sender: { id: "replica" } });
+  await turn("8", { text: text(), sender: { id: "replica" } });
 }

@@ -5,7 +5,7 @@ import type { ChatAddress } from "../../../schema/tables/sessions.ts";
 import { type Database, read, rethrowStorageFault, type Select } from "../database.ts";
 import { markErased } from "../erased-runs.ts";
 import { hasItem, inSessions, isOneOf, itemsWhere, ownOrigin, routes, valuesIn } from "./sql.ts";
-import { type Blank, blankWhere, tidy } from "./tidy.ts";
+import { type Blank, blankWhere, keepInboundUses, tidy } from "./tidy.ts";
 
 const { cancels, chats, completions, endings, messages } = tables;
 const { pushes, rounds, runs, withheld } = tables;
@@ -147,6 +147,7 @@ export async function eraseChatIn(
       .where(inSessions(runs, keys, isOurRun)),
     db.delete(rounds).where(inSessions(rounds, keys, isOurRound)),
     db.delete(pushes).where(inSessions(pushes, keys, leadsTo(sql`(${pushes.data} -> 'to')`, chat))),
+    ...keepInboundUses(db, keys, not(leadsTo(sql`(item.value -> 'origin')`, chat))),
     ...tidy(db, keys),
     ...blankWhere(db, keys, hasNoChat, { blank, emptied }),
   ];

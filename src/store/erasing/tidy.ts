@@ -8,10 +8,17 @@ import type { Database, Select } from "../database.ts";
 import { among, isOwed } from "../sql.ts";
 import { hasItem, inSessions, isOneOf, isStored, itemsWhere, routes, valuesIn } from "./sql.ts";
 
-const { chats, completions, decisions, groupAnnounces, groups, inbounds, rounds, runs } = tables;
+const { cancels, chats, completions, decisions, groupAnnounces, groups, inbounds } = tables;
+const { messages, rounds, runs, topics } = tables;
 
 export function tidy(db: Database, keys: string[]): Select[] {
-  return [...tidyRuns(db, keys), ...tidyInbounds(db, keys), ...tidySessions(db, keys)];
+  const hasRow = isStored(messages, topics.sessionKey, topics.row);
+  return [
+    db.delete(topics).where(inSessions(topics, keys, not(hasRow))),
+    ...tidyRuns(db, keys),
+    ...tidyInbounds(db, keys),
+    ...tidySessions(db, keys),
+  ];
 }
 
 function tidyRuns(db: Database, keys: string[]): Select[] {
@@ -43,12 +50,20 @@ function tidyRuns(db: Database, keys: string[]): Select[] {
 
 function tidyInbounds(db: Database, keys: string[]): Select[] {
   const hasRound = isStored(rounds, inbounds.sessionKey, sql`item.value ->> 'round'`);
+  // A use with no round was made by a `cancel`, though it does not say which.
+  const isLeft = sql`iif(item.value ->> 'round' is null,
+    exists (select 1 from ${cancels} where ${cancels.sessionKey} = ${inbounds.sessionKey}), ${hasRound})`;
+  return keepInboundUses(db, keys, isLeft);
+}
+
+/** Drops the uses of inbound ids that fail a condition, and the ids that are left with none. */
+export function keepInboundUses(db: Database, keys: string[], keep: SQL): Select[] {
   return [
-    db.delete(inbounds).where(inSessions(inbounds, keys, not(hasItem(inbounds.rounds, hasRound)))),
+    db.delete(inbounds).where(inSessions(inbounds, keys, not(hasItem(inbounds.rounds, keep)))),
     db
       .update(inbounds)
-      .set({ rounds: itemsWhere(inbounds.rounds, hasRound) })
-      .where(inSessions(inbounds, keys, hasItem(inbounds.rounds, not(hasRound)))),
+      .set({ rounds: itemsWhere(inbounds.rounds, keep) })
+      .where(inSessions(inbounds, keys, hasItem(inbounds.rounds, not(keep)))),
   ];
 }
 
@@ -68,11 +83,16 @@ function tidySessions(db: Database, keys: string[]): Select[] {
   const usedChats = routes.map(([table, route]) => valuesIn(table, keys, chatOf(route)));
   const isUsed = (route: SQL): SQL =>
     sql`${sessions.key} || ${chatOf(route)} in (${sql.join(usedChats, sql` union all `)})`;
+  const isToUsedChat = isUsed(sql`(item.value -> 'to')`);
+  const hasFailedRow = isStored(messages, sessions.key, sql`item.value ->> 'id'`);
   const awaited = sql`from ${runs}
     where ${runs.sessionKey} = ${sessions.key} and ${runs.deadlineAt} is not null`;
   const holdsResults = sql`exists (select 1 from ${completions}
     where ${completions.tenant} = ${sessions.tenant} and ${completions.sessionKey} = ${sessions.key}
       and ${isOwed} and ${completions.state} = 'held')`;
+  const nextDue = sql`(select min(at) from (select ${runs.deadlineAt} as at ${awaited}
+    union all select item.value ->> 'until' from json_each(${sessions.lines}) as item
+      where ${isToUsedChat}))`;
   const live = liveTables.map((name) => {
     const isLeft = isStored(tables[name], sessions.key, sql`item.value`);
     return sql`${`$.${name}`}, json(${itemsWhere(sql`${sessions.live} -> ${name}`, isLeft)})`;
@@ -85,10 +105,14 @@ function tidySessions(db: Database, keys: string[]): Select[] {
         version: sql`${sessions.version} + 1`,
         live: sql`json_set(${sessions.live}, ${sql.join(live, sql`, `)})`,
         chats: itemsWhere(sessions.chats, isUsed(sql`item.value`)),
+        // A line whose first row is gone moves on by itself.
+        lines: itemsWhere(sessions.lines, isToUsedChat),
+        streaks: itemsWhere(sessions.streaks, isToUsedChat),
+        failures: itemsWhere(sessions.failures, hasFailedRow),
         lockRound: sql`iif(${isStored(rounds, sessions.key, sessions.lockRound)}, ${sessions.lockRound}, null)`,
         deadlines: sql`(select iif(count(*) = 0, null,
           json_object('count', count(*), 'nextAt', min(${runs.deadlineAt}))) ${awaited})`,
-        dueAt: sql`iif(${holdsResults}, ${sessions.dueAt}, (select min(${runs.deadlineAt}) ${awaited}))`,
+        dueAt: sql`iif(${holdsResults}, ${sessions.dueAt}, ${nextDue})`,
       })
       .where(among(sessions.key, keys)),
   ];
