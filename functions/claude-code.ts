@@ -84,6 +84,9 @@ function callHook<H extends Hook>(
   hook: H,
   input: object,
 ): Promise<Answer<H>> {
-  const body = validate<unknown>(hooks[hook].request, { ...input, session });
+  const { request } = hooks[hook];
+  // With a name, its pending sends are never offered to another host that polls the outbox.
+  const host = "host" in request.shape ? { host: "claude-code" } : {};
+  const body = validate<unknown>(request, { ...input, ...host, session });
   return callSession(caller, session, hook, body as Operations[H]["body"]) as Promise<Answer<H>>;
 }

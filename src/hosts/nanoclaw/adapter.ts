@@ -43,15 +43,16 @@ export function createAdapter(options: AdapterOptions): Adapter {
   if (!options.session) throw new TypeError("replyonce: the session is missing");
   const session: ContainerSession = {
     id: options.session,
-    client: createClient(options),
+    client: createClient({ name: "nanoclaw", ...options }),
     tables: new Tables(options),
     calls: Promise.resolve(),
   };
   return {
     attach(query, ids, queryOptions = {}) {
-      session.calls = session.calls.then(() => recover(session));
       const turns = new QueryTurns(session, query, queryOptions);
       turns.followUp(ids);
+      // After the round's start, which names this host: only a session's own host may recover it.
+      session.calls = session.calls.then(() => recover(session));
       return turns;
     },
     noteTool({ tool_name: name, agent_id: subagent }: { tool_name?: string; agent_id?: string }) {

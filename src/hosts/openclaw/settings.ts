@@ -22,6 +22,7 @@ export function connect(
   const { url, key, mode, timeoutMs = 5_000, policy } = settings;
   return createClient({
     ...(url && key ? { url, key } : own.connection),
+    name: "openclaw",
     mode,
     timeoutMs,
     policy: { ...policy, ...HOST_SENDS },

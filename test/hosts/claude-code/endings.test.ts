@@ -29,6 +29,14 @@ test("an interrupt also closes a round that has been nudged", async () => {
   expect(await isLockFree(claude)).toBe(true);
 });
 
+test("a pending send is offered to no other host", async () => {
+  const claude = await inTurn();
+  await claude.begin({ text: FINDINGS });
+  const offered = async (host) =>
+    (await claude.call("outbox", { host, olderThanSeconds: 0 })).body.deliveries.length;
+  expect([await offered(), await offered("shop"), await offered("claude-code")]).toEqual([0, 0, 1]);
+});
+
 test("a send that permissions deny has failed", async () => {
   const claude = await inTurn();
   await (await claude.begin({ text: FINDINGS })).end("PermissionDenied", { reason: "Not allowed" });

@@ -152,6 +152,19 @@ test("the service's rows are the messages that arrived", async () => {
   ]);
 });
 
+test("a send that is under way is offered to no other host", async () => {
+  const { hooks, sessionKey: session } = await inTurn();
+  const [to, params] = ["telegram:1", { action: "send", message: ANSWER }];
+  const runId = "second";
+  const context = { runId, sessionKey: session, channel: "telegram", channelId: "1" };
+  await hooks.before_agent_reply({ cleanedBody: "Hello" }, context);
+  hooks.before_tool_call({ toolName: "message", params }, context);
+  await hooks.message_sending({ to, content: ANSWER }, { channelId: "telegram" });
+  const offered = async (host) =>
+    (await service.post("outbox", { session, host, olderThanSeconds: 0 })).body.deliveries.length;
+  expect([await offered(), await offered("shop"), await offered("openclaw")]).toEqual([0, 0, 1]);
+});
+
 test("with a url and no key it says so, and takes no hook", () => {
   const { hooks, warnings } = startGateway({ url: service.url });
   expect(hooks).toEqual({});
