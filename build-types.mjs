@@ -14,7 +14,6 @@ import { answeredRoute, message, route, row, withheld } from "./schema/message.t
 import { policyChoices } from "./schema/policy.ts";
 import { problem } from "./schema/problem.ts";
 import { reads } from "./schema/reads.ts";
-import { senderFields } from "./schema/sending.ts";
 import * as sessionKeys from "./schema/session-keys.ts";
 
 const OUT = "dist/client/types";
@@ -53,7 +52,8 @@ const WIRE_TYPES = {
       "ReadAnswer<R extends Read> = ReadAnswers[R]",
     ],
   },
-  sending: { output: { Sender: senderFields } },
+  // It is what a transform returns, which JSON Schema cannot describe.
+  sending: { aliases: ["Sender = { id: string; leaseSeconds: number }"] },
   "session-keys": {
     input: { SessionKeyInput: sessionKeys.request },
     output: { SessionKeyAnswer: sessionKeys.answer },
@@ -86,7 +86,7 @@ function override({ zodSchema, jsonSchema }) {
 /** Each type is an alias, since an interface could not be passed as a `Record<string, unknown>`. */
 async function declare(types, io) {
   if (!types) return [];
-  const options = { io, target: "draft-7", unrepresentable: "any", metadata, override };
+  const options = { io, target: "draft-7", metadata, override };
   const holder = io === "input" ? "Sent" : "Received";
   const declared = await compile(z.toJSONSchema(z.object(types), options), holder, {
     bannerComment: "",
