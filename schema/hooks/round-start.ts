@@ -13,6 +13,9 @@ export const request = z.strictObject({
   leaseSeconds: withDefault(z.number().positive().max(limits.delaySeconds), 900),
   waitSeconds: withDefault(z.number().min(0).max(limits.waitSeconds), 0),
   takeover: withDefault(z.boolean(), false),
+  continues: optional(z.boolean()).describe(
+    "A message has joined the running turn. The model is not run again, so what it repeats is meant",
+  ),
   host,
   cause: optional(choice(["person", "bot", "notification"])).describe(
     "Who `inbound` is from. Default: a person. After 5 rounds in a row for bots, the next is cancelled",

@@ -64,6 +64,7 @@ function begin(draft: Draft, known: Round, { body, fingerprint }: Call<"round-st
   const isNew = known.entry === draft.session.lastEntry;
   const announces = [...new Set([...known.announces, ...body.announces])];
   return draft.change("rounds", joinRound(draft, known.id, body), {
+    ...(body.continues && { tries: [] }),
     fingerprint,
     origin: body.origin ?? known.origin,
     announces,

@@ -62,6 +62,7 @@ export async function startRound(
       round,
       inbound: start.announces ? [] : [...joined, round].slice(-limits.listLength),
       takeover: true,
+      continues: joined.length > 0,
       leaseSeconds: LEASE_SECONDS,
     });
   const first = await startAs(promptId);

@@ -117,9 +117,10 @@ export class QueryTurns implements Turns {
   #start(inbound: readonly string[]): void {
     const { client, id: session } = this.#session;
     const round = crypto.randomUUID();
+    const continues = this.#round !== undefined;
     this.#round = { id: round, attempt: 1, inbound };
     void this.#inOrder(() =>
-      client.roundStart({ session, round, inbound: [...inbound], takeover: true }),
+      client.roundStart({ session, round, inbound: [...inbound], takeover: true, continues }),
     );
   }
 

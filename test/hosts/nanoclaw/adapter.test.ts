@@ -84,6 +84,14 @@ test("a block in a tool send goes out only to the chat that it names", async () 
   expect(await host.adapter.screen(host.toolRow(block("team", "For the team.")))).toBeUndefined();
 });
 
+test("a message that joins the turn may get the same tool send again", async () => {
+  const { host } = await setUp();
+  const turns = host.adapter.attach({ push() {} }, [host.receive(alice)]);
+  expect(await host.adapter.screen(host.toolRow("Yes."))).toBeDefined();
+  turns.followUp([host.receive(alice)]);
+  expect(await host.adapter.screen(host.toolRow("Yes."))).toBeDefined();
+});
+
 test("two turns of one query may give the same answer", async () => {
   const { host } = await setUp();
   const turns = host.adapter.attach({ push() {} }, [host.receive(alice)]);
