@@ -9,7 +9,12 @@ export const attentionItem = z.object({
   session: z.string(),
   to: answeredRoute.optional(),
   at: z.iso.datetime().describe("When it joined the list"),
-  reason: z.string().optional().describe("Why a `withheld` text was withheld"),
+  reason: z
+    .string()
+    .optional()
+    .describe(
+      "A `withheld` text's reason; `stuck`; `chat-refuses`; or `interrupted`, `lapsed` or `empty`",
+    ),
   entry: z.int().describe("Its place in the session's timeline"),
 });
 

@@ -23,6 +23,7 @@ const roundOutcome = z.enum([
   "interrupted",
   "unfinished",
   "cancelled",
+  "muted",
   "silent",
   "progress-only",
   "no-answer",
@@ -73,6 +74,7 @@ export const entry = z.discriminatedUnion("type", [
     part: z.object({ number: z.int(), of: z.int() }).optional(),
     tells: z.array(z.string()).describe("Runs that were skipped or settled because of it"),
     reopened: z.array(z.string()).describe("Runs that its failure, or this edit, made owed again"),
+    inLine: z.literal(true).optional().describe("It is pending in its chat's line"),
     missing: z
       .literal(true)
       .optional()
@@ -144,7 +146,7 @@ export const entry = z.discriminatedUnion("type", [
 
 /** A row that an entry names, as it stands now. Its text is cut to 200 characters. */
 export const citedRow = row
-  .pick({ id: true, seq: true, state: true, text: true })
+  .pick({ id: true, seq: true, state: true, text: true, madeGoodBy: true })
   .extend({ entry: z.int() });
 
 /** A run that an entry names. Its label is cut to 200 characters. */

@@ -1,17 +1,17 @@
 import type { AttentionItem, AttentionKind } from "../../schema/attention.ts";
+import { whyListed } from "../wording/attention.ts";
 import { afterOption, kindOption, limitOption, type PageOptions } from "./options.ts";
 import { routeName } from "./story.ts";
 import { clientOf, remoteCommand, type TargetOptions } from "./target.ts";
 import { printJson, printLines, shortTime, table } from "./terminal.ts";
 
-function rowOf({ at, kind, reason, to, id, session }: AttentionItem): string[] {
-  return [
-    shortTime(at),
-    reason ? `${kind} (${reason})` : kind,
-    to ? routeName(to) : "-",
-    id,
-    session,
-  ];
+function kindCell({ kind, reason }: AttentionItem): string {
+  return reason ? `${kind} (${reason})` : kind;
+}
+
+function rowOf(item: AttentionItem): string[] {
+  const { at, to, id, session } = item;
+  return [shortTime(at), kindCell(item), to ? routeName(to) : "-", id, session];
 }
 
 export const attention = remoteCommand("attention")
@@ -32,6 +32,8 @@ export const attention = remoteCommand("attention")
       ...table([["SINCE (UTC)", "KIND", "CHAT", "ID", "SESSION"], ...page.items.map(rowOf)]),
       "",
       summary,
+      ...new Set(page.items.map((item) => `  ${kindCell(item)}: ${whyListed(item)}`)),
+      "",
       "To see what happened: replyonce timeline <session>",
       "To take an item off this list: replyonce dismiss <session> <id> --kind <kind>",
       ...(page.next ? [`For more, add --after ${page.next}`] : []),

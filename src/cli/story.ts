@@ -15,7 +15,14 @@ import {
   findingsOfferedAt,
   runNotes,
 } from "../wording/runs.ts";
-import { messageNotes, whyWithheld, withheldNotes } from "../wording/texts.ts";
+import {
+  DRAFT,
+  explainSource,
+  IN_LINE,
+  messageNotes,
+  whyWithheld,
+  withheldNotes,
+} from "../wording/texts.ts";
 import { shortTime } from "./terminal.ts";
 
 export interface StoryOptions {
@@ -34,11 +41,15 @@ const messageStates: Record<Row["state"], [label: string, why: string]> = {
     "Handed to the host",
     "No receipt has confirmed it, so only the host knows if it arrived.",
   ],
-  failed: ["NOT DELIVERED", "The host reported that it did not arrive."],
+  failed: ["NOT DELIVERED", "It did not arrive."],
   unknown: ["IN DOUBT", "The host never confirmed that it arrived."],
 };
 
-function stateOf({ state, source }: EntryOf<"message">): [label: string, why: string] {
+function stateOf(row: EntryOf<"message">): [label: string, why: string] {
+  const { state, source } = row;
+  if (row.draft) return ["Streamed draft", DRAFT];
+  if (row.madeGoodBy) return [state === "failed" ? "Failed, and made good" : "Made good", ""];
+  if (row.inLine) return ["Waiting to be sent", IN_LINE];
   // A release goes to no host, so the row may not have left the outbox yet.
   const isWaiting = state === "pending" && source === "release";
   return isWaiting ? ["In the outbox", RELEASE_DELAY] : messageStates[state];
@@ -115,20 +126,22 @@ function message(row: EntryOf<"message">, story: StoryOptions): string[] {
     `${label}: ${what} ${row.id}${part}, to ${routeName(row.to)}`,
     ...contentOf(row, story),
     row.edits ? `It rewrites message ${row.edits}.` : "",
-    isTheAgents ? "" : explain(row.source).why,
+    isTheAgents ? "" : explainSource(row).why,
     ruleLine(row.rule),
     row.retryAt ? "" : why,
-    row.error ? `The host said: ${JSON.stringify(shorten(row.error, story.textLength))}` : "",
+    row.error ? `The reason given: ${JSON.stringify(shorten(row.error, story.textLength))}` : "",
     ...noteLines(messageNotes(row, story.lookup), story),
   ];
 }
 
 function withheld(kept: EntryOf<"withheld">, story: StoryOptions): string[] {
   const { label, why } = whyWithheld(kept);
-  const release =
-    kept.reason === "silent"
-      ? []
-      : [...cautionLines(kept.cautions, story), `To send it: ${story.releaseCommand(kept)}`];
+  const command = story.releaseCommand(kept);
+  const isMadeGood = kept.cautions.includes("made-good");
+  const offer = isMadeGood
+    ? `To send it anyway, add --force to: ${command}`
+    : `To send it: ${command}`;
+  const release = kept.reason === "silent" ? [] : [...cautionLines(kept.cautions, story), offer];
   // A text that was set aside for a nudge goes out by itself if the nudge brings nothing.
   const later = kept.reason === "nudged" ? "It later became" : "It was later released, as";
   return [

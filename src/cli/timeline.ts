@@ -38,7 +38,8 @@ function releaseCommand(
 
 function summaryOf(entries: Entry[]): string {
   const rows = entries.filter((entry) => entry.type === "message");
-  const inState = (state: string): number => rows.filter((row) => row.state === state).length;
+  const standing = rows.filter(({ draft, madeGoodBy }) => !draft && !madeGoodBy);
+  const inState = (state: string): number => standing.filter((row) => row.state === state).length;
   const withheld = entries.filter((entry) => entry.type === "withheld" && !entry.releasedAs);
   const counts = [
     `${inState("delivered")} delivered`,

@@ -1,9 +1,9 @@
 // What an operator should weigh before releasing a text. Each list has the gravest first.
 import type { Completion, WithheldRecord } from "../../schema/state.ts";
-import type { Caution, CitedRow } from "../../schema/timeline.ts";
+import type { Caution } from "../../schema/timeline.ts";
+import { STANDING } from "../decide/delivery/evidence.ts";
+import { type Link, standInForAll } from "../decide/delivery/stand-ins.ts";
 import type { NamedRun } from "../store/references.ts";
-
-type Evidence = Pick<CitedRow, "state">[];
 
 const BY_REASON: Record<WithheldRecord["reason"], Caution | undefined> = {
   duplicate: undefined,
@@ -25,16 +25,18 @@ const BY_REASON: Record<WithheldRecord["reason"], Caution | undefined> = {
 
 const REPEATS: WithheldRecord["reason"][] = ["duplicate", "scratchpad"];
 
-function stands({ state }: Evidence[number]): boolean {
-  return state === "delivered" || state === "pending";
-}
-
 function applying(...cautions: (Caution | false | undefined)[]): Caution[] {
   return cautions.flatMap((caution) => caution || []);
 }
 
-export function cautionsForText({ reason, rule }: WithheldRecord, evidence: Evidence): Caution[] {
-  const isRepeat = REPEATS.includes(reason) && evidence.length > 0 && evidence.every(stands);
+export function cautionsForText(
+  { reason, rule, evidence }: WithheldRecord,
+  rowOf: (id: string) => Link | undefined,
+): Caution[] {
+  if (standInForAll(evidence, rowOf))
+    return applying("made-good", !REPEATS.includes(reason) && BY_REASON[reason]);
+  const stands = evidence.every((id) => STANDING.includes(rowOf(id)?.state ?? "unknown"));
+  const isRepeat = REPEATS.includes(reason) && evidence.length > 0 && stands;
   return applying(
     isRepeat && (rule === "twin" ? "other-answer" : "already-said"),
     BY_REASON[reason],

@@ -1,7 +1,8 @@
 // Turns stored records into the timeline's entries.
 import type { Records, SessionRecord } from "../../schema/state.ts";
-import type { CitedRow, Entry, RoundEntry } from "../../schema/timeline.ts";
+import type { Entry, RoundEntry } from "../../schema/timeline.ts";
 import { findingsId, openRoundId, rowView, timeView, withheldView } from "../../schema/views.ts";
+import { type Link, standInFor } from "../decide/delivery/stand-ins.ts";
 import { isClosed } from "../decide/runs/states.ts";
 import { type References, reopenedRuns } from "../store/references.ts";
 import type { RoundSends } from "../store/round-sends.ts";
@@ -11,6 +12,8 @@ import { isMissing, missingFrom, outcomeOf } from "./outcomes.ts";
 
 interface Present extends References {
   sends: RoundSends;
+  /** Finds a row of the page, or one that it cites. */
+  rowOf(id: string): Link | undefined;
   session: SessionRecord;
   /** The ids of the rounds that count as answered, given their rows' present states. */
   answered: Set<string>;
@@ -18,11 +21,10 @@ interface Present extends References {
 }
 
 export function entriesOf(records: TimelinePage["records"], present: Present): Entry[] {
-  const rows = new Map([...present.cited, ...records.messages].map((row) => [row.id, row]));
   return [
     ...records.rounds.map((round) => roundEntry(round, present)),
     ...records.messages.map((row) => messageEntry(row, present)),
-    ...records.withheld.map((kept) => withheldEntry(kept, rows, present)),
+    ...records.withheld.map((kept) => withheldEntry(kept, present)),
     ...records.endings.map(endingEntry),
     ...records.runs.map(runEntry),
     ...records.completions.map((completion) => completionEntry(completion, present)),
@@ -55,17 +57,20 @@ function roundEntry(round: Records["rounds"], present: Present): Entry {
   const standing = {
     state,
     answered: present.answered.has(round.id),
-    missing: missingFrom(round, sends),
+    missing: missingFrom(round, sends, now),
   } as const;
   const listing = listingOf(round, now);
   const isListed = listing.needsAttention ?? false;
+  const wasMadeGood = sends.troubled.some(
+    (row) => row.round === round.id && standInFor(row, present.rowOf),
+  );
   return {
     type: "round",
     ...placeOf(round),
     id: round.id,
     started: round.fingerprint !== null,
     ...standing,
-    outcome: outcomeOf(round, { ...standing, isListed }, sends),
+    outcome: outcomeOf(round, { ...standing, isListed, wasMadeGood }, sends),
     origin: round.origin ?? undefined,
     inbound: round.inbound,
     announces: round.announces,
@@ -78,7 +83,7 @@ function roundEntry(round: Records["rounds"], present: Present): Entry {
   };
 }
 
-function messageEntry(row: Records["messages"], { now }: Present): Entry {
+function messageEntry(row: Records["messages"], { rowOf, now }: Present): Entry {
   const { parts, seq } = row;
   return {
     type: "message",
@@ -88,17 +93,14 @@ function messageEntry(row: Records["messages"], { now }: Present): Entry {
     part: parts ? { number: seq - parts.firstSeq + 1, of: parts.count } : undefined,
     tells: [...new Set(row.tells.map(({ run }) => run))],
     reopened: reopenedRuns(row),
-    missing: flag(isMissing(row)),
+    madeGoodBy: standInFor(row, rowOf)?.id,
+    inLine: flag(row.inLine && row.state === "pending"),
+    missing: flag(isMissing(row, now)),
     ...listingOf(row, now),
   };
 }
 
-function withheldEntry(
-  kept: Records["withheld"],
-  rows: Map<string, Pick<CitedRow, "state">>,
-  { now }: Present,
-): Entry {
-  const evidence = kept.evidence.flatMap((id) => rows.get(id) ?? []);
+function withheldEntry(kept: Records["withheld"], { rowOf, now }: Present): Entry {
   return {
     type: "withheld",
     ...placeOf(kept),
@@ -108,7 +110,7 @@ function withheldEntry(
     releasedAs: kept.releasedAs ?? undefined,
     payload: kept.payload ?? undefined,
     rule: kept.rule ?? undefined,
-    cautions: cautionsForText(kept, evidence),
+    cautions: cautionsForText(kept, rowOf),
     ...listingOf(kept, now),
   };
 }

@@ -6,16 +6,26 @@ import type { RoundSends, TroubledRow } from "../store/round-sends.ts";
 /** What is known of a round besides its own record. */
 interface Standing extends Pick<RoundEntry, "state" | "answered" | "missing"> {
   isListed: boolean;
+  /** One of its rows failed, and a standing row has made that good. */
+  wasMadeGood: boolean;
 }
 
-/** A dismissal takes a failure off the list, but it gives the user nothing. */
-export function isMissing({ state, attentionAt, dismissal }: TroubledRow): boolean {
-  const hasFailed = state === "failed" || state === "unknown";
-  return hasFailed && (attentionAt !== null || dismissal !== null);
+/**
+ * A pending row counts once it has waited long enough to be listed. A dismissal takes a row off the
+ * list, but it gives the user nothing.
+ */
+export function isMissing({ state, attentionAt, dismissal }: TroubledRow, now: number): boolean {
+  if (state === "delivered") return false;
+  if (attentionAt !== null) return attentionAt <= now;
+  return dismissal !== null && state !== "pending";
 }
 
-export function missingFrom({ id }: Round, { troubled, kept }: RoundSends): RoundEntry["missing"] {
-  const rows = troubled.filter((row) => row.round === id && isMissing(row));
+export function missingFrom(
+  { id }: Round,
+  { troubled, kept }: RoundSends,
+  now: number,
+): RoundEntry["missing"] {
+  const rows = troubled.filter((row) => row.round === id && isMissing(row, now));
   const texts = kept.filter((text) => text.round === id);
   return [
     ...rows.map(
@@ -27,7 +37,7 @@ export function missingFrom({ id }: Round, { troubled, kept }: RoundSends): Roun
 
 export function outcomeOf(round: Round, standing: Standing, sends: RoundSends): RoundOutcome {
   const { state, answered, missing, isListed } = standing;
-  if (round.cancelled) return "cancelled";
+  if (round.cancelled) return round.muted ? "muted" : "cancelled";
   if (round.outcome === "interrupted") return "interrupted";
   if (state !== "ended") return state;
 
@@ -39,6 +49,7 @@ export function outcomeOf(round: Round, standing: Standing, sends: RoundSends): 
   const troubled = sends.troubled.filter((row) => row.round === round.id);
   if (troubled.some((row) => row.state === "pending")) return "sending";
   if (answered) return "answered";
+  if (standing.wasMadeGood) return "made-good";
   if (isListed) return "unanswered";
   if (sends.spawned.has(round.id)) return "delegated";
   if (sends.spoke.has(round.id)) return "progress-only";

@@ -1,6 +1,7 @@
 // A session's timeline. It is read straight from the database, and waits for no lock.
 import type { Query, ReadAnswer } from "../../schema/reads.ts";
 import type { RecordMaps, Round, SessionRecord } from "../../schema/state.ts";
+import { type Link, standInFor } from "../decide/delivery/stand-ins.ts";
 import { Draft } from "../decide/draft.ts";
 import { put } from "../decide/state.ts";
 import { endedUninterrupted, isAnswered } from "../decide/turns/standing.ts";
@@ -26,10 +27,12 @@ export async function readTimeline(
   ]);
   const troubled = sends.troubled.map(({ id }) => id);
   const references = await readReferences(db, key, records, troubled);
-  const entries = entriesOf(records, { session, answered, sends, now, ...references });
-  const { cited, runs } = references;
+  const rows = new Map([...references.cited, ...records.messages].map((row) => [row.id, row]));
+  const rowOf = (id: string): Link | undefined => rows.get(id);
+  const entries = entriesOf(records, { session, answered, sends, rowOf, now, ...references });
+  const cited = references.cited.map((row) => ({ ...row, madeGoodBy: standInFor(row, rowOf)?.id }));
   const onPage = new Set(records.runs.map(({ id }) => id));
-  const citedRuns = [...runs.values()]
+  const citedRuns = [...references.runs.values()]
     .filter(({ id }) => !onPage.has(id))
     .map(({ id, entry, label }) => ({ id, entry, label: label ?? undefined }));
   return {

@@ -2,6 +2,7 @@
 // each table has a partial index on that, so the sessions that are fine are never read.
 import { type SQL, type SQLWrapper, sql } from "drizzle-orm";
 import type { AttentionCounts, AttentionItem, AttentionKind } from "../../schema/attention.ts";
+import { limits } from "../../schema/constants.ts";
 import {
   completions,
   messages,
@@ -18,7 +19,7 @@ export interface Source {
   id: SQLWrapper;
   kind: SQLWrapper;
   to: SQLWrapper;
-  reason?: SQLWrapper;
+  reason: SQLWrapper;
 }
 
 const originOfResult = sql`coalesce(
@@ -29,8 +30,13 @@ const originOfResult = sql`coalesce(
 /** A row that has waited too long in line is listed too. Its sender may have died in mid-send. */
 const stateOfRow = sql`iif(${messages.state} = 'pending', 'unknown', ${messages.state})`;
 
+const ifStuck = sql`iif(${messages.state} = 'pending', 'stuck', null)`;
+const ifRefused = sql`iif(
+  json_array_length(${completions.failedRows}) >= ${limits.tellings}, 'chat-refuses', null)`;
+const whyUnanswered = sql`coalesce(${rounds.outcome}, 'lapsed')`;
+
 export const sources: Source[] = [
-  { table: messages, id: messages.id, kind: stateOfRow, to: messages.to },
+  { table: messages, id: messages.id, kind: stateOfRow, to: messages.to, reason: ifStuck },
   {
     table: withheld,
     id: withheld.id,
@@ -38,8 +44,20 @@ export const sources: Source[] = [
     to: withheld.to,
     reason: withheld.reason,
   },
-  { table: completions, id: completions.announceId, kind: sql`'abandoned'`, to: originOfResult },
-  { table: rounds, id: rounds.id, kind: sql`'unanswered'`, to: rounds.origin },
+  {
+    table: completions,
+    id: completions.announceId,
+    kind: sql`'abandoned'`,
+    to: originOfResult,
+    reason: ifRefused,
+  },
+  {
+    table: rounds,
+    id: rounds.id,
+    kind: sql`'unanswered'`,
+    to: rounds.origin,
+    reason: whyUnanswered,
+  },
 ];
 
 /**
@@ -55,7 +73,7 @@ export function itemJson({ table, id, kind, to, reason }: Source): SQL {
   return sql`json_object(
     'id', ${id}, 'kind', ${kind},
     'session', (select ${sessions.name} from ${sessions} where ${sessions.key} = ${table.sessionKey}),
-    'to', json(${to}), 'at', ${table.attentionAt}, 'reason', ${reason ?? null}, 'entry', ${table.entry})`;
+    'to', json(${to}), 'at', ${table.attentionAt}, 'reason', ${reason}, 'entry', ${table.entry})`;
 }
 
 export function itemView(json: string): AttentionItem {

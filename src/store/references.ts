@@ -26,9 +26,11 @@ export type NamedRun = Pick<
   | "replacedBy"
 >;
 
+export type NamedRow = Omit<CitedRow, "madeGoodBy"> & { madeGoodBy: string | null };
+
 export interface References {
   /** Rows of other pages that this page names. */
-  cited: CitedRow[];
+  cited: NamedRow[];
   /** The runs that this page names, wherever they began. */
   runs: Map<string, NamedRun>;
   /** The `entry` of each completion that a decision is about, by its id. */
@@ -43,6 +45,7 @@ function namedRows(records: PageRecords, more: string[]): string[] {
     ...[...records.decisions, ...records.withheld].flatMap(({ evidence }) => evidence),
     ...[...records.withheld, ...records.completions].flatMap(({ releasedAs }) => releasedAs ?? []),
     ...records.messages.flatMap(({ edits }) => edits ?? []),
+    ...records.messages.flatMap(({ madeGoodBy }) => madeGoodBy ?? []),
   ];
   const onPage = new Set(records.messages.map(({ id }) => id));
   return [...new Set(named)].filter((id) => !onPage.has(id)).slice(0, CITED);
@@ -67,13 +70,19 @@ export function reopenedRuns({ reopened }: { reopened: string[] }): string[] {
   return [...new Set(reopened.map((id): string => JSON.parse(id)[0]))];
 }
 
+/** Selects these rows, the rows that made them good, and so on. */
 function selectRows(db: Database, key: string, ids: string[]) {
-  const { id, entry, seq, state } = messages;
+  const { id, entry, seq, state, madeGoodBy } = messages;
   const text = sql<string>`substr(${messages.text} ->> '$', 1, ${OPENING_LENGTH})`;
+  const chain = sql`with recursive chain(link) as (
+      select value from json_each(${JSON.stringify(ids)})
+      union select ${madeGoodBy} from chain cross join ${messages}
+        where ${inSession("messages", key, sql`${id} = link`)})
+    select link from chain`;
   return db
-    .select({ id, entry, seq, state, text })
+    .select({ id, entry, seq, state, text, madeGoodBy })
     .from(messages)
-    .where(inSession("messages", key, among(id, ids)));
+    .where(inSession("messages", key, sql`${id} in (${chain})`));
 }
 
 function selectRuns(db: Database, key: string, ids: string[]) {

@@ -11,11 +11,11 @@ const LATER_ENTRIES = 10_000;
 
 export type TroubledRow = Pick<
   MessageRecord,
-  "id" | "round" | "state" | "attentionAt" | "dismissal"
+  "id" | "round" | "state" | "attentionAt" | "dismissal" | "madeGoodBy"
 >;
 
 export interface RoundSends {
-  /** Rows that failed, are in doubt, or are being retried. */
+  /** Rows that failed, are in doubt, or wait for a try. */
   troubled: TroubledRow[];
   /** Withheld texts that are on the attention list, or were dismissed from it. */
   kept: { id: string; round: string | null }[];
@@ -35,14 +35,18 @@ export async function readRoundSends(db: Database, key: string, of: Round[]): Pr
   const firstSeq = Math.min(...of.map(({ afterSeq }) => afterSeq)) + 1;
   const lastSeq = Math.max(...of.map(({ afterSeq }) => afterSeq)) + LATER_ENTRIES;
 
-  const { id, round, state, attentionAt, dismissal } = messages;
+  const { id, round, state, attentionAt, dismissal, madeGoodBy } = messages;
   const isOwn = inSession(
     "messages",
     key,
     between(messages.seq, firstSeq, lastSeq),
     among(round, ids),
+    eq(messages.isDraft, false),
   );
-  const isRetried = and(eq(state, "pending"), gt(messages.retries, 0));
+  const isWaiting = and(
+    eq(state, "pending"),
+    or(eq(messages.inLine, true), gt(messages.retries, 0)),
+  );
   const isKept = inSession(
     "withheld",
     key,
@@ -53,9 +57,9 @@ export async function readRoundSends(db: Database, key: string, of: Round[]): Pr
   );
   const [troubled, kept, spoke, spawned] = await read(db, [
     db
-      .select({ id, round, state, attentionAt, dismissal })
+      .select({ id, round, state, attentionAt, dismissal, madeGoodBy })
       .from(messages)
-      .where(and(isOwn, or(inArray(state, ["failed", "unknown"]), isRetried)))
+      .where(and(isOwn, or(inArray(state, ["failed", "unknown"]), isWaiting)))
       .limit(ROWS),
     db.select({ id: withheld.id, round: withheld.round }).from(withheld).where(isKept).limit(ROWS),
     db

@@ -16,8 +16,16 @@ export const KINDS: Record<AttentionKind, Explanation> = {
   },
 };
 
-export function whyListed({ kind, reason }: Pick<AttentionItem, "kind" | "reason">): string {
-  return (kind === "withheld" && reason && explainWithheld(reason).why) || KINDS[kind].why;
+const REASONS: Record<string, string> = {
+  stuck: "A reply has waited an hour to be sent. Its host may be down, or the chat out of reach.",
+  "chat-refuses": "Every reply that told a subagent's result failed, as when a bot is blocked.",
+  interrupted: "The turn failed before it answered the user's message.",
+  lapsed: "The turn never ended, and the user's message has had no answer. Its host may have died.",
+  empty: "The turn ended with nothing to say, and the user's message has had no answer.",
+};
+
+export function whyListed({ kind, reason = "" }: Pick<AttentionItem, "kind" | "reason">): string {
+  return (kind === "withheld" ? explainWithheld(reason).why : REASONS[reason]) || KINDS[kind].why;
 }
 
 /** Why an item was not dismissed, although it is on the list. */

@@ -2,7 +2,7 @@
 import { factRules, modelRules } from "../decide/rule-names.ts";
 import { RULE_SENTENCES } from "../judge/rule-names.ts";
 import type { Lookup } from "./lookup.ts";
-import { type EntryNote, warning } from "./phrase.ts";
+import { type EntryNote, listOf, notes, warning } from "./phrase.ts";
 
 const sentences = new Map(Object.entries({ ...RULE_SENTENCES, ...factRules, ...modelRules }));
 
@@ -11,14 +11,17 @@ export function ruleSentence(rule: string): string | undefined {
   return sentences.get(rule);
 }
 
-/** Warns where evidence has failed or come into doubt. `ifFailed` says what follows from that. */
+/** Says what has become of evidence that did not arrive. `ifFailed` is what follows from a loss. */
 export function doubtsAbout(evidence: string[], lookup: Lookup, ifFailed: string): EntryNote[] {
-  const states = evidence.map((id) => lookup.rows.get(id)?.state);
+  const rows = evidence.flatMap((id) => lookup.rows.get(id) ?? []);
+  const states = rows.filter(({ madeGoodBy }) => !madeGoodBy).map(({ state }) => state);
   if (states.includes("failed")) {
     return [warning("A message that this rests on never arrived. ", ifFailed)];
   }
   if (states.includes("unknown")) {
     return [warning("A message that this rests on may not have arrived. Look in the chat.")];
   }
-  return [];
+  const standIns = [...new Set(rows.flatMap(({ madeGoodBy }) => madeGoodBy ?? []))];
+  const named = listOf(standIns.map((message) => ({ message })));
+  return notes(standIns.length > 0 && ["A send that this rests on was made good by ", named, "."]);
 }

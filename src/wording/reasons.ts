@@ -123,9 +123,14 @@ const others: Record<string, LabelAndWhy> = {
   "offered-again": ["Offered again", "A message was still pending, so the outbox handed it out."],
   unconfirmed: [
     "Never confirmed",
-    "A message was still pending after three offers from the outbox.",
+    "A message was given up on, since no receipt came for any of its tries.",
   ],
-  abandoned: ["Announce abandoned", "No round dealt with it after three offers from the outbox."],
+  abandoned: [
+    "Announce abandoned",
+    "No round dealt with it after three offers, or every reply that told it failed.",
+  ],
+  apology: ["Apology", "The turn failed, so its chat was sent the host's error text."],
+  "bot-loop": ["Muted", "Only bots had spoken in the chat for several turns, so none was run."],
   "receipt-delivered": ["Delivery confirmed", "The platform took the message."],
   "receipt-failed": ["Send failed", "The message did not arrive, so it no longer counts as said."],
   "receipt-unknown": ["Delivery in doubt", "The host has not confirmed that the message arrived."],

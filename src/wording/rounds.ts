@@ -13,7 +13,10 @@ import {
 const OUTCOMES: Record<RoundOutcome, [label: string, why?: string]> = {
   open: ["Open", "It is still open: the host has not reported its end."],
   answered: ["Answered"],
-  sending: ["Still sending", "The platform has not yet taken a message, which is being retried."],
+  sending: [
+    "Still sending",
+    "A message has not gone out yet. It waits for its turn, or for a retry.",
+  ],
   incomplete: ["Partly delivered"],
   undelivered: ["Not delivered"],
   "in-doubt": ["Delivery in doubt"],
@@ -24,6 +27,10 @@ const OUTCOMES: Record<RoundOutcome, [label: string, why?: string]> = {
   interrupted: ["Interrupted"],
   unfinished: ["Not ended", "The host never reported its end."],
   cancelled: ["Cancelled", "It was cancelled, so nothing more of it is sent."],
+  muted: [
+    "Muted",
+    "Only bots had spoken for several turns. The chat is answered once a person speaks.",
+  ],
   silent: ["Stayed silent"],
   "progress-only": [
     "No answer",

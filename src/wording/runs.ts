@@ -20,7 +20,7 @@ const REPEATS = ["a second time", "a third time", "a fourth time"];
 const STILL_OWED: Partial<Record<CompletionEntry["state"], EntryNote>> = {
   held: { text: "Its announce is on hold." },
   announced: { text: "The parent was prompted, and no round has reported dealing with it." },
-  abandoned: warning("No round ever dealt with it, so the user may not have this result."),
+  abandoned: warning("It was given up on, so the user may not have this result."),
 };
 
 function groupNote(run: RunEntry, lookup: Lookup): Phrase | undefined {

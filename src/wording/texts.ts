@@ -4,7 +4,7 @@ import { shorten } from "../text/shorten.ts";
 import { doubtsAbout } from "./grounds.ts";
 import type { Lookup } from "./lookup.ts";
 import { dismissalNotes, type EntryNote, listOf, notes, runList, warning } from "./phrase.ts";
-import { type Explanation, explainWithheld } from "./reasons.ts";
+import { type Explanation, explain, explainWithheld } from "./reasons.ts";
 
 const QUOTED_LENGTH = 60;
 
@@ -28,19 +28,43 @@ function reopenedNotes({ reopened, operation, state, missing }: MessageEntry): E
   return [{ text, isWarning: missing }];
 }
 
+/** Where a message came from. An apology is a fallback too, but stands in for no parent. */
+export function explainSource({
+  source,
+  rule,
+}: Pick<MessageEntry, "source" | "rule">): Explanation {
+  if (source === "sent") return { label: "Sent by the host", why: "" };
+  return explain(rule === "apology" ? rule : source);
+}
+
+export const DRAFT = "This showed a reply while it was being written, and is no reply itself.";
+export const IN_LINE = "It is in its chat's line, where messages go out one at a time.";
+
 export function messageNotes(row: MessageEntry, lookup: Lookup): EntryNote[] {
-  const { retryAt } = row;
+  const { retryAt, madeGoodBy, inLine, missing } = row;
   return [
-    ...notes(retryAt && ["It will be tried again on ", { time: retryAt }, "."]),
+    ...notes(
+      madeGoodBy && ["It was made good by ", { message: madeGoodBy }, "."],
+      retryAt && ["It will be tried again on ", { time: retryAt }, "."],
+    ),
+    ...(inLine && missing
+      ? [warning("It has waited for over an hour. Its host may be down.")]
+      : []),
     ...reopenedNotes(row),
     ...(row.missing ? atStake(row, lookup) : []),
     ...dismissalNotes(row),
   ];
 }
 
-/** A twin's text is withheld whatever its words, so it need not be a repeat. */
+/** Under these two rules a text need not be a repeat, although its reason may say so. */
 export function whyWithheld({ reason, rule }: WithheldEntry): Explanation {
   const explained = explainWithheld(reason);
+  if (rule === "model-not-needed") {
+    return {
+      ...explained,
+      why: "A model judged that the chat did not need this. That can be wrong.",
+    };
+  }
   if (rule !== "twin") return explained;
   return { ...explained, why: "The user would have had two answers to one message." };
 }

@@ -65,7 +65,7 @@ test("each kind of item says what happened, and a read key can change none", asy
       .poll(() => item(page, session).locator(".badge").allTextContents())
       .toEqual(["Unanswered", "Result abandoned", "Text withheld", "Send in doubt"]);
     expect(await changes(page)).toEqual(onList);
-    await page.getByText("that message has had no answer").click();
+    await page.getByText("The turn never ended").click();
     await expect.poll(() => focusedText(page)).toContain("The user's message has had no answer");
     expect(await changes(page)).toEqual(inSession);
   }

@@ -9,6 +9,11 @@ test.each([...withheldReasons, ...announceReasons, ...receiptStates.map((s) => `
   (reason) => expect(explain(reason).why).toMatch(/^[A-Z].+\.$/),
 );
 
+test.each(["apology", "bot-loop", "dismissed", "dismissal-undone", "abandoned", "unconfirmed"])(
+  "the count %s has a label and a sentence",
+  (reason) => expect(explain(reason).why).toMatch(/^[A-Z].+\.$/),
+);
+
 test.each(["from-a-newer-version", "constructor"])("the unknown reason %s keeps its name", (name) =>
   expect(explain(name)).toEqual({ label: name, why: "" }),
 );

@@ -4,6 +4,7 @@ import type { Answer, Body } from "../../../schema/hooks/index.ts";
 import type { Records } from "../../../schema/state.ts";
 import { timeView } from "../../../schema/views.ts";
 import type { Draft } from "../draft.ts";
+import { isUnanswered } from "../turns/unanswered.ts";
 
 type Listable = "messages" | "withheld" | "rounds" | "completions";
 
@@ -48,7 +49,8 @@ function itemsNamed(draft: Draft, { id, kind }: Body<"dismiss">): Item[] {
       return { table: "withheld", record, kind: record.releasedAs ? undefined : "withheld" };
     }),
     ...draft.recallAll("rounds", [id]).map((record): Item => {
-      return { table: "rounds", record, kind: "unanswered" };
+      const isOwed = record.attentionAt !== null || isUnanswered(draft, record);
+      return { table: "rounds", record, kind: isOwed ? "unanswered" : undefined };
     }),
     ...draft
       .all("completions")

@@ -1,7 +1,7 @@
 import type { Call } from "../../../schema/call.ts";
 import type { Answer, Body } from "../../../schema/hooks/index.ts";
 import { Refused } from "../../../schema/refused.ts";
-import { sameRoute, userAt } from "../../../schema/routes.ts";
+import { reaches, sameRoute, userAt } from "../../../schema/routes.ts";
 import type { Completion, MessageRecord, WithheldRecord } from "../../../schema/state.ts";
 import { findingsId, rowView } from "../../../schema/views.ts";
 import type { Draft } from "../draft.ts";
@@ -13,6 +13,7 @@ import { asRecorded, repliesIn } from "./evidence.ts";
 import { sameContent } from "./repeats.ts";
 import { asReply } from "./replies.ts";
 import { type NewRow, nextRow, record } from "./rows.ts";
+import { standInForAll } from "./stand-ins.ts";
 
 type Kept = Pick<WithheldRecord, "to" | "entry" | "evidence">;
 
@@ -89,8 +90,10 @@ function send(
   return record(draft, fields);
 }
 
-/** Finds a row that has given the chat this content after it was kept back. */
+/** Finds a row that has given the chat this content, or what it repeated, since it was kept back. */
 function sentSince(draft: Draft, kept: Kept, copy: MessageRecord): MessageRecord | undefined {
+  const standIn = standInForAll(kept.evidence, (id) => draft.recall("messages", id));
+  if (standIn && reaches(standIn.to, copy.to)) return standIn;
   const replies = repliesIn(asRecorded(draft), { to: copy.to, afterSeq: 0 });
   const same = replies.findLast((reply) => sameContent(draft, reply, copy))?.rows[0];
   return same && same.entry > kept.entry ? same : undefined;

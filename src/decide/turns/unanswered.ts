@@ -42,7 +42,7 @@ function unlist(draft: Draft, round: Round): void {
   draft.change("rounds", round, { attentionAt: null });
 }
 
-function isUnanswered(draft: Draft, round: Round): boolean {
+export function isUnanswered(draft: Draft, round: Round): boolean {
   if (round.inbound.length === 0 || round.cancelled) return false;
   if (round.outcome === "spoke" || round.outcome === "silent") return false;
   if (inboundStateOf(draft, round) === "handled" || hasAnswer(draft, round)) return false;
@@ -76,7 +76,7 @@ function makeRerunsGood(draft: Draft, round: Round): void {
   for (const rerun of draft.recallAll("rounds", round.reruns)) {
     for (const row of failedRowsOfRound(draft, rerun, origin)) {
       // A row that failed during the re-run may be the very reason that it withheld its own copy.
-      const wasKnown = Number(row.attentionAt) <= round.at;
+      const wasKnown = (row.attentionAt ?? row.dismissal?.listedAt ?? 0) <= round.at;
       if (wasKnown && !isMadeGood(draft, row)) makeGood(draft, row, answer);
     }
   }

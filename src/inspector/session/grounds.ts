@@ -66,7 +66,7 @@ export function messageLink(id: string, context: ViewContext): HTMLElement {
     row.entry,
     context,
     el("strong", {}, `Message ${row.seq}`),
-    row.state === "failed" && badge("never arrived", "bad"),
+    row.state === "failed" && badge("never arrived", row.madeGoodBy ? "plain" : "bad"),
     row.state === "unknown" && badge("in doubt", "warn"),
     name(excerpt(row.text || (row.files ?? []).join(", "), 120)),
   );

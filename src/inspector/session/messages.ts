@@ -1,8 +1,16 @@
 // Views of the messages that were sent, and of the texts that were withheld.
 import type { Advice, Row } from "../../../schema/message.ts";
 import type { EntryOf } from "../../../schema/timeline.ts";
+import { unusual } from "../../wording/cautions.ts";
 import { explain, RELEASE_DELAY } from "../../wording/reasons.ts";
-import { messageNotes, whyWithheld, withheldNotes } from "../../wording/texts.ts";
+import {
+  DRAFT,
+  explainSource,
+  IN_LINE,
+  messageNotes,
+  whyWithheld,
+  withheldNotes,
+} from "../../wording/texts.ts";
 import { badge, button, type DomChild, el, name, type Tone } from "../ui/dom.ts";
 import { clock, excerpt, route } from "../ui/format.ts";
 import type { ViewContext } from "./context.ts";
@@ -16,25 +24,23 @@ const STATES: Record<Row["state"], [label: string, tone: Tone]> = {
   unknown: ["In doubt", "warn"],
 };
 
-function sourceOf({ source }: Advice): string {
-  return source === "sent" ? "Sent by the host" : explain(source).label;
-}
-
 function heading(status: DomChild, about: DomChild[], at: string): HTMLElement {
   const parts = about.filter(Boolean).map((part) => el("span", {}, part));
   return el("header", {}, status, el("span", { class: "about" }, parts), clock(at));
 }
 
 /** Why a message is here, or what became of it, where that is not plain to see. */
-function remarkOn(row: Row): DomChild {
+function remarkOn(row: EntryOf<"message">): DomChild {
+  if (row.draft) return DRAFT;
   if (row.state === "failed" || row.state === "unknown") {
-    const error = row.error && [" The host reported: ", name(excerpt(row.error, 300))];
+    const error = row.error && [" The reason given: ", name(excerpt(row.error, 300))];
     return [explain(`receipt-${row.state}`).why, error];
   }
+  if (row.inLine) return [IN_LINE, row.error && [" Its last try: ", name(excerpt(row.error, 300))]];
   if (row.source === "release" && row.state === "pending") {
     return `No host has confirmed sending it. ${RELEASE_DELAY}`;
   }
-  return (row.source === "bare" || row.source === "fallback") && explain(row.source).why;
+  return (row.source === "bare" || row.source === "fallback") && explainSource(row).why;
 }
 
 function contentOf({ text, files, payload }: EntryOf<"message" | "withheld">): DomChild {
@@ -45,13 +51,27 @@ function contentOf({ text, files, payload }: EntryOf<"message" | "withheld">): D
 
 export function messageView(row: EntryOf<"message">, context: ViewContext): HTMLElement {
   const remark = remarkOn(row);
+  const [label, tone] = STATES[row.state];
+  // Neither a draft nor a failure that was made good should catch the eye.
+  const isSettled = row.draft || row.madeGoodBy;
   const form = row.operation ?? (row.kind !== "chat" && row.kind);
   const part = row.part && `part ${row.part.number} of ${row.part.of}`;
-  const about = [`Message ${row.seq}`, sourceOf(row), form, row.role, part, ["to ", route(row.to)]];
+  const about = [
+    `Message ${row.seq}`,
+    row.draft ? "Streamed draft" : explainSource(row).label,
+    form,
+    row.role,
+    part,
+    ["to ", route(row.to)],
+  ];
   return el(
     "article",
-    { class: `bubble ${row.state}` },
-    heading(badge(...STATES[row.state]), about, row.at),
+    { class: isSettled ? "bubble" : `bubble ${row.state}` },
+    heading(
+      [badge(label, isSettled ? "plain" : tone), row.madeGoodBy && badge("Made good", "good")],
+      about,
+      row.at,
+    ),
     contentOf(row),
     row.edits !== undefined &&
       el("div", { class: "remark" }, "It rewrites: ", messageLink(row.edits, context)),
@@ -63,7 +83,7 @@ export function messageView(row: EntryOf<"message">, context: ViewContext): HTML
 
 /** What a host that sends by itself was told to send. The service has no row for it. */
 export function adviceView(advice: Advice, at: string): HTMLElement {
-  const about = [sourceOf(advice), ["to ", route(advice.to)]];
+  const about = [explainSource(advice).label, ["to ", route(advice.to)]];
   const status = badge("Left to the host", "info");
   return el("article", { class: "bubble" }, heading(status, about, at), prose(advice.text));
 }
@@ -76,7 +96,10 @@ function outcomeOf(kept: EntryOf<"withheld">, context: ViewContext): DomChild {
     ];
   }
   const { release } = context;
-  return release && kept.reason !== "silent" && button("Release", () => release(kept), "release");
+  if (!release || kept.reason === "silent") return undefined;
+  const open = (): void => release(kept);
+  const isUnwise = unusual(kept.cautions).length > 0;
+  return isUnwise ? button("Release anyway", open, "link") : button("Release", open, "release");
 }
 
 export function withheldView(kept: EntryOf<"withheld">, context: ViewContext): HTMLElement {

@@ -77,8 +77,13 @@ function outcomeOf({ delivery, replayed }: Answer<"release">): Released {
 export function confirmRelease(text: Releasable, { send, onChanged }: ReleaseHandlers): void {
   const to = userAt(text.to);
   let force = text.cautions.includes("made-good");
-  const label = unusual(text.cautions).length > 0 ? "Release anyway" : "Release";
-  const confirm = el("button", { class: "button primary" }, force ? SECOND_COPY : label);
+  const isUnwise = unusual(text.cautions).length > 0;
+  const label = isUnwise ? "Release anyway" : "Release";
+  const confirm = el(
+    "button",
+    { class: isUnwise ? "button" : "button primary" },
+    force ? SECOND_COPY : label,
+  );
   const cancel = button("Cancel", () => dialog.close());
   const status = el("p", { class: "muted", role: "status" }, PENDING);
   const { run, alert } = action(confirm);
@@ -104,6 +109,7 @@ export function confirmRelease(text: Releasable, { send, onChanged }: ReleaseHan
         force = true;
         outcome = { words: error.message };
         fill(confirm, SECOND_COPY);
+        confirm.classList.remove("primary");
         cancel.disabled = false;
         cancel.focus();
       }
