@@ -1,7 +1,8 @@
 import { Command, InvalidArgumentError, Option } from "commander";
-import { type StoryName, stories } from "./hosts/stories.ts";
+import { stories } from "./hosts/stories.ts";
 import { bundle, firstCatch, removals } from "./removals.ts";
 import { addTally, failureReport, tallyReport, wholeTrace } from "./report.ts";
+import type { Only } from "./simulate.ts";
 import { openStorage } from "./world/storage.ts";
 import type { Tally } from "./world/world.ts";
 
@@ -16,14 +17,19 @@ const options = new Command("npm run simulate --")
   .option("--seeds <count>", "how many seeds to run", wholeNumber, 1_000)
   .option("--from <seed>", "the first of them", wholeNumber, 1)
   .option("--seed <seed>", "run one seed, and print its whole trace", wholeNumber)
-  .addOption(new Option("--stories <names...>", "play only these").choices(Object.keys(stories)))
+  .addOption(
+    new Option("--stories <names...>", "play only these").choices([
+      ...Object.keys(stories),
+      "bots",
+    ]),
+  )
   .option("--removals", "take out each safeguard in turn, and show what catches that")
   .parse()
   .opts<{
     seeds: number;
     from: number;
     seed?: number;
-    stories?: StoryName[];
+    stories?: Only;
     removals?: boolean;
   }>();
 

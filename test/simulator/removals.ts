@@ -4,8 +4,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { build, type Plugin } from "esbuild";
 import { packagePath } from "../../src/local/paths.ts";
-import type { StoryName } from "./hosts/stories.ts";
-import type { Run, Simulate } from "./simulate.ts";
+import type { Only, Run, Simulate } from "./simulate.ts";
 import type { Storage } from "./world/database.ts";
 
 export interface Patch {
@@ -16,7 +15,7 @@ export interface Patch {
 
 export interface Removal extends Patch {
   /** The stories that lean on it. Playing only these finds a failing seed sooner. */
-  stories?: StoryName[];
+  stories?: Only;
 }
 
 export const removals: Record<string, Removal> = {
@@ -36,7 +35,7 @@ export const removals: Record<string, Removal> = {
   },
   "replay key": {
     file: "src/decide/turns/end-of-turn.ts",
-    find: "if (earlier) return earlier;",
+    find: "replayOf(draft, call) ?? ",
     put: "",
     stories: ["answersAtTheEnd"],
   },
@@ -66,9 +65,27 @@ export const removals: Record<string, Removal> = {
   },
   deadline: {
     file: "src/decide/runs/spawn.ts",
-    find: "body.deadlineSeconds !== undefined",
+    find: "!known && deadlineSeconds",
     put: "false",
     stories: ["childHasADeadline"],
+  },
+  "order of a line": {
+    file: "src/decide/sending/lines.ts",
+    find: "[...known, undefined]",
+    put: "[...known.toReversed(), undefined]",
+    stories: ["bots"],
+  },
+  "sender's ownership": {
+    file: "src/decide/sending/next.ts",
+    find: "draft.now + Math.ceil(sender.leaseSeconds * 1000)",
+    put: "draft.now",
+    stories: ["bots"],
+  },
+  "bot's name": {
+    file: "src/client/bot/settings.ts",
+    find: "host: joinNames(name, channel),",
+    put: "host: channel,",
+    stories: ["bots"],
   },
 };
 

@@ -1,4 +1,5 @@
 // One run: hosts act out their stories through a storm of faults, then all is checked.
+import { playBots } from "./bots/play.ts";
 import { Agent } from "./hosts/agent.ts";
 import { outgrowsMemory } from "./hosts/growth.ts";
 import { Host, type Surroundings } from "./hosts/host.ts";
@@ -17,9 +18,12 @@ import { Objects } from "./world/objects.ts";
 import { takeOverRuntime } from "./world/runtime.ts";
 import { type Event, type Failure, type Tally, World } from "./world/world.ts";
 
+/** Stories for hosts that call the hooks themselves, and "bots" for the real client. */
+export type Only = (StoryName | "bots")[];
+
 export interface Run {
   seed: number;
-  only: StoryName[] | undefined;
+  only: Only | undefined;
   failure: Failure | undefined;
   trace: Event[];
   tally: Tally;
@@ -31,19 +35,25 @@ export type Simulate = typeof simulate;
 const DEADLINE = 2_400_000;
 
 /**
- * Plays a few stories that the seed picks, from all of them or from `only`. Runs cannot overlap:
- * they share the storage, and each takes over the runtime's globals.
+ * Plays a few stories that the seed picks, and then the bots, or else `only` some of these. Runs
+ * cannot overlap: they share the storage, and each takes over the runtime's globals.
  */
-export async function simulate(seed: number, storage: Storage, only?: StoryName[]): Promise<Run> {
-  const world = new World(seed);
-  storage.empty();
-  const giveBack = takeOverRuntime(world, storage);
-  try {
-    await run(world, storage, only ?? usualMix);
-  } finally {
-    giveBack();
+export async function simulate(seed: number, storage: Storage, only?: Only): Promise<Run> {
+  const names = only?.filter((name) => name !== "bots") ?? usualMix;
+  const acts = [
+    ...(names.length > 0 ? [(world: World) => run(world, storage, names)] : []),
+    ...((only?.includes("bots") ?? true) ? [(world: World) => playBots(world, storage)] : []),
+  ];
+  const result: Run = { seed, only, failure: undefined, trace: [], tally: new Map() };
+  for (const act of acts) {
+    const world = new World(seed, result.tally);
+    storage.empty();
+    const giveBack = takeOverRuntime(world, storage);
+    await act(world).finally(giveBack);
+    if (world.failure) return { ...result, failure: world.failure, trace: world.trace };
+    result.trace.push(...world.trace);
   }
-  return { seed, only, failure: world.failure, trace: world.trace, tally: world.tally };
+  return result;
 }
 
 async function run(world: World, storage: Storage, names: StoryName[]): Promise<void> {

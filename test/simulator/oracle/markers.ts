@@ -53,6 +53,7 @@ function listingOf(fact: Fact, entries: Entry[]): string | undefined {
   );
   if (kept) return `withheld, ${kept.reason}`;
   if (only("round", entries).some((round) => isUnanswered(fact, round))) return "unanswered";
+  if (leftARun(fact, entries)) return "nothing, since its round left a subagent at work";
   return isAbandoned(fact, entries) ? "abandoned" : undefined;
 }
 
@@ -78,6 +79,17 @@ function isUnanswered(
   const { origin, needsAttention } = round;
   if (!needsAttention || !isLeftToService || !inbound || !origin) return false;
   return round.inbound.includes(inbound) && owedAt.some((route) => isSameRoute(route, origin));
+}
+
+/** A spawn names no round, so one for the same chat counts as the work of the round that is open. */
+function leftARun({ inbound, isLeftToService }: Fact, entries: Entry[]): boolean {
+  const rounds = only("round", entries);
+  return only("run", entries).some(({ entry, origin }) => {
+    const open = rounds.findLast((round) => round.entry < entry && round.started);
+    const isSameChat = open?.origin?.platformId === origin?.platformId;
+    const isDead = open?.state === "unfinished";
+    return isLeftToService && isSameChat && isDead && open.inbound.includes(inbound ?? "");
+  });
 }
 
 /** One member stands for all of an announce on the attention list. */

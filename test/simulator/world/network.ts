@@ -1,6 +1,8 @@
 // The way from a host to the real routes and back, and what goes wrong on it.
+
 import { cancel } from "../../../functions/cancel.ts";
 import { completionAnnounce } from "../../../functions/completion-announce.ts";
+import { dismiss } from "../../../functions/dismiss.ts";
 import { endOfTurn } from "../../../functions/end-of-turn.ts";
 import { erase } from "../../../functions/erase.ts";
 import { messages } from "../../../functions/messages.ts";
@@ -28,6 +30,7 @@ const routes = {
   outbox,
   release,
   cancel,
+  dismiss,
   erase,
 };
 

@@ -18,6 +18,14 @@ export const faultRates = {
   "receipt late": 0.04,
   "announce ignored": 0.04,
   "announce's round cancelled": 0.06,
+  "bot killed": 0.004,
+  "bot cut off": 0.004,
+  "post is slow": 0.03,
+  "post rate-limited": 0.08,
+  "post cannot connect": 0.04,
+  "post refused": 0.03,
+  "post breaks off": 0.03,
+  "post hangs": 0.01,
   "object evicted while idle": 0.03,
   "object evicted while busy": 0.015,
   "object replaced": 0.025,
@@ -54,11 +62,12 @@ export class World {
   readonly random: Random;
   readonly clock = new Clock();
   readonly trace: Event[] = [];
-  readonly tally: Tally = new Map();
+  readonly tally: Tally;
   failure: Failure | undefined;
   readonly #rates = new Map<string, number>();
 
-  constructor(seed: number) {
+  constructor(seed: number, tally: Tally) {
+    this.tally = tally;
     this.random = new Random(seed);
     // Each run has its own mix, since a fault that is always on can mask what another would show.
     for (const [fault, rate] of Object.entries(faultRates)) {
