@@ -189,7 +189,7 @@ test.each(["first", "at the same time"])(
     });
     const healthyIsUp = gate();
     const DIGEST_CHANNEL = slack.channel;
-    await start({ DIGEST_CHANNEL, MODEL_URL });
+    const failing = await start({ DIGEST_CHANNEL, MODEL_URL });
     await refused.opened;
     await start({ DIGEST_CHANNEL });
     healthyIsUp.open();
@@ -197,5 +197,6 @@ test.each(["first", "at the same time"])(
     await start({ DIGEST_CHANNEL });
     expect(await received(1)).toEqual([digest]);
     expect(slack.messages[0].thread).toBeUndefined();
+    expect((await failing.done({}, "another-key")).status, "It is still running").toBe(401);
   },
 );

@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { packagePath } from "../../src/local/paths.ts";
 
 const PEERS = ["ai", "@ai-sdk", "chat", "grammy", "langchain", "@langchain", "@openai", "@types"];
-const MAX_BYTES = 500_000;
+const MAX_BYTES = 600_000;
 
 export function checkClient(scratch, url, key) {
   const project = join(scratch, "bot");

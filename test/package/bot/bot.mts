@@ -16,7 +16,9 @@ export async function runTurn(url: string, key: string): Promise<unknown[]> {
   });
   await bot.handle({ id: 1, chat: 7001, text: "What is 5 + 7?" });
   await bot.close();
-  const { messages } = await createClient({ url, key }).read.messages({ session: "package:7001" });
+  const { messages } = await createClient({ url, key }).read.messages({
+    session: "shop:package:7001",
+  });
   return [posted, messages.map(({ state }) => state), typeof createAdapter];
 }
 
