@@ -1,4 +1,4 @@
-// A Telegram bot with streaming and subagents. docs/bots.md says how to run it.
+// A Telegram bot with streaming and subagents. docs/frameworks.md says how to run it.
 import { createServer } from "node:http";
 import { createOpenAICompatible } from "@ai-sdk/openai-compatible";
 import { generateText, type ModelMessage, stepCountIs, streamText } from "ai";

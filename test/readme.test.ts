@@ -15,7 +15,7 @@ test("the README's commands and its request do what it says", { timeout: 120_000
   onTestFinished(() => rmSync(cwd, { recursive: true }));
   const shell = (line) => launch("sh", ["-c", line], { cwd, env: { HOME: cwd } });
   const commands = blocksOf("sh").flatMap((block) => block.replace(/ +#.*/g, "").split(/\n(?=\S)/));
-  const [start, tests, request, demo, timeline, ...untested] = commands;
+  const [start, tests, request, timeline, demo, ...untested] = commands;
   expect([tests, untested]).toEqual(["npm test", []]);
 
   // On a free port, since the README's may be in use on this machine.
@@ -38,9 +38,18 @@ test("the README's commands and its request do what it says", { timeout: 120_000
   });
 });
 
-const docs = readdirSync("docs")
-  .filter((name) => name.endsWith(".md"))
-  .map((name) => `docs/${name}`);
+test("the README's first chat is the turn that its request reports", () => {
+  const { sent, text } = JSON.parse(/-d '(.*?)'/s.exec(readme)[1]);
+  const rows = readme.match(/^\| \*\*Bot:.*/gm).map((row) => row.replaceAll("**Bot:** ", ""));
+  expect(rows).toEqual([`| ${sent[0].text} | ${sent[0].text} |`, `| ${text} | |`]);
+});
+
+const pagesIn = (folder) =>
+  readdirSync(folder)
+    .filter((name) => name.endsWith(".md"))
+    .map((name) => join(folder, name));
+const docs = pagesIn("docs");
+const pages = [...pagesIn("."), ...docs, ...pagesIn("docs/design")];
 const proseOf = (page) => readFileSync(page, "utf8").replace(/^ *```.*?^ *```/gms, "");
 
 /** A page's anchors, as GitHub makes them from its headings. */
@@ -59,8 +68,8 @@ const linksOf = (page) =>
     anchor,
   }));
 
-test("every link between the manual's pages leads to a file, and to a heading in it", () => {
-  const links = ["README.md", ...docs].flatMap(linksOf);
+test("every link in a page leads to a file, and to a heading in it", () => {
+  const links = pages.flatMap(linksOf);
   const isBroken = ({ target, anchor }) =>
     !existsSync(target) || (anchor !== "" && !anchorsOf(target).includes(anchor));
   expect(links.filter(({ anchor }) => anchor !== "").length).toBeGreaterThan(docs.length);
@@ -69,4 +78,15 @@ test("every link between the manual's pages leads to a file, and to a heading in
 
 test("the README links every page of the manual", () => {
   expect(linksOf("README.md").map(({ target }) => target)).toEqual(expect.arrayContaining(docs));
+});
+
+test("every page that the code names exists", () => {
+  const files = ["examples", "functions", "schema", "src"].flatMap((folder) =>
+    readdirSync(folder, { recursive: true }).map((path) => join(folder, path)),
+  );
+  const named = files
+    .filter((file) => /\.(ts|md|json)$/.test(file))
+    .flatMap((file) => readFileSync(file, "utf8").match(/\bdocs\/[\w/-]+\.md/g) ?? []);
+  expect(named).toContain("docs/bots.md");
+  expect(named.filter((page) => !existsSync(page))).toEqual([]);
 });

@@ -1,4 +1,4 @@
-// The one state machine of a run's result. docs/runs.md draws it.
+// The one state machine of a run's result. docs/design/architecture.md draws it.
 import type { Verdict } from "../../../schema/announce.ts";
 import { limits } from "../../../schema/constants.ts";
 import type { Completion, Records } from "../../../schema/state.ts";

@@ -57,6 +57,7 @@ const STREAMING = `const model = { async *stream() {
 } };`;
 
 test.each([
+  ["README.md", "A bot in one process", PLAIN, [ANSWER]],
   ["docs/bots.md", "A bot", PLAIN, [ANSWER]],
   ["docs/bots.md", "Subagents", OPTIONS + CITIES, ["I am looking in three cities.", HOTELS]],
   ["docs/bots.md", "Long jobs", OPTIONS + PLAIN + QUEUE, ["Exporting.", ANSWER]],
