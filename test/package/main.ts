@@ -10,6 +10,7 @@ import { packagePath } from "../../src/local/paths.ts";
 import { launch } from "../support/command.ts";
 import { scratchFolder } from "../support/service.ts";
 import { checkClient } from "./client.ts";
+import { checkBot, checkInstalled } from "./one-process.ts";
 
 const program = new Command("npm run test:package --")
   .addOption(new Option("--git", "install the last commit by its git+file:// URL, not a tarball"))
@@ -24,7 +25,8 @@ const installed = join(project, "node_modules/replyonce");
 const bin = join(project, "node_modules/.bin/replyonce");
 
 function run(file, args, cwd = project) {
-  return execFileSync(file, args, { cwd, encoding: "utf8", stdio: ["ignore", "pipe", "inherit"] });
+  const stdio = ["ignore", "pipe", "inherit"];
+  return execFileSync(file, args, { cwd, encoding: "utf8", stdio, timeout: 300_000 });
 }
 
 function pack() {
@@ -93,7 +95,9 @@ async function serve() {
 
 try {
   install();
+  checkInstalled(project);
   compileHost();
+  checkBot(run, bin);
   await serve();
 } finally {
   rmSync(scratch, { recursive: true, force: true });
