@@ -28,17 +28,33 @@ export const announceReasons = [
  * reports no spawns.
  */
 export const runFields = {
-  origin: optional(route),
-  label: optional(text),
-  task: optional(text),
-  announceType: withDefault(name, "subagent task"),
-  expectsCompletionMessage: withDefault(z.boolean(), true),
-  requesterIsSubagent: withDefault(z.boolean(), false),
-  finalAnswerWillBeFromParent: withDefault(z.boolean(), false),
-  group: optional(id),
-  deadlineSeconds: optional(z.number().positive().max(limits.deadlineSeconds)),
-  replaces: optional(id),
-  parent: optional(id),
+  origin: optional(route).describe(
+    "The chat that is owed the result. Default: that of the open round",
+  ),
+  label: optional(text).describe("A short name for the run. Users may see it"),
+  task: optional(text).describe("What the subagent was asked to do"),
+  announceType: withDefault(name, "subagent task").describe(
+    "What prompts and fallbacks call this kind of run",
+  ),
+  expectsCompletionMessage: withDefault(z.boolean(), true).describe(
+    "Whether the user waits for the result. If not, the parent's silence is not checked",
+  ),
+  requesterIsSubagent: withDefault(z.boolean(), false).describe(
+    "The result is for another agent, and no user gets it",
+  ),
+  finalAnswerWillBeFromParent: withDefault(z.boolean(), false).describe(
+    "The parent gives the answer by itself, so it is prompted to write only what is still owed",
+  ),
+  group: optional(id).describe("Runs with the same group and origin are announced together"),
+  deadlineSeconds: optional(z.number().positive().max(limits.deadlineSeconds)).describe(
+    "After this long from its spawn, the run is announced as timed out",
+  ),
+  replaces: optional(id).describe(
+    "The run that this one retries. Its failure is then not reported",
+  ),
+  parent: optional(id).describe(
+    "The run that spawned this one. The result goes to that run, and to no user",
+  ),
 };
 
 export const announce = z.object({
@@ -48,11 +64,15 @@ export const announce = z.object({
   completion: z.string().optional(),
   origin: answeredRoute.optional().describe("The chat that the run was started for"),
   parent: z.string().optional().describe("The run to resume with the prompt. No user gets it"),
-  action: z.enum(["announce", "skip", "hold"]),
+  action: z
+    .enum(["announce", "skip", "hold"])
+    .describe(
+      "`announce`: run the parent on `prompt`. `skip`: do nothing. `hold`: the decision comes later",
+    ),
   reason: z.enum(announceReasons),
   branch: z.enum(branches).optional(),
   prompt: z.string().optional(),
-  retryAfterSeconds: z.int().optional(),
+  retryAfterSeconds: z.int().optional().describe("With `hold`: when to repeat the call"),
   evidence,
   replayed: z.boolean(),
 });

@@ -13,7 +13,9 @@ export const query = z.strictObject({
   finalText: optional(choice(["shown", "hidden"])).describe(
     "Whether the user sees a turn's final text. By default they do, unless the session serves chats through `sendTool`",
   ),
-  mode: optional(choice(["enforce", "observe"])),
+  mode: optional(choice(["enforce", "observe"])).describe(
+    "With `observe`, decisions are recorded and none takes effect",
+  ),
 });
 
 const common = z.object({
@@ -71,7 +73,11 @@ export const event = z.discriminatedUnion("hook_event_name", [
 ]);
 
 /** Any event at all, including those that Claude Code has yet to invent. */
-export const request = z.looseObject({ hook_event_name: z.string() });
+export const request = z.looseObject({
+  hook_event_name: z
+    .string()
+    .describe("The other fields are Claude Code's own. An unknown event gets `{}`"),
+});
 
 export function isHandled(body: z.output<typeof request>): boolean {
   const name = body.hook_event_name;

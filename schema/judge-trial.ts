@@ -12,7 +12,7 @@ export const request = z.strictObject({
   replies: list(text)
     .refine(fits, { error: `must be at most ${judgeLimits.characters} characters in all` })
     .describe("What the chat has been sent, oldest first"),
-  subject: optional(text.max(judgeLimits.characters).describe("For `told`: the subagent's task")),
+  subject: optional(text.max(judgeLimits.characters)).describe("For `told`: the subagent's task"),
 });
 
 export const answer = z.object({

@@ -3,9 +3,13 @@ import { payload } from "./payload.ts";
 import { choice, id, idIfAny, list, name, optional, text, time, withDefault } from "./values.ts";
 
 export const route = z.strictObject({
-  channelType: name.toLowerCase(),
-  platformId: id,
-  threadId: idIfAny,
+  channelType: name
+    .toLowerCase()
+    .describe('The platform, such as "telegram". "agent" means another agent, and never a user'),
+  platformId: id.describe("The chat's id on that platform"),
+  threadId: idIfAny.describe(
+    "A thread in that chat. A message with none reaches all of its threads",
+  ),
 });
 
 export const kinds = ["chat", "card", "question", "system"] as const;
@@ -39,16 +43,24 @@ export const withheldReasons = [
 ] as const;
 
 export const message = z.strictObject({
-  id,
-  to: route,
-  kind: withDefault(choice(kinds), "chat"),
-  text: withDefault(text, ""),
-  files: withDefault(list(text), []),
-  operation: optional(choice(operations)),
-  edits: optional(id),
-  payload: optional(payload),
-  role: optional(choice(roles)),
-  sentAt: optional(time),
+  id: id.describe("Names the message in its session. Receipts refer to it"),
+  to: route.describe("The chat that it is for"),
+  kind: withDefault(choice(kinds), "chat").describe("A `system` message is never a reply"),
+  text: withDefault(text, "").describe("As the model wrote it"),
+  files: withDefault(list(text), []).describe("The names of its attachments"),
+  operation: optional(choice(operations)).describe(
+    "It changes or marks another message, and is no reply by itself",
+  ),
+  edits: optional(id).describe(
+    "With `operation: edit`: the id of the row that it rewrites. An unknown id is ignored",
+  ),
+  payload: optional(payload).describe(
+    "Any JSON of up to 16 KB, such as buttons. Messages whose payloads differ are not repeats",
+  ),
+  role: optional(choice(roles)).describe(
+    "`progress` is never the answer. After `final`, the turn's bare text is withheld",
+  ),
+  sentAt: optional(time).describe("When it was sent. Default: the time of this call"),
 });
 
 /** The ids of the user's messages that a round answers, sorted and without repeats. */

@@ -10,7 +10,6 @@ function nestsWithin(value: unknown, depth: number): boolean {
 /** The host's own JSON, such as a message's buttons. The service stores it and never reads it. */
 export const payload = z
   .unknown()
-  .describe("Any JSON of up to 16 KB, such as buttons")
   .refine((value) => nestsWithin(value, limits.payloadDepth), {
     error: `must be nested at most ${limits.payloadDepth} deep`,
     abort: true,

@@ -14,12 +14,17 @@ function whole(min: number, max?: number) {
 }
 
 function cursor(form: RegExp) {
-  return z.string().regex(form, { error: "must be the `next` of the page before" }).optional();
+  return z
+    .string()
+    .regex(form, { error: "must be the `next` of the page before" })
+    .optional()
+    .describe("The `next` of the page before");
 }
 
 const next = z.string().optional().describe("The next page's `after`");
-const after = whole(0).default(0);
-const limit = whole(1, 1_000).default(100);
+const session = name.describe("The session's name");
+const after = whole(0).default(0).describe("Only what comes after this number");
+const limit = whole(1, 1_000).default(100).describe("The most entries in a page");
 const chat = answeredRoute.omit({ threadId: true });
 const counts = z.record(z.string(), z.int()).describe("Decisions, by reason");
 
@@ -29,12 +34,12 @@ export const reads = {
     answer: z.object({ status: z.literal("ok"), time: z.iso.datetime() }),
   },
   messages: {
-    query: z.strictObject({ session: name, afterSeq: after, limit }),
+    query: z.strictObject({ session, afterSeq: after, limit }),
     answer: z.object({ messages: z.array(row), nextSeq: z.int().optional() }),
   },
   timeline: {
     query: z.strictObject({
-      session: name,
+      session,
       after,
       before: whole(1).optional().describe("Page backwards, from just before this entry"),
       limit,
@@ -114,7 +119,7 @@ export const reads = {
   receiver: { query: z.strictObject({}), answer: receiverStatus },
   resumeReceiver: { query: z.strictObject({}), answer: receiverStatus },
   erase: {
-    query: z.strictObject({ session: name }),
+    query: z.strictObject({ session }),
     answer: z.object({ erased: z.boolean() }),
   },
   eraseChat: {

@@ -8,7 +8,7 @@ export const host = optional(name).describe(
   "The host's name, which its replicas share. `outbox` offers a session only to the host that named itself in it",
 );
 
-const senderFields = z.strictObject({
+export const senderFields = z.strictObject({
   id: id.describe("Names one running process. Make a new one at each start"),
   leaseSeconds: withDefault(z.number().positive().max(limits.delaySeconds), 30).describe(
     "How long after its last call the process is taken to be dead",
@@ -25,7 +25,7 @@ export const rowToSend = row.extend({
   editsPlatformMessageId: z.string().optional().describe("Of the message that an edit rewrites"),
 });
 
-const nextRow = rowToSend.extend({ try: z.int().describe("Pass it back in the receipt") });
+export const nextRow = rowToSend.extend({ try: z.int().describe("Pass it back in the receipt") });
 
 export const nextFields = {
   next: z

@@ -33,7 +33,7 @@ export const text = z
   .max(limits.textLength)
   .overwrite((value) => value.toWellFormed());
 
-// Unlike a text, an id is refused rather than mended: mending could make two ids equal.
+// Unlike a text, an id is refused rather than fixed: fixing could make two ids equal.
 export const name = z
   .string()
   .min(1)
@@ -45,6 +45,8 @@ export const name = z
 export const id = z
   .union([name, z.int()], { error: "must be a string or a safe integer" })
   .transform(String);
+
+export const session = id.describe("Names one agent's conversation. Its calls take effect in turn");
 
 /** A platform's id that may not exist. Hosts write that as null, as "", or not at all. */
 export const idIfAny = z

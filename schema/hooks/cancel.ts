@@ -1,11 +1,11 @@
 import * as z from "zod";
 import { announce } from "../announce.ts";
 import { inbound, route } from "../message.ts";
-import { id, list, optional, withDefault } from "../values.ts";
+import { id, list, optional, session, withDefault } from "../values.ts";
 
 export const request = z
   .strictObject({
-    session: id,
+    session,
     round: optional(id).describe("A round to cancel"),
     runs: withDefault(list(id), []).describe("Runs to cancel, with their descendants"),
     inbound: optional(inbound).describe("Users' messages that need no answer any longer"),

@@ -1,18 +1,24 @@
 import * as z from "zod";
 import { announce, runFields, statuses } from "../announce.ts";
-import { policyChoices } from "../policy.ts";
+import { policy } from "../policy.ts";
 import { host } from "../sending.ts";
-import { choice, id, optional, text, time, withDefault } from "../values.ts";
+import { choice, id, optional, session, text, time, withDefault } from "../values.ts";
 
 export const request = z.strictObject({
-  session: id,
-  run: id,
-  completion: optional(id),
-  status: withDefault(choice(statuses), "ok"),
-  findings: withDefault(text, ""),
-  endedAt: optional(time),
-  canHold: withDefault(z.boolean(), true),
-  policy: optional(policyChoices),
+  session,
+  run: id.describe("The run that has ended"),
+  completion: optional(id).describe(
+    "Tells apart the ends of a run that is resumed. Pass a new one for each",
+  ),
+  status: withDefault(choice(statuses), "ok").describe("How the run ended"),
+  findings: withDefault(text, "").describe("The subagent's final text"),
+  endedAt: optional(time).describe(
+    "When the run ended. Only later replies can be a summary, so it lets more announces be skipped",
+  ),
+  canHold: withDefault(z.boolean(), true).describe(
+    "Whether the host can wait for a decision. If not, it never gets `hold`",
+  ),
+  policy,
   host,
   ...runFields,
 });

@@ -1,29 +1,37 @@
 import * as z from "zod";
 import { announce } from "../announce.ts";
 import { advice, delivery, inbound, message, route, sendOutcomes, withheld } from "../message.ts";
-import { policyChoices } from "../policy.ts";
+import { policy } from "../policy.ts";
 import { host, nextFields, sender, topicFields } from "../sending.ts";
-import { choice, id, list, name, optional, text, withDefault } from "../values.ts";
+import { choice, id, list, name, optional, session, text, withDefault } from "../values.ts";
 
 // A message that the host sent by itself. `state` has no default, because a state that is given for
 // a row that is already recorded acts as that row's receipt.
-const sent = message.extend({ state: optional(choice(sendOutcomes)) });
+export const sent = message.extend({
+  state: optional(choice(sendOutcomes)).describe(
+    "What became of it. A new row is `delivered` by default. For a recorded one, this is its receipt",
+  ),
+});
 
 export const request = z.strictObject({
-  session: id,
-  round: id,
-  text: withDefault(text, ""),
-  origin: optional(route),
-  inbound: optional(inbound),
-  destinations: withDefault(z.record(name, optional(route)), {}),
-  sent: withDefault(list(sent), []),
-  announces: withDefault(list(id), []),
-  attempt: withDefault(z.int().min(1), 1),
-  interrupted: optional(z.boolean().describe("The model failed before its turn was over")),
-  sendWasLast: optional(
-    z
-      .boolean()
-      .describe("Whether the last tool call before this text was a send to the chat of the round"),
+  session,
+  round: id.describe("The round that has ended. It need not have been started"),
+  text: withDefault(text, "").describe("The model's final text, as it came"),
+  origin: optional(route).describe("The chat that the round answers. Default: as in `round-start`"),
+  inbound: optional(inbound).describe("As in `round-start`, for a round that was never started"),
+  destinations: withDefault(z.record(name, optional(route)), {}).describe(
+    "The chats by name, for `<message to>` blocks",
+  ),
+  sent: withDefault(list(sent), []).describe(
+    "Messages that the host has already sent in this round",
+  ),
+  announces: withDefault(list(id), []).describe(
+    "Runs whose announce this round handled, besides those of `round-start`",
+  ),
+  attempt: withDefault(z.int().min(1), 1).describe("2 for the text that answers a `nudge`"),
+  interrupted: optional(z.boolean()).describe("The model failed before its turn was over"),
+  sendWasLast: optional(z.boolean()).describe(
+    "Whether the last tool call before this text was a send to the chat of the round",
   ),
   showFindings: optional(list(id)).describe(
     'Runs for which `fallback: "ask"` acts as `"findings"`, since the host would have shown them',
@@ -34,16 +42,20 @@ export const request = z.strictObject({
   host,
   sender,
   ...topicFields,
-  policy: optional(policyChoices),
+  policy,
 });
 
 export const answer = z.object({
   action: z.enum(["deliver", "silent", "nudge"]),
-  deliveries: z.array(z.union([delivery, advice])),
+  deliveries: z
+    .array(z.union([delivery, advice]))
+    .describe("To send in order. A `sender` sends `next` instead"),
   withheld: z.array(withheld),
-  answered: z.boolean(),
-  nudge: z.string().optional(),
-  notice: z.string().optional(),
+  answered: z
+    .boolean()
+    .describe("A real answer, and not only an acknowledgement, reaches the origin"),
+  nudge: z.string().optional().describe("Run the model on this, and call again with `attempt: 2`"),
+  notice: z.string().optional().describe("Tell the agent this in its next turn"),
   announces: z.array(announce),
   interrupted: z.literal(true).optional().describe("The host said so, or the text was an error"),
   ...nextFields,

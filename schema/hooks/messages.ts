@@ -1,14 +1,14 @@
 import * as z from "zod";
 import { announce } from "../announce.ts";
 import { delivery, evidence, inbound, message, route, states } from "../message.ts";
-import { policyChoices } from "../policy.ts";
+import { policy } from "../policy.ts";
 import { host, nextFields, sender, topicFields } from "../sending.ts";
-import { id, idIfAny, name, optional } from "../values.ts";
+import { id, idIfAny, name, optional, session } from "../values.ts";
 
 export const request = z.strictObject({
-  session: id,
+  session,
   ...message.shape,
-  round: optional(id),
+  round: optional(id).describe("The round that sends it. Default: the open one"),
   inbound: optional(inbound).describe("Of `round`, where it was never started"),
   origin: optional(route).describe("The chat that `inbound` came from"),
   destinations: optional(z.record(name, optional(route))).describe(
@@ -21,7 +21,7 @@ export const request = z.strictObject({
   host,
   sender,
   ...topicFields,
-  policy: optional(policyChoices),
+  policy,
 });
 
 export const answer = z.object({
@@ -39,7 +39,7 @@ export const answer = z.object({
     ])
     .optional(),
   seq: z.int().optional(),
-  text: z.string().optional(),
+  text: z.string().optional().describe("With `send`: the cleaned text"),
   state: z.enum(states).optional(),
   announces: z.array(announce).optional().describe("Results that an edit or a cancel took back"),
   parts: z

@@ -7,12 +7,12 @@ import { id, optional, withDefault } from "../values.ts";
 
 export const request = z
   .strictObject({
-    session: optional(id),
+    session: optional(id).describe("Only this session. Default: all of the tenant's"),
     olderThanSeconds: withDefault(
       z.number().min(0).max(Number.MAX_SAFE_INTEGER),
       limits.olderThanSeconds,
-    ),
-    limit: withDefault(z.int().min(1).max(1_000), 100),
+    ).describe("Offer only what has waited this long since it was recorded or last offered"),
+    limit: withDefault(z.int().min(1).max(1_000), 100).describe("The most entries to offer"),
     poll: optional(id).describe(
       "Names this call. A repeat gets its entries again and spends no offer",
     ),
@@ -31,5 +31,5 @@ export const answer = z.object({
   deliveries: z.array(rowToSend),
   ...nextFields,
   announces: z.array(announce.extend({ session: z.string() })),
-  more: z.boolean(),
+  more: z.boolean().describe("Call again at once"),
 });

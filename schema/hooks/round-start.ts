@@ -2,17 +2,23 @@ import * as z from "zod";
 import { inboundStates, limits } from "../constants.ts";
 import { inbound, route } from "../message.ts";
 import { host } from "../sending.ts";
-import { choice, id, list, optional, withDefault } from "../values.ts";
+import { choice, id, list, optional, session, withDefault } from "../values.ts";
 
 export const request = z.strictObject({
-  session: id,
-  round: id,
-  origin: optional(route),
-  inbound: withDefault(inbound, []),
-  announces: withDefault(list(id), []),
-  leaseSeconds: withDefault(z.number().positive().max(limits.delaySeconds), 900),
-  waitSeconds: withDefault(z.number().min(0).max(limits.waitSeconds), 0),
-  takeover: withDefault(z.boolean(), false),
+  session,
+  round: id.describe("Names this turn in its session. A re-run takes a new one"),
+  origin: optional(route).describe("The chat that the round answers"),
+  inbound: withDefault(inbound, []).describe(
+    "The id of the user's message, or a list. It shows when one is delivered again",
+  ),
+  announces: withDefault(list(id), []).describe("The runs whose results this round is to tell"),
+  leaseSeconds: withDefault(z.number().positive().max(limits.delaySeconds), 900).describe(
+    "How long the lock lasts after the round's latest `round-start` or `messages` call",
+  ),
+  waitSeconds: withDefault(z.number().min(0).max(limits.waitSeconds), 0).describe(
+    "How long to wait for another round's lock, before a 409",
+  ),
+  takeover: withDefault(z.boolean(), false).describe("Take the lock from the open round"),
   continues: optional(z.boolean()).describe(
     "A message has joined the running turn. The model is not run again, so what it repeats is meant",
   ),
@@ -36,7 +42,7 @@ const earlierRun = z.object({
 export const answer = z.object({
   snapshotSeq: z.int(),
   alreadyAnswered: z.boolean(),
-  inboundState: z.enum(inboundStates),
+  inboundState: z.enum(inboundStates).describe("Skip the model if it is `handled`"),
   cancelled: z.literal(true).optional().describe("The round was cancelled, and holds no lock"),
   handled: z.array(z.string()).optional().describe("The ids in `inbound` that need no answer"),
   isOwed: z.boolean().optional().describe("With `announces`: whether any result is still untold"),

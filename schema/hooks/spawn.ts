@@ -5,8 +5,8 @@ import { host } from "../sending.ts";
 import { id, optional } from "../values.ts";
 
 export const request = z.strictObject({
-  session: id,
-  run: id,
+  session: id.describe("The parent's session"),
+  run: id.describe("Names the subagent's run in that session"),
   host,
   ...runFields,
   leaseSeconds: optional(z.number().positive().max(limits.delaySeconds)).describe(

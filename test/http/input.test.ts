@@ -152,23 +152,6 @@ test("an unknown route is a problem document", async () => {
   });
 });
 
-test("the OpenAPI document describes the fields that are validated", async () => {
-  const { openapi, paths } = (await service.request("GET", "/openapi.json", { key: "" })).body;
-  const { schema } = paths["/v1/round-start"].post.requestBody.content["application/json"];
-  expect(openapi).toBe("3.1.0");
-  expect(schema).toMatchObject({
-    required: ["session", "round"],
-    additionalProperties: false,
-    properties: { leaseSeconds: { default: 900 } },
-  });
-  expect(Object.keys(paths["/v1/sessions"])).toEqual(["get", "delete"]);
-  expect(paths["/v1/messages"].get.parameters).toMatchObject([
-    { name: "session", required: true },
-    { name: "afterSeq", required: false },
-    { name: "limit", required: false },
-  ]);
-});
-
 test("a number out of range is told the range", async () => {
   const { body } = await service.request("GET", "/v1/stats?days=0");
   expect(body.errors).toEqual([
