@@ -5,7 +5,7 @@ import { callSession } from "../src/session/stub.ts";
 export const release = endpoint({
   method: "post",
   path: "/v1/release",
-  summary: "Turn a withheld text into a delivery",
+  summary: "Turn a withheld text, or a failed row, into a new delivery",
   body: request,
   answer,
   access: { session: ({ body }) => body.session },

@@ -32,6 +32,8 @@ const roundOutcome = z.enum([
 const caution = z.enum([
   "made-good",
   "already-said",
+  "may-have-arrived",
+  "owed-again",
   "other-answer",
   "superseded",
   "cancelled",
@@ -74,6 +76,8 @@ export const entry = z.discriminatedUnion("type", [
     part: z.object({ number: z.int(), of: z.int() }).optional(),
     tells: z.array(z.string()).describe("Runs that were skipped or settled because of it"),
     reopened: z.array(z.string()).describe("Runs that its failure, or this edit, made owed again"),
+    releaseId: z.string().optional().describe("Pass it to `release` to send this again"),
+    cautions,
     inLine: z.literal(true).optional().describe("It is pending in its chat's line"),
     missing: z
       .literal(true)

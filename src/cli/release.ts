@@ -29,9 +29,9 @@ function nameOptions(error: unknown): never {
 }
 
 export const release = remoteCommand("release")
-  .description("Turn a withheld text into a delivery, which the host's outbox then sends")
+  .description("Put a withheld text or a failed message in the outbox, for its host to send")
   .argument("<session>", "the session's name")
-  .argument("<id>", "the withheld text's id, as the timeline shows it")
+  .argument("<id>", "the text's or the message's id, as the timeline shows it")
   .option("--channel-type <type>", "where to send it, if it had no route or should take another")
   .option("--platform-id <id>", "the chat on that channel")
   .option("--thread-id <id>", "the thread in that chat")

@@ -131,6 +131,8 @@ function message(row: EntryOf<"message">, story: StoryOptions): string[] {
     row.retryAt ? "" : why,
     row.error ? `The reason given: ${JSON.stringify(shorten(row.error, story.textLength))}` : "",
     ...noteLines(messageNotes(row, story.lookup), story),
+    ...cautionLines(row.cautions, story),
+    row.releaseId ? `To send it again: ${story.releaseCommand({ ...row, id: row.releaseId })}` : "",
   ];
 }
 

@@ -1,5 +1,5 @@
 // What an operator should weigh before releasing a text. Each list has the gravest first.
-import type { Completion, WithheldRecord } from "../../schema/state.ts";
+import type { Completion, MessageRecord, WithheldRecord } from "../../schema/state.ts";
 import type { Caution } from "../../schema/timeline.ts";
 import { STANDING } from "../decide/delivery/evidence.ts";
 import { type Link, standInForAll } from "../decide/delivery/stand-ins.ts";
@@ -41,6 +41,10 @@ export function cautionsForText(
     isRepeat && (rule === "twin" ? "other-answer" : "already-said"),
     BY_REASON[reason],
   );
+}
+
+export function cautionsForRow({ state, reopened }: MessageRecord): Caution[] {
+  return applying(state === "unknown" && "may-have-arrived", reopened.length > 0 && "owed-again");
 }
 
 /** `closedAs` is the reason of the decision that skipped or settled the result, if one has. */

@@ -2,12 +2,13 @@
 import type { Records, SessionRecord } from "../../schema/state.ts";
 import type { Entry, RoundEntry } from "../../schema/timeline.ts";
 import { findingsId, openRoundId, rowView, timeView, withheldView } from "../../schema/views.ts";
+import { maySendAgain } from "../decide/delivery/release.ts";
 import { type Link, standInFor } from "../decide/delivery/stand-ins.ts";
 import { isClosed } from "../decide/runs/states.ts";
 import { type References, reopenedRuns } from "../store/references.ts";
 import type { RoundSends } from "../store/round-sends.ts";
 import type { TimelinePage } from "../store/timeline.ts";
-import { cautionsForFindings, cautionsForText } from "./cautions.ts";
+import { cautionsForFindings, cautionsForRow, cautionsForText } from "./cautions.ts";
 import { isMissing, missingFrom, outcomeOf } from "./outcomes.ts";
 
 interface Present extends References {
@@ -85,6 +86,7 @@ function roundEntry(round: Records["rounds"], present: Present): Entry {
 
 function messageEntry(row: Records["messages"], { rowOf, now }: Present): Entry {
   const { parts, seq } = row;
+  const isOffered = isMissing(row, now) && maySendAgain(row);
   return {
     type: "message",
     ...placeOf(row),
@@ -94,6 +96,8 @@ function messageEntry(row: Records["messages"], { rowOf, now }: Present): Entry 
     tells: [...new Set(row.tells.map(({ run }) => run))],
     reopened: reopenedRuns(row),
     madeGoodBy: standInFor(row, rowOf)?.id,
+    releaseId: isOffered ? row.id : undefined,
+    cautions: isOffered ? cautionsForRow(row) : [],
     inLine: flag(row.inLine && row.state === "pending"),
     missing: flag(isMissing(row, now)),
     ...listingOf(row, now),

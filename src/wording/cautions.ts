@@ -4,6 +4,8 @@ import { type EntryNote, warning } from "./phrase.ts";
 export const CAUTIONS: Record<Caution, string> = {
   "made-good": "The user has had this since, in another message. A release would be a second copy.",
   "already-said": "The chat was judged to have what it needs of this, so a release may repeat it.",
+  "may-have-arrived": "The first send may have arrived. Look in the chat before you send it again.",
+  "owed-again": "The agent was asked to tell this result again, so the user may get it twice.",
   "other-answer": "The user's message may have had another answer, and this would be a second.",
   superseded: "This is out of date, so it may mislead the user.",
   cancelled: "This work was cancelled, so the user may not want it.",

@@ -101,7 +101,7 @@ const others: Record<string, LabelAndWhy> = {
     "Sent for the parent",
     "The parent was not seen to pass this result on, so replyonce sent this.",
   ],
-  release: ["Released", "This had been withheld, and was released."],
+  release: ["Released", "This had been withheld or had failed, and was released."],
   nudge: ["Nudged", "The host was asked to run the model once more."],
   told: [
     "Judged to be told",

@@ -55,10 +55,15 @@ test("each kind of item says what happened, and a read key can change none", asy
   await start(2, { inbound: 41, leaseSeconds: 1 });
   await expect.poll(async () => (await service.read("attention")).items.length).toBe(4);
 
-  const changes = (page) => page.getByRole("button", { name: /Release|Dismiss/ }).allTextContents();
+  const changes = (page) =>
+    page.getByRole("button", { name: /Release|Dismiss|Send again/ }).allTextContents();
   for (const [key, onList, inSession] of [
     [service.keys.read, [], []],
-    [service.keys.bearer, Array(4).fill("Dismiss"), ["Release", "Release the findings"]],
+    [
+      service.keys.bearer,
+      Array(4).fill("Dismiss"),
+      ["Send again", "Release", "Release the findings"],
+    ],
   ]) {
     const page = await open({ key });
     await expect

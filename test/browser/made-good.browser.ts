@@ -56,6 +56,39 @@ test("a page from before a re-run's other answer cannot release in one press", a
   expect(await rows()).toHaveLength(2);
 });
 
+test("a message whose tries are spent can be sent again, once", async () => {
+  const { session, send, hook, post, rows } = sessionOn(service);
+  await send("m", ANSWER, { files: ["map.png"] });
+  for (let state = "pending", tries = 0; state === "pending" && tries < 20; tries++) {
+    await hook("outbox", { olderThanSeconds: 0 });
+    ({ state } = await hook("receipts", { id: "m", state: "retry" }));
+  }
+  const page = await open({ session });
+  await button(page, "Send again").click();
+  await button(page.getByRole("dialog"), "Send again").click();
+  await entry(page, /^FailedMade good/).waitFor();
+  expect(await button(page, "Send again").count()).toBe(0);
+
+  expect((await hook("release", { id: "m" })).replayed).toBe(true);
+  expect((await post("release", { id: "m", to: OPS })).status).toBe(400);
+  const { deliveries } = await hook("outbox", { olderThanSeconds: 0 });
+  expect(deliveries).toMatchObject([{ text: ANSWER, files: ["map.png"], to: CHAT }]);
+  expect(await rows()).toHaveLength(2);
+});
+
+test("a send in doubt is sent again only after a caution, and not once made good", async () => {
+  const { session, send, hook, post } = sessionOn(service);
+  await send("m", ANSWER);
+  await hook("receipts", { id: "m", state: "unknown" });
+  const page = await open({ session });
+  await button(page, "Send again").click();
+  await page.getByRole("dialog").getByText("may have arrived").waitFor();
+  await send("since", ANSWER);
+  await button(page, "Send again anyway").click();
+  await page.getByRole("alert").getByText("has made this good since").waitFor();
+  expect((await post("release", { id: "since" })).status).toBe(404);
+});
+
 test("a message that failed too has made nothing good, and the next that arrives has", async () => {
   const { session, rerun, end, post, kept } = await failedAnswer();
   await rerun(2, ANSWER, "failed");

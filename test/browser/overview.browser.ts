@@ -25,9 +25,9 @@ test("a wrong key is refused in words, and a pasted one lasts until signing out"
   await page.getByText("only ASCII").waitFor();
 
   await signIn(page, ` ${keys.bearer} `);
-  await expect.poll(figures(page)).toEqual(["2", "2", "1"]);
+  await expect.poll(figures(page)).toEqual(["2", "1", "1"]);
   await page.reload();
-  await expect.poll(figures(page)).toEqual(["2", "2", "1"]);
+  await expect.poll(figures(page)).toEqual(["2", "1", "1"]);
 
   await button(page, "Sign out").click();
   await page.getByLabel("Key").waitFor();
@@ -58,7 +58,7 @@ test("a failed read says so and can be tried again, and a withdrawn key signs ou
   await signIn(page, keys.bearer);
   await page.getByText("Could not load the counts").waitFor();
   await page.getByRole("button", { name: "Try again" }).click();
-  await expect.poll(figures(page)).toEqual(["2", "2", "1"]);
+  await expect.poll(figures(page)).toEqual(["2", "1", "1"]);
 
   await page.evaluate((key) => {
     const item = sessionStorage.key(0);

@@ -9,16 +9,19 @@ import { conflict, invalidField } from "../refusals.ts";
 import { resultOf } from "../runs/runs.ts";
 import { move } from "../runs/states.ts";
 import { noteMessage } from "../turns/unanswered.ts";
-import { asRecorded, repliesIn } from "./evidence.ts";
+import { asRecorded, repliesIn, STANDING } from "./evidence.ts";
+import { isForUser, makeGood } from "./failures.ts";
 import { sameContent } from "./repeats.ts";
 import { asReply } from "./replies.ts";
 import { type NewRow, nextRow, record } from "./rows.ts";
-import { standInForAll } from "./stand-ins.ts";
+import { standInFor, standInForAll } from "./stand-ins.ts";
 
 type Kept = Pick<WithheldRecord, "to" | "entry" | "evidence">;
 
 export function release(draft: Draft, { body }: Call<"release">): Answer<"release"> {
   const kept = draft.recall("withheld", body.id) ?? completionNamed(draft, body.id);
+  const failed = kept ? undefined : draft.recall("messages", body.id);
+  if (failed && maySendAgain(failed)) return sendAgain(draft, failed, body);
   if (!kept || ("reason" in kept && kept.reason === "silent")) {
     throw new Refused("not-found", "No text is withheld under this id in this session.");
   }
@@ -32,6 +35,26 @@ export function release(draft: Draft, { body }: Call<"release">): Answer<"releas
   }
   const row =
     "reason" in kept ? releaseText(draft, kept, body) : releaseFindings(draft, kept, body);
+  draft.note("deliver", "release");
+  return { delivery: rowView(row), replayed: false };
+}
+
+/** An edit or a reaction is left out, since its message may have changed or gone by now. */
+export function maySendAgain(row: MessageRecord): boolean {
+  return !STANDING.includes(row.state) && row.operation === null && isForUser(row);
+}
+
+/** The copy is a new row with tries of its own, since the failed one may have used up its own. */
+function sendAgain(draft: Draft, failed: MessageRecord, body: Body<"release">): Answer<"release"> {
+  const { id, to, entry, text, kind, files, payload, role, round } = failed;
+  if (body.to && !sameRoute(body.to, to)) {
+    throw invalidField("/to", "must be left out: a message is sent again only to its own chat");
+  }
+  const standIn = standInFor(failed, (link) => draft.recall("messages", link));
+  if (standIn?.source === "release") return { delivery: rowView(standIn), replayed: true };
+  const content = { text, kind, files, payload, role, round };
+  const row = send(draft, body, { to, entry, evidence: [id] }, content);
+  makeGood(draft, failed, row);
   draft.note("deliver", "release");
   return { delivery: rowView(row), replayed: false };
 }

@@ -49,6 +49,12 @@ function contentOf({ text, files, payload }: EntryOf<"message" | "withheld">): D
   return [prose(text), fileList(files), details];
 }
 
+function sendAgainButton(row: EntryOf<"message">, { release }: ViewContext): DomChild {
+  const { releaseId: id } = row;
+  if (!release || id === undefined) return undefined;
+  return button("Send again", () => release({ ...row, id, isResend: true }), "link");
+}
+
 export function messageView(row: EntryOf<"message">, context: ViewContext): HTMLElement {
   const remark = remarkOn(row);
   const [label, tone] = STATES[row.state];
@@ -78,6 +84,7 @@ export function messageView(row: EntryOf<"message">, context: ViewContext): HTML
     remark && el("p", { class: "remark" }, remark),
     ruleView(row.rule),
     notesView(messageNotes(row, context.lookup), context),
+    sendAgainButton(row, context),
   );
 }
 

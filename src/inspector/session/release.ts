@@ -10,7 +10,7 @@ import { route } from "../ui/format.ts";
 import { action } from "../ui/states.ts";
 import { fileList, prose } from "./text.ts";
 
-/** A withheld text, or a result's findings. */
+/** A withheld text, a result's findings, or a message that did not arrive. */
 export interface Releasable {
   id: string;
   /** The entry that shows it. */
@@ -19,6 +19,7 @@ export interface Releasable {
   files: string[];
   to?: Route;
   cautions: Caution[];
+  isResend?: boolean;
 }
 
 export interface Released {
@@ -34,10 +35,10 @@ interface ReleaseHandlers {
 }
 
 const PENDING =
-  "Releasing does not send it by itself: it is pending until a host drains the outbox. " +
+  "It does not go out at once: it is pending until a host drains the outbox. " +
   "It cannot be taken back.";
 const UNDER_WAY = "Releasing… It is too late to cancel.";
-const SAFE_TO_REPEAT = "It may have been released all the same. Pressing Release again is safe.";
+const SAFE_TO_REPEAT = "It may have been released all the same. Trying again is safe.";
 const IN_DOUBT =
   "The release had no answer, so it may have worked. Its entry shows whether it did.";
 const SECOND_COPY = "Send a second copy";
@@ -78,7 +79,9 @@ export function confirmRelease(text: Releasable, { send, onChanged }: ReleaseHan
   const to = userAt(text.to);
   let force = text.cautions.includes("made-good");
   const isUnwise = unusual(text.cautions).length > 0;
-  const label = isUnwise ? "Release anyway" : "Release";
+  const verb = text.isResend ? "Send again" : "Release";
+  const title = text.isResend ? "Send this message again?" : "Release this text?";
+  const label = isUnwise ? `${verb} anyway` : verb;
   const confirm = el(
     "button",
     { class: isUnwise ? "button" : "button primary" },
@@ -134,11 +137,11 @@ export function confirmRelease(text: Releasable, { send, onChanged }: ReleaseHan
 
   const dialog = el(
     "dialog",
-    { class: "card", ariaLabel: "Release this text?", onclose },
+    { class: "card", ariaLabel: title, onclose },
     form(
       "confirm",
       (typed) => run(() => release(to ? undefined : typedRoute(typed))),
-      el("h2", {}, "Release this text?"),
+      el("h2", {}, title),
       el("div", { class: "bubble" }, prose(text.text), fileList(text.files)),
       text.cautions.map((caution) => el("p", { class: "warning" }, CAUTIONS[caution])),
       to ? el("p", {}, "It will go to ", el("strong", {}, route(to)), ".") : routeFields(),
