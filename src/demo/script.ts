@@ -13,7 +13,7 @@ export interface ScriptedSubagent {
  * When a subagent completes: during its parent's turn (as when the parent polls it), after that
  * turn, or never.
  */
-export type Completes = "during" | "after" | "never";
+type Completes = "during" | "after" | "never";
 
 export interface Tools {
   send(text: string): Promise<unknown>;
@@ -26,7 +26,7 @@ export interface Tools {
 export type TurnCause = "question" | "nudge" | "announce";
 
 /** One turn's tool calls, and then its final text. */
-export type ScriptedTurn = (tools: Tools) => Promise<string>;
+type ScriptedTurn = (tools: Tools) => Promise<string>;
 
 /** A scripted model. For a cause that it has no turn for, it says nothing. */
 export type ScriptedModel = Partial<Record<TurnCause, ScriptedTurn>>;

@@ -26,7 +26,7 @@ export type NamedRun = Pick<
   | "replacedBy"
 >;
 
-export type NamedRow = Omit<CitedRow, "madeGoodBy"> & { madeGoodBy: string | null };
+type NamedRow = Omit<CitedRow, "madeGoodBy"> & { madeGoodBy: string | null };
 
 export interface References {
   /** Rows of other pages that this page names. */

@@ -9,7 +9,7 @@
  */
 export type MarkupKind = "reasoning" | "context" | "call" | "answer" | "block" | "marker";
 
-export interface Form {
+interface Form {
   kind: MarkupKind;
   /** Tags of one name close each other. Left out, each spelling is its own name. */
   name?: string;

@@ -5,7 +5,7 @@ import { isStray, type OpenSection } from "./strays.ts";
 import { byStart, isHiding, type Tag } from "./tags.ts";
 
 /** A stretch of visible text. `to` is the name on its `<message>` block, where it is in one. */
-export interface VisibleStretch {
+interface VisibleStretch {
   to: string | undefined;
   text: string;
 }

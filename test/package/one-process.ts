@@ -23,7 +23,7 @@ export function checkInstalled(project) {
   console.log(`ok  the install takes ${megabytes} MB`);
 
   const own = manifestOf(join(modules, "replyonce"));
-  const client = manifestOf(join(modules, "replyonce/dist/client"));
+  const client = manifestOf(packagePath("dist/client"));
   const { "./package.json": _manifest, ...subpaths } = client.exports;
   for (const [subpath, { types, default: code }] of Object.entries(subpaths)) {
     const mirrored = own.exports[subpath === "." ? "./client" : subpath];

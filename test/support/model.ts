@@ -5,7 +5,7 @@ import { json } from "node:stream/consumers";
 export const MODEL_KEY = "made-up-key-for-the-model";
 
 /** The texts that a prompt quotes. */
-export const dataIn = (prompt) => JSON.parse(/^\{$.*^\}$/ms.exec(prompt)[0]);
+const dataIn = (prompt) => JSON.parse(/^\{$.*^\}$/ms.exec(prompt)[0]);
 
 /**
  * A stand-in for `/chat/completions`. `answer` gets the prompt's data, the response and the body.

@@ -6,7 +6,7 @@ import { findDestination, parseTurn } from "../../text/blocks.ts";
 import { cleaning } from "./wording.ts";
 
 /** A piece of the text that is withheld. `to` is where a `release` would send it. */
-export interface KeptPiece extends Pick<WithheldRecord, "to" | "text"> {
+interface KeptPiece extends Pick<WithheldRecord, "to" | "text"> {
   reason: "unknown-destination" | "model-error" | "private";
 }
 

@@ -1,7 +1,7 @@
 import { limits } from "../../../schema/constants.ts";
 
 /** A tool's input and its response can have any shape. */
-export function valueAt(holder: unknown, name: string): unknown {
+function valueAt(holder: unknown, name: string): unknown {
   const has = typeof holder === "object" && holder !== null && Object.hasOwn(holder, name);
   return has ? Reflect.get(holder, name) : undefined;
 }

@@ -9,7 +9,7 @@ export interface Handler {
 }
 
 /** The handlers of one event, for the tools that `matcher` names. */
-export interface HandlerGroup {
+interface HandlerGroup {
   matcher?: string;
   hooks?: Handler[];
 }

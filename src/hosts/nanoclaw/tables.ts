@@ -15,7 +15,7 @@ import {
 } from "./rows.ts";
 
 /** What `bun:sqlite`, better-sqlite3 and libsql have in common. */
-export interface SqliteConnection {
+interface SqliteConnection {
   prepare(sql: string): { all(...values: (string | number)[]): unknown[] };
   close(): unknown;
 }

@@ -50,5 +50,3 @@ export async function startModel() {
 
   return { ...server, state, follow };
 }
-
-export type Model = Awaited<ReturnType<typeof startModel>>;

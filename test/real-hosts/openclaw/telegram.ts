@@ -81,5 +81,3 @@ export async function startTelegram() {
 
   return { ...server, state, say, textsIn };
 }
-
-export type Telegram = Awaited<ReturnType<typeof startTelegram>>;
