@@ -45,7 +45,7 @@ export async function readRoundSends(db: Database, key: string, of: Round[]): Pr
   );
   const isWaiting = and(
     eq(state, "pending"),
-    or(eq(messages.inLine, true), gt(messages.retries, 0)),
+    or(eq(messages.inLine, true), eq(messages.source, "release"), gt(messages.retries, 0)),
   );
   const isKept = inSession(
     "withheld",

@@ -15,7 +15,7 @@ const OUTCOMES: Record<RoundOutcome, [label: string, why?: string]> = {
   answered: ["Answered"],
   sending: [
     "Still sending",
-    "A message has not gone out yet. It waits for its turn, or for a retry.",
+    "A message has not gone out yet. It waits for its turn, for a retry, or for a host.",
   ],
   incomplete: ["Partly delivered"],
   undelivered: ["Not delivered"],

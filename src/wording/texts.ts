@@ -41,13 +41,13 @@ export const DRAFT = "This showed a reply while it was being written, and is no 
 export const IN_LINE = "It is in its chat's line, where messages go out one at a time.";
 
 export function messageNotes(row: MessageEntry, lookup: Lookup): EntryNote[] {
-  const { retryAt, madeGoodBy, inLine, missing } = row;
+  const { retryAt, madeGoodBy, state, missing } = row;
   return [
     ...notes(
       madeGoodBy && ["It was made good by ", { message: madeGoodBy }, "."],
       retryAt && ["It will be tried again on ", { time: retryAt }, "."],
     ),
-    ...(inLine && missing
+    ...(state === "pending" && missing
       ? [warning("It has waited for over an hour. Its host may be down.")]
       : []),
     ...reopenedNotes(row),

@@ -44,18 +44,22 @@ const troubles = {
 
 test("each item says its cause, and can be dismissed and put back", async () => {
   const on = await serviceForTest();
-  // The Worker's clock cannot be set, so this row is aged in the database.
+  // One row waits in line, and one was released to a host that never polls. The Worker's clock
+  // cannot be set, so they are aged in the database.
   await sessionOn(on).send("m", ANSWER, { sender });
+  const unpolled = sessionOn(on, { session: "unpolled" });
+  const { withheld } = await unpolled.end(1, ANSWER, { policy: { bareText: "private" } });
+  await unpolled.hook("release", { id: withheld[0].id });
   const db = new Libsql(databaseFile(on.data));
-  db.exec("update messages_out set attention_at = 1000");
+  db.exec("update messages_out set attention_at = attention_at - 3600000");
   db.exec("update sessions set version = version + 1");
   db.close();
   for (const cause of Object.values(troubles)) await cause(sessionOn(on));
 
   const { total } = await on.read("attention");
   const page = await open({ on });
-  for (const hasText of [...Object.keys(troubles), "has waited an hour"]) {
-    const item = page.locator(".attention li", { hasText });
+  for (const hasText of [...Object.keys(troubles), "has waited an hour", "unpolled"]) {
+    const item = page.locator(".attention li", { hasText }).last();
     await button(item, "Dismiss").click();
     await page.getByText(`${total - 1} items`).waitFor();
     await button(item, "Undo").click();

@@ -35,7 +35,7 @@ test("a round with one reply delivered and one failed is not called answered", a
   expect(await page.locator(".warning").count()).toBe(0);
 });
 
-test("a round whose second text had nowhere to go shows that, until it is released", async () => {
+test("a round whose second text had nowhere to go shows that, and then that it was released", async () => {
   const { session, end } = sessionOn(service);
   await end(1, block("chat", ANSWER) + block("nobody", OTHER_FINDINGS));
   const page = await open({ session });
@@ -50,7 +50,7 @@ test("a round whose second text had nowhere to go shows that, until it is releas
   );
   await page.getByLabel("Channel type").fill("slack");
   await page.keyboard.press("Enter");
-  await expect.poll(outcome(page)).toBe("Answered");
+  await expect.poll(outcome(page)).toBe("Still sending");
 });
 
 test("a release asks again if the same text has been sent since the page was read", async () => {

@@ -60,10 +60,15 @@ function itemsNamed(draft: Draft, { id, kind }: Body<"dismiss">): Item[] {
   return items.filter(({ table }) => kind === undefined || table === TABLES[kind]);
 }
 
-function kindOfRow({ state, inLine, madeGoodBy }: Records["messages"]): AttentionKind | undefined {
+function kindOfRow({
+  state,
+  inLine,
+  source,
+  madeGoodBy,
+}: Records["messages"]): AttentionKind | undefined {
   if (state === "delivered" || madeGoodBy !== null) return undefined;
   if (state !== "pending") return state;
-  return inLine ? "unknown" : undefined;
+  return inLine || source === "release" ? "unknown" : undefined;
 }
 
 function listing(

@@ -8,6 +8,7 @@ import type { Draft } from "../draft.ts";
 import { conflict, invalidField } from "../refusals.ts";
 import { resultOf } from "../runs/runs.ts";
 import { move } from "../runs/states.ts";
+import { overdueAt } from "../sending/lines.ts";
 import { noteMessage } from "../turns/unanswered.ts";
 import { asRecorded, repliesIn, STANDING } from "./evidence.ts";
 import { isForUser, makeGood } from "./failures.ts";
@@ -105,12 +106,15 @@ function send(
   const to = body.to ?? kept.to;
   if (!to) throw invalidField("/to", "is required: this text had no route");
   const fields = { ...content, to, source: "release" } as const;
-  const first = body.force ? undefined : sentSince(draft, kept, nextRow(draft, fields));
+  const copy = nextRow(draft, fields);
+  const first = body.force ? undefined : sentSince(draft, kept, copy);
   if (first) {
     const detail = `Message ${first.seq} (id ${first.id}) has made this good since, so nothing was sent.`;
     throw new Refused("made-good", detail);
   }
-  return record(draft, fields);
+  // Some hosts never poll the outbox. The release must not hide that the user still lacks the text.
+  const attentionAt = isForUser(copy) ? overdueAt(copy) : null;
+  return record(draft, { ...fields, attentionAt });
 }
 
 /** Finds a row that has given the chat this content, or what it repeated, since it was kept back. */
