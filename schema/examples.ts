@@ -7,9 +7,9 @@ const chat = { channelType: "telegram", platformId: "7001" };
 const ANSWER = "Your order arrives on Thursday.";
 const NOTE = "Sent the user the delivery date.";
 const FINDINGS = "Invoice 4471 was paid by card on 3 May.";
-const NOTE_ID = "m2Kx8QpT0bLw5nRcV7yZa";
+const NOTE_ID = "w5d1e08c7b3a94f62e70b0";
 const released: Row = {
-  id: "t5Yc1vBn8MzX3qLs6DhJe",
+  id: "m91f4a6c02e8b7d35c1a90",
   seq: 2,
   to: chat,
   text: NOTE,
@@ -67,7 +67,7 @@ const hookExamples: { [H in Hook]: { request: Input<H>; response: Answer<H> } } 
   "completion-announce": {
     request: { session, run: "invoice", status: "ok", findings: FINDINGS },
     response: {
-      id: "a9Hd3sWq6JfN1uEo4GkPb",
+      id: "a3b7c92d41e6f08a5d2c40",
       run: "invoice",
       runs: ["invoice"],
       origin: chat,
