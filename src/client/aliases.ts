@@ -1,7 +1,6 @@
 import type { Answer } from "../../schema/hooks/index.ts";
 import type { Delivery } from "../../schema/message.ts";
 import { sameRoute } from "../../schema/routes.ts";
-import type { Next } from "../../schema/sending.ts";
 import { Recent } from "./recent.ts";
 import type { Id } from "./types.ts";
 
@@ -34,11 +33,6 @@ export class Aliases {
   forHost<T extends object>(session: Id, entry: T): T {
     const id = "id" in entry ? this.#atHost.get(session, String(entry.id)) : undefined;
     return id === undefined ? entry : { ...entry, id };
-  }
-
-  nextForHost<T extends Next>(answer: T): T {
-    const next = answer.next?.map((row) => this.forHost(row.session, row));
-    return next ? { ...answer, next } : answer;
   }
 
   forService(session: Id, id: Id): Id {

@@ -37,6 +37,10 @@ export class Backlog {
     }
   }
 
+  has(session: string): boolean {
+    return [...this.#calls].some((call) => call.session === session);
+  }
+
   drop(session: string): void {
     for (const call of this.#calls) if (call.session === session) this.#remove(call);
   }

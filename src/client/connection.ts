@@ -70,6 +70,11 @@ export class Connection {
     return this.#backlog.isEmpty;
   }
 
+  /** Whether the service has yet to be told of a call of this session. */
+  owes(session: string): boolean {
+    return this.#backlog.has(session);
+  }
+
   /** Replaying an erased session's calls would bring its texts back. */
   forget(session: Id): void {
     this.#backlog.drop(String(session));

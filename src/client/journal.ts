@@ -28,6 +28,7 @@ export class Journal {
   readonly #runs = new Recent<Input<"spawn">>();
   readonly #cancelledRounds = new Recent<true>();
   readonly #cancelledRuns = new Recent<true>();
+  readonly #ending = new Recent<boolean>();
   readonly #cancelIds = new Recent<true>();
   readonly #apologised = new Recent<boolean>();
   readonly #unansweredPolls = new Recent<Id[]>();
@@ -85,6 +86,16 @@ export class Journal {
     const isNew = !this.#cancelIds.get(session, id);
     this.#cancelIds.set(session, id, true);
     return isNew;
+  }
+
+  /** Runs a round's `end-of-turn` call. */
+  async whileEnding<T>(session: Id, round: Id, call: () => Promise<T>): Promise<T> {
+    this.#ending.set(session, round, true);
+    return call().finally(() => this.#ending.set(session, round, false));
+  }
+
+  isEnding(session: Id, round: Id | undefined): boolean {
+    return round !== undefined && this.#ending.get(session, round) === true;
   }
 
   ended(call: Input<"end-of-turn">, answer: Answer<"end-of-turn">): void {

@@ -2,11 +2,13 @@ import type { Answer, Input } from "../../../schema/hooks/index.ts";
 import type { ClientContext } from "../context.ts";
 import { decideMessage } from "../degraded/messages.ts";
 import type { Decision, Id } from "../types.ts";
+import { nextForHost } from "./next.ts";
 
 export async function messages(
-  { transport, connection, journal, aliases }: ClientContext,
+  context: ClientContext,
   input: Input<"messages">,
 ): Promise<Decision<"messages">> {
+  const { transport, connection, journal } = context;
   const { session, round } = input;
   // A round that the service never started can find its twins only by what it answers.
   const { inbound, origin } = journal.round(session, round).missedStart ?? {};
@@ -14,7 +16,7 @@ export async function messages(
   const decision = await connection.call({
     hook: "messages",
     call,
-    ask: async (deadline) => aliases.nextForHost(await transport.post("messages", call, deadline)),
+    ask: async (deadline) => nextForHost(context, await transport.post("messages", call, deadline)),
     decide: () => decideMessage(call, journal.round(session, round)),
     // A withheld message gets no receipt, so recording it late could leave a row for the outbox.
     catchUp: async (told, deadline) =>
@@ -25,9 +27,10 @@ export async function messages(
 }
 
 export function receipts(
-  { transport, connection, journal, aliases }: ClientContext,
+  context: ClientContext,
   call: Input<"receipts">,
 ): Promise<Decision<"receipts">> {
+  const { transport, connection, journal, aliases } = context;
   const { session, id } = call;
   const rowState = journal.receipted(call);
   // The service's id is known only once the backlog has been replayed, so look it up late.
@@ -36,7 +39,7 @@ export function receipts(
   return connection.call({
     hook: "receipts",
     call,
-    ask: async (deadline) => aliases.nextForHost(await post(call, deadline)),
+    ask: async (deadline) => nextForHost(context, await post(call, deadline)),
     decide: () => ({ state: rowState, withheld: [], announces: [], replayed: false }),
     catchUp: (_, deadline) => post(call, deadline),
     // If the service refuses the platform's id, report without it, or the outbox would send again.
@@ -65,9 +68,10 @@ export async function dismissRow(
 
 /** A call that got no answer is repeated under the same `poll` id, and so spends no second offer. */
 export async function outbox(
-  { transport, connection, journal, aliases }: ClientContext,
+  context: ClientContext,
   input: Input<"outbox">,
 ): Promise<Decision<"outbox">> {
+  const { transport, connection, journal, aliases } = context;
   // A call for one line spends no offer, and must not use up the id of one that did.
   const isPolling = !input.to && (input.poll ?? undefined) === undefined;
   const poll = isPolling
@@ -81,7 +85,7 @@ export async function outbox(
       const answer = await transport.post("outbox", call, deadline);
       const deliveries = answer.deliveries.map((one) => aliases.forHost(one.session, one));
       const announces = answer.announces.map((one) => aliases.forHost(one.session, one));
-      return { ...aliases.nextForHost(answer), deliveries, announces };
+      return { ...nextForHost(context, answer), deliveries, announces };
     },
     decide: () => ({ deliveries: [], announces: [], more: false }),
   });

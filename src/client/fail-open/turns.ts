@@ -1,10 +1,12 @@
 import { limits } from "../../../schema/constants.ts";
 import type { Answer, Input } from "../../../schema/hooks/index.ts";
+import type { Plan } from "../connection.ts";
 import type { ClientContext } from "../context.ts";
 import { decideTurn } from "../degraded/end-of-turn.ts";
 import { expectReplyonceError, isRefusal, type ReplyonceError } from "../error.ts";
 import type { Transport } from "../transport.ts";
 import type { Decision } from "../types.ts";
+import { nextForHost } from "./next.ts";
 
 export async function roundStart(
   { transport, connection, journal }: ClientContext,
@@ -52,22 +54,23 @@ async function startOrWait(
 }
 
 export async function endOfTurn(
-  { transport, connection, journal, aliases }: ClientContext,
+  context: ClientContext,
   input: Input<"end-of-turn">,
 ): Promise<Decision<"end-of-turn">> {
+  const { transport, connection, journal, aliases } = context;
   const { session, round } = input;
   const { missedStart, ended } = journal.round(session, round);
   const call = missedStart ? withStart(input, missedStart) : input;
   const isRepeat = ended?.attempt === (call.attempt ?? 1) && ended.text === (call.text ?? "");
 
-  const decision = await connection.call({
+  const plan: Plan<"end-of-turn"> = {
     hook: "end-of-turn",
     call,
     ask: async (deadline) => {
       const answer = await transport.post("end-of-turn", call, deadline);
       const deliveries = answer.deliveries.map((one) => aliases.forHost(session, one));
       const announces = answer.announces.map((one) => aliases.forHost(session, one));
-      return { ...aliases.nextForHost(answer), deliveries, announces };
+      return { ...answer, deliveries, announces };
     },
     decide: () =>
       isRepeat
@@ -93,9 +96,10 @@ export async function endOfTurn(
         deadline,
       );
     },
-  });
+  };
+  const decision = await journal.whileEnding(session, round, () => connection.call(plan));
   journal.ended(call, decision);
-  return decision;
+  return nextForHost(context, decision);
 }
 
 /**
