@@ -17,6 +17,9 @@ const PRESENT = new Set([
   "retryAt",
   "inboundState",
   "alreadyAnswered",
+  "isOwed",
+  "handled",
+  "earlierRuns",
   "cancelled",
 ]);
 
