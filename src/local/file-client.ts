@@ -7,12 +7,12 @@ import {
   type ResultSet,
   type TransactionMode,
 } from "@libsql/client/http";
-import { ownLoopPass } from "./event-loop.ts";
+import { passForTransaction } from "./event-loop.ts";
 import { type Executed, type Sqlite, whenUnlocked } from "./sqlite.ts";
 
 export function fileClient(sqlite: Sqlite): Client {
   async function alone<T>(work: () => T): Promise<T> {
-    await ownLoopPass();
+    await passForTransaction();
     const result = await whenUnlocked(() => sqlite.alone(work)).catch(rethrowAsLibsql);
     await sqlite.rewriting;
     return result;

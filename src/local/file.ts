@@ -9,6 +9,8 @@ const SETTINGS = [
   "pragma journal_mode = wal",
   // Every commit is synced to disk, so that what was answered survives a power cut.
   "pragma synchronous = full",
+  // A checkpoint costs two more syncs, and a commit adds about nine pages. The default is 1,000.
+  "pragma wal_autocheckpoint = 4000",
   // Otherwise erased text would stay in the file's free pages.
   "pragma secure_delete = on",
 ].join(";");

@@ -40,7 +40,10 @@ export function startService(
     SUBREQUESTS: TRIPS_A_RUN,
     SESSIONS: { getByName: () => sessions },
   };
-  const sessions: Sessions = new Sessions(platformOf(env));
+  const platform = platformOf(env);
+  // Every call logs a decision, and its line need not be made where nobody reads it.
+  if (env.OUTPUT === SILENT) platform.log = { decision() {}, fault() {} };
+  const sessions: Sessions = new Sessions(platform);
   const app = serviceApp();
   const underWay = new Set<unknown>();
   let closed: Promise<void> | undefined;

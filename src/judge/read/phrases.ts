@@ -82,12 +82,13 @@ function endOf(
   start: number,
 ): number | undefined {
   if (phrase.opensClause && !words[start]?.opensClause) return undefined;
-  let at = start;
-  for (let offset = 0; offset < phrase.words.length; at += 1) {
+  // The first word is known to fit, since the phrase was looked up by it.
+  let at = start + 1;
+  for (let offset = 1; offset < phrase.words.length; at += 1) {
     const word = words[at];
-    if (!word || (at > start && word.opensClause)) return undefined;
+    if (!word || word.opensClause) return undefined;
     if (fits(phrase, offset, word.text)) offset += 1;
-    else if (at === start || !word.isFiller || at - start - offset >= MAX_FILLERS) return undefined;
+    else if (!word.isFiller || at - start - offset >= MAX_FILLERS) return undefined;
   }
   return at;
 }
