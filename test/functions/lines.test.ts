@@ -130,3 +130,17 @@ test("a send that did not arrive is tried with backoff for an hour", () => {
   expect(waits.slice(0, 8)).toEqual([1, 2, 4, 8, 16, 32, 60, 60]);
   expect(waits.reduce((sum, wait) => sum + wait)).toBe(3603);
 });
+
+test("a split answer tells its results once its refused part has been sent again", async () => {
+  const s = lineOf();
+  const found = { pump: "The pond pump costs 40 euros.", hose: "The garden hose is 25 metres." };
+  for (const run of Object.keys(found)) await s.spawn(run, { group: "g" });
+  for (const [run, findings] of Object.entries(found)) await s.complete(run, findings);
+  const tell = async (round) => {
+    await s.start(round, { announces: Object.keys(found) });
+    return s.end(round, Object.values(found).join("\n\n"), { policy: { maxLength: 35 }, ...a });
+  };
+  const [second] = (await s.receipt((await tell("r1")).next[0], "failed", a)).next;
+  await s.receipt(second, "delivered", a);
+  expect(await tell("r2")).toMatchObject({ action: "deliver", deliveries: [{ text: found.pump }] });
+});

@@ -83,12 +83,21 @@ function joinedAt(
     draft.search({ kind: "parts", firstSeq, count });
     return undefined;
   }
-  const parts = [first, ...others].map((part) => withLatestEdit(draft, part, editStates));
-  const rows: Reply["rows"] = [first, ...parts.flatMap((part) => part.rows).slice(1)];
+  const parts = [first, ...others].map((part) =>
+    withLatestEdit(draft, sentAgain(draft, part) ?? part, editStates),
+  );
+  const rows = parts.flatMap((part) => part.rows) as Reply["rows"];
   const isEdited = rows.length > count;
   const text = isEdited || !first.whole ? parts.map((part) => part.text).join("\n") : first.whole;
   const { seq, entry, kind, files, payload } = last;
   return { ...first, text, seq, entry, kind, files, payload, state: leastSure(rows), rows };
+}
+
+/** The row in which a failed part has been sent again. With it, the user has the whole text. */
+function sentAgain(draft: Draft, part: MessageRecord): MessageRecord | undefined {
+  const maker = draft.recall("messages", part.madeGoodBy);
+  if (maker?.text !== part.text) return undefined;
+  return sentAgain(draft, maker) ?? maker;
 }
 
 function leastSure(rows: MessageRecord[]): RowState {

@@ -62,6 +62,7 @@ export function leftoversOf(draft: Draft, round: Round): Leftovers {
 
 function runsLeftBy(draft: Draft, other: Round, round: Round): EarlierRun[] {
   const owed = round.inbound.filter((id) => !round.handled.includes(id));
+  const hadThemAll = owed.every((id) => other.inbound.includes(id));
   const isSameTurn = other.inbound.join("\0") === owed.join("\0");
   return (
     draft
@@ -69,7 +70,7 @@ function runsLeftBy(draft: Draft, other: Round, round: Round): EarlierRun[] {
       .filter(({ cancelled }) => !cancelled)
       .map((run) => earlierRun(draft, run, other))
       // Where the messages differ, the same label may stand for work on another question.
-      .filter(({ state }) => isSameTurn || state === "dead")
+      .filter(({ state, findings }) => isSameTurn || state === "dead" || (hadThemAll && findings))
   );
 }
 

@@ -22,6 +22,7 @@ export interface Line {
   sayings: number[];
   posters: Set<Process>;
   excuses: Excuse[];
+  isStreamed?: boolean;
   /** A stop came before its answer was sure. */
   isWaived?: boolean;
 }

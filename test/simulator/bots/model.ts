@@ -73,6 +73,7 @@ export class Model {
       yield `<think>${thinks.text}</think>`;
       for (const line of ends) {
         if (kind === "streams") await process.pause(200, 1_500);
+        line.isStreamed = scripts.some((script) => script.kind === "streams");
         yield `${this.#chats.say([line])}\n\n`;
       }
     }

@@ -45,9 +45,9 @@ function excuseFor(line: Line, extra: number, ending: Ending): string | undefine
   const drafts = leftDrafts(line, ending);
   if (extra <= line.excuses.length + drafts)
     return line.excuses[0] ?? "its draft was left standing";
-  // One process must not repeat one turn's text, even without the service.
-  const isTwoTurns = line.posters.size > 1 || line.sayings.length > 1;
-  return ending.wasCutOff && isTwoTurns ? "a process was cut off from the service" : undefined;
+  // Even without the service, one process must not repeat one turn's text, but for its draft.
+  const isTwoSends = line.posters.size > 1 || line.sayings.length > 1 || line.isStreamed;
+  return ending.wasCutOff && isTwoSends ? "a process was cut off from the service" : undefined;
 }
 
 /** Drafts that the platform would not edit, or that a later message had moved up the chat. */
@@ -72,7 +72,7 @@ function overtakes(line: Line, other: Line, ending: Ending): boolean {
   if (Math.max(...other.sayings) > Math.min(...line.sayings)) return false;
   // A send that outlives its sender's wait for it may arrive at any time.
   const isStray = [line, other].some(({ excuses }) => excuses.length > 0);
-  const isOneTurn = line.inbound === other.inbound && line.sayings.length === 1;
+  const isOneTurn = line.inbound === other.inbound && line.sayings.length === 1 && !line.label;
   const isOneProcess = new Set([...line.posters, ...other.posters]).size === 1;
   return !isStray && (!ending.wasCutOff || (isOneTurn && isOneProcess));
 }

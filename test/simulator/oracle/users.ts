@@ -65,7 +65,8 @@ export class Users {
     for (const fact of this.facts.values()) {
       if (fact.place === place) fact.received = fact.received.filter((one) => one.id !== id);
     }
-    for (const fact of this.factsIn(text)) {
+    // A label's marker stands for its run's failure, and the line for an untold result reports none.
+    for (const fact of this.factsIn(text.replace(/"[^"]*" has finished/g, ""))) {
       if (fact.owedAt.length === 0) {
         world.fail("no hidden text gets out", `${fact.marker} was hidden.`, place);
       } else if (fact.place !== place || !fact.owedAt.some((route) => isSameRoute(route, to))) {
