@@ -1,8 +1,10 @@
 // What a released version stored must open, whole, in every later one. Never rewrite a fixture.
+
 import { createHash } from "node:crypto";
 import { copyFileSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import Libsql from "libsql";
 import { afterAll, describe, expect, test } from "vitest";
+import { limits } from "../../schema/constants.ts";
 import { databaseFile } from "../../src/local/folder.ts";
 import { CHAT, FINDINGS, OPS, OTHER_FINDINGS } from "../support/samples.ts";
 import { keys, scratchFolder, startService } from "../support/service.ts";
@@ -80,5 +82,22 @@ describe.each(names)("a database written by %s", async (name) => {
       policy: { fallback: "findings" },
     });
     expect(deliveries).toMatchObject([{ text: FINDINGS }, { text: OTHER_FINDINGS }]);
+  });
+
+  test.runIf(read.bot)("keeps its host, lines, drafts, topics, leases and stops", async () => {
+    const bot = sessionOn(service, { session: "bot" });
+    expect(await bot.read("timeline")).toMatchObject(read.bot);
+    expect(await bot.hook("outbox")).toMatchObject({ deliveries: [], announces: [] });
+    const { next, announces } = await bot.hook("outbox", { host: "shop", sender: { id: "next" } });
+    expect(next).toContainEqual(expect.objectContaining({ editsPlatformMessageId: "5", try: 2 }));
+    expect(announces).toMatchObject([{ run: "leased", reason: "overdue" }]);
+    const alert = { origin: OPS, topic: "import", quietSeconds: limits.deadlineSeconds };
+    const isRecent = Date.now() - Date.parse(read.bot.entries[0].at) < alert.quietSeconds * 1000;
+    expect((await bot.end("alert again", FINDINGS, alert)).action).toBe(
+      isRecent ? "silent" : "deliver",
+    );
+    const failure = { interrupted: true, errorText: "Sorry." };
+    expect((await bot.end("down again", "", failure)).deliveries).toEqual([]);
+    expect((await bot.start("late", { inbound: 8 })).inboundState).toBe("handled");
   });
 });

@@ -18,7 +18,7 @@ export async function streamsItsAnswer(agent: Agent): Promise<void> {
   const fact = agent.answerTo(turn);
   let runs = 0;
   const act = async (round: Round): Promise<void> => {
-    if (++runs > 1) excuse([fact], "a re-run started its messages over", round.id);
+    if (++runs > 1) excuse([fact], "a re-run streamed by edits, and not by drafts", round.id);
     const preview = await round.send(origin, host.users.words(), { role: "progress" });
     if (preview.result !== "delivered") return void (await round.send(origin, fact.text));
     const edit = { operation: "edit", edits: preview.id } as const;
@@ -92,9 +92,7 @@ export async function retriesFromTheTop(agent: Agent): Promise<void> {
   };
   // A send in doubt may have changed what the user read last, and then earlier texts are news again.
   const noteDoubt = (id: string): void => excuse(facts, "another part of its reply failed", id);
-  let runs = 0;
   const act = (round: Round): Promise<void> => {
-    if (++runs > 1) excuse(facts, "a re-run started its messages over", round.id);
     if (host.policy.evidence === "delivered")
       excuse(facts, "a pending row was no evidence", round.id);
     return sendAll(round);

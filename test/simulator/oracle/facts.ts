@@ -9,7 +9,7 @@ export type Excuse =
   | "a pending row was no evidence"
   | "the racing parent lost the lock"
   | "a call from before a crash arrived after the re-run had started"
-  | "a re-run started its messages over"
+  | "a re-run streamed by edits, and not by drafts"
   | "a twin ended before the host reported its own send"
   | "a fallback gave the findings whole"
   | "rounds for two announces of it overlapped"

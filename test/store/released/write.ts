@@ -47,6 +47,19 @@ const fanOutCalls = [
   ["completion-announce", { run: "b", findings: OTHER_FINDINGS }],
 ];
 
+// What format 3 added: a host's name, a line, a streamed draft, a topic, a lease and an apology.
+const own = { host: "shop", sender: { id: "first", leaseSeconds: 1 } };
+const botCalls = [
+  ["end-of-turn", { round: "alert", origin: OPS, text: FINDINGS, topic: "import", host: "shop" }],
+  ["round-start", { round: "r", origin: CHAT, inbound: 7 }],
+  ["spawn", { run: "leased", leaseSeconds: 1 }],
+  ["messages", { id: "draft", to: CHAT, text: "The back", draft: true, ...own }],
+  ["receipts", { id: "draft", state: "delivered", platformMessageId: 5 }],
+  ["end-of-turn", { round: "r", text: ANSWER, policy: { maxLength: 30 }, ...own }],
+  ["end-of-turn", { round: "down", origin: CHAT, interrupted: true, errorText: "Sorry.", ...own }],
+  ["cancel", { id: 9, inbound: 8, origin: CHAT }],
+];
+
 const data = scratchFolder();
 const service = await startService({ data });
 const answered = [];
@@ -61,7 +74,11 @@ await service.hook(
 );
 for (const [hook, fields] of fanOutCalls)
   await service.hook(hook, { session: "fan-out", ...fields });
-const read = { fanOut: await service.read("timeline", { session: "fan-out" }) };
+for (const [hook, fields] of botCalls) await service.hook(hook, { session: "bot", ...fields });
+const read = {
+  fanOut: await service.read("timeline", { session: "fan-out" }),
+  bot: await service.read("timeline", { session: "bot" }),
+};
 for (const route of ["messages", "timeline"]) {
   read[route] = await service.read(route, { session: "shop" });
 }
