@@ -28,19 +28,6 @@ export const ownCases: Case[] = [
     modelCallsSaved: 1,
   },
   {
-    id: "fan-out-silent-in-topic",
-    title: "The silent parent in a group's topic, where OpenClaw sends no findings",
-    copies: { without: 0, with: 0 },
-    messages: { without: 1, with: 4 },
-  },
-  {
-    id: "fan-out-switched",
-    title: "The silent parent, with a switch to observe mode before the plugin's check",
-    copies: { without: 1, with: 1 },
-    messages: { without: 4, with: 4 },
-    modelCallsSaved: 1,
-  },
-  {
     id: "fan-out-stopped",
     title: "One child reports, its sibling hangs, and the user sends /stop",
     copies: { without: 1, with: 1 },
@@ -87,5 +74,20 @@ export const ownCases: Case[] = [
     title: "The same command twice, while a turn is running",
     copies: { without: 1, with: 1 },
     messages: { without: 3, with: 3 },
+  },
+  // These two come last. After a reload, OpenClaw may no longer report a kill to plugins.
+  {
+    id: "fan-out-switched",
+    title: "The silent parent, with a switch to observe mode before the plugin's check",
+    copies: { without: 1, with: 1 },
+    messages: { without: 4, with: 4 },
+    modelCallsSaved: 1,
+  },
+  // In a group it retries a silent announce for minutes, which would use up a later case's script.
+  {
+    id: "fan-out-silent-in-topic",
+    title: "The silent parent in a group's topic, where OpenClaw sends no findings",
+    copies: { without: 0, with: 0 },
+    messages: { without: 1, with: 4 },
   },
 ];
