@@ -2,8 +2,15 @@ import { limits } from "../../schema/constants.ts";
 import { ReplyonceError } from "../client/index.ts";
 import { Transport } from "../client/transport.ts";
 import { checkJudge } from "./judge-check.ts";
-import { describeReceiver } from "./receiver.ts";
-import { clientOf, keyOf, remoteCommand, type TargetOptions, urlOf } from "./target.ts";
+import { describeReceiver, SETTINGS_UNKNOWN } from "./receiver.ts";
+import {
+  clientOf,
+  isFolderAlone,
+  keyOf,
+  remoteCommand,
+  type TargetOptions,
+  urlOf,
+} from "./target.ts";
 import { printJson, printLines, table } from "./terminal.ts";
 
 interface CheckResult {
@@ -72,7 +79,7 @@ async function checkHealth(options: TargetOptions): Promise<CheckResults> {
 
 async function checkKey(options: TargetOptions): Promise<CheckResult> {
   try {
-    const { tenant, scope } = await clientOf(options, keyOf(options)).read.stats({ days: 1 });
+    const { tenant, scope } = await clientOf(options).read.stats({ days: 1 });
     const limit = scope === "read" ? " It may only read, so a host cannot use it." : "";
     return ok(`It is accepted, for the tenant ${tenant}.${limit}`);
   } catch (error) {
@@ -110,15 +117,35 @@ async function tryJudge(options: TargetOptions): Promise<CheckResult> {
   }
 }
 
+async function checkService(options: TargetOptions): Promise<CheckResults> {
+  const findings = await checkHealth(options);
+  if (findings.settings?.status === "ok") findings.key = await checkKey(options);
+  if (findings.key?.status === "ok" && findings.migrations?.status === "ok") {
+    findings.receiver = await checkReceiver(options);
+  }
+  if (findings.key?.status === "ok") findings.judge = await tryJudge(options);
+  return findings;
+}
+
+async function checkFolder(options: TargetOptions): Promise<CheckResults> {
+  const { settings, storage, migrations } = await checkHealth(options);
+  const unknown: CheckResult = { status: "skipped", detail: SETTINGS_UNKNOWN };
+  return {
+    url: { status: "warning", detail: `No port serves ${options.data}, so its files are checked.` },
+    settings: settings?.status === "failed" ? settings : unknown,
+    storage,
+    migrations,
+    clock: { status: "skipped", detail: "The folder is on this machine." },
+    key: storage?.status === "ok" ? await checkKey(options) : undefined,
+    receiver: unknown,
+    judge: unknown,
+  };
+}
+
 export const doctor = remoteCommand("doctor")
   .description("Check the URL, settings, storage, migrations, clock, key, receiver and judge")
   .action(async (options: TargetOptions) => {
-    const findings = await checkHealth(options);
-    if (findings.settings?.status === "ok") findings.key = await checkKey(options);
-    if (findings.key?.status === "ok" && findings.migrations?.status === "ok") {
-      findings.receiver = await checkReceiver(options);
-    }
-    if (findings.key?.status === "ok") findings.judge = await tryJudge(options);
+    const findings = await (isFolderAlone(options) ? checkFolder : checkService)(options);
     const checks = CHECKS.map((check) => ({ check, ...(findings[check] ?? SKIPPED) }));
     const failure = checks.find(({ status }) => status === "failed");
 

@@ -1,6 +1,10 @@
 import type { ReceiverStatus } from "../../schema/receiver.ts";
-import { clientOf, remoteCommand, type TargetOptions } from "./target.ts";
+import { clientOf, isFolderAlone, remoteCommand, type TargetOptions } from "./target.ts";
 import { printJson, printLines } from "./terminal.ts";
+
+/** A data folder holds no settings, so a command that opens one cannot speak for its service. */
+export const SETTINGS_UNKNOWN =
+  "Only a running service knows its settings. To ask a bot's, give openService a port.";
 
 export function describeReceiver(status: ReceiverStatus): string {
   const { state, since, error, waiting, dropped } = status;
@@ -18,6 +22,7 @@ export const receiver = remoteCommand("receiver")
   .option("--resume", "push to it again now, after it was stopped or paused")
   .action(async (options: TargetOptions & { resume?: boolean }) => {
     const client = clientOf(options);
+    if (isFolderAlone(options)) throw new Error(SETTINGS_UNKNOWN);
     const status = await (options.resume ? client.resumeReceiver() : client.read.receiver());
     if (options.json) printJson(status);
     else printLines([describeReceiver(status)]);

@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import { Command } from "commander";
 import { type Client, type ClientOptions, createClient } from "../client/index.ts";
-import { databaseFile, servedUrl } from "../local/folder.ts";
+import { DEFAULT_FOLDER, databaseFile, servedUrl } from "../local/folder.ts";
 import { keptKey, keyFile } from "../local/keys.ts";
 import { dataOption, jsonOption } from "./options.ts";
 
@@ -35,11 +35,21 @@ export function urlOf({ url, data }: TargetOptions): string {
   );
 }
 
+function givenKey(options: TargetOptions): string | undefined {
+  const key = (options.key ?? process.env.REPLYONCE_KEY)?.trim();
+  if (key && !/^[!-~]+$/.test(key)) throw new Error("The key holds a space or a stray character.");
+  return key || undefined;
+}
+
+function notRunning(data: string, reason: string): Error {
+  const remedy = 'Start one with "replyonce serve", or pass --data, or --url and --key.';
+  return new Error(`No service is running on ${data}, and ${reason}. ${remedy}`);
+}
+
 /** A data folder's key goes only to the running service that owns that folder. */
 export function keyOf(options: TargetOptions): string {
   const { data } = options;
-  const key = (options.key ?? process.env.REPLYONCE_KEY)?.trim();
-  if (key && !/^[!-~]+$/.test(key)) throw new Error("The key holds a space or a stray character.");
+  const key = givenKey(options);
   if (key) return key;
 
   const local = servedUrl(data);
@@ -49,25 +59,31 @@ export function keyOf(options: TargetOptions): string {
   if (isLocal) throw new Error(`The service at ${local} keeps no key of its own. ${remedy}`);
   if (local) throw new Error(`The key in ${data} is only for ${local}. ${remedy}`);
   if (options.url || process.env.REPLYONCE_URL) throw new Error(`No key is given. ${remedy}`);
-  throw new Error(
-    `No service is running on ${data}, and it holds no data of a bot's. Start one with "replyonce serve", or pass --data, or --url and --key.`,
-  );
+  throw notRunning(data, "it holds no database");
 }
 
-/** Whether all that is known is a data folder with no port, such as a bot's or a stopped service's. */
-function isFolderAlone({ url, key, data }: TargetOptions): boolean {
-  const { REPLYONCE_URL, REPLYONCE_KEY } = process.env;
-  if (url !== undefined || key || REPLYONCE_URL?.trim() || REPLYONCE_KEY?.trim()) return false;
-  return !servedUrl(data) && existsSync(databaseFile(data)) && existsSync(keyFile(data));
+/**
+ * Whether the command is for a data folder with no port, such as a bot's or a stopped service's.
+ * A folder that was named is never swapped for the default port, where another service may be.
+ */
+export function isFolderAlone(options: TargetOptions): boolean {
+  const { url, data } = options;
+  if (url !== undefined || process.env.REPLYONCE_URL?.trim() || servedUrl(data)) return false;
+  return data !== DEFAULT_FOLDER || (!givenKey(options) && existsSync(databaseFile(data)));
 }
 
-/** Without a `key` it may open the data folder itself, where no service has a port. */
-export function clientOf(options: TargetOptions, key?: string): Client {
-  const url = urlOf(options);
-  if (key !== undefined || !isFolderAlone(options)) {
-    return createClient({ url, key: key ?? keyOf(options), ...ONE_TRY });
-  }
-  const visiting = import("../local/visit.ts").then(({ visitFolder }) => visitFolder(options.data));
+function folderClient(options: TargetOptions): Client {
+  const { data } = options;
+  if (!existsSync(databaseFile(data))) throw notRunning(data, "it holds no database");
+  if (!existsSync(keyFile(data))) throw notRunning(data, "it has no key of its own");
+  const key = givenKey(options) ?? keptKey(data);
+  const visiting = import("../local/visit.ts").then(({ visitFolder }) => visitFolder(data));
   const fetch: ClientOptions["fetch"] = async (...request) => (await visiting)(...request);
-  return createClient({ url, key: keptKey(options.data), fetch, ...ONE_TRY });
+  return createClient({ url: urlOf(options), key, fetch, ...ONE_TRY });
+}
+
+/** `key` replaces the options' own in calls to a running service. */
+export function clientOf(options: TargetOptions, key?: string): Client {
+  if (isFolderAlone(options)) return folderClient(options);
+  return createClient({ url: urlOf(options), key: key ?? keyOf(options), ...ONE_TRY });
 }

@@ -6,6 +6,7 @@ import { PassThrough } from "node:stream";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { serveDatabase } from "../../src/dev/database.ts";
 import { serveWorker } from "../../src/dev/worker.ts";
+import { openService } from "../../src/local/index.ts";
 import { CLI, launch, replyonce } from "../support/command.ts";
 import { keys, REPLYONCE_KEYS, scratchFolder } from "../support/service.ts";
 import { serviceForTest } from "../support/suite.ts";
@@ -115,5 +116,34 @@ describe("a data folder's key", () => {
     const elsewhere = await replyonce(["stats", "--data", "elsewhere"], { cwd });
     expect(elsewhere.stderr).toContain("No service is running");
     expect(other.sent).toHaveLength(1);
+  });
+});
+
+describe("a data folder with no port", () => {
+  test("is checked by its files, and nothing is claimed of its service's settings", async () => {
+    const cwd = scratch();
+    const service = await openService({ data: join(cwd, ".replyonce") });
+    onTestFinished(() => service.close());
+    const { code, stdout } = await replyonce(["doctor", "--json"], { cwd });
+    const statuses = JSON.parse(stdout).checks.map(({ check, status }) => `${check} ${status}`);
+    expect([code, statuses.join(", ")]).toEqual([
+      0,
+      "url warning, settings skipped, storage ok, migrations ok, clock skipped, key ok, receiver skipped, judge skipped",
+    ]);
+    const { stderr } = await replyonce(["receiver", "--resume"], { cwd });
+    expect(stderr).toContain("give openService a port");
+  });
+
+  test("is not swapped for the default port when a key is set", async () => {
+    const data = scratch();
+    const service = await openService({ data });
+    await service.close();
+    const stats = async (folder, REPLYONCE_KEY) =>
+      (await replyonce(["stats", "--data", folder], { env: { REPLYONCE_KEY } })).stderr;
+    expect(await stats(data, service.key)).toBe("");
+    expect(await stats(data, keys.bearer)).toContain("This key is not known");
+    expect(await stats(join(data, "typo"), keys.bearer)).toContain("it holds no database");
+    rmSync(join(data, "key"));
+    expect(await stats(data, keys.bearer)).toContain("it has no key of its own");
   });
 });
