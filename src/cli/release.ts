@@ -18,12 +18,20 @@ function routeOf({ channelType, platformId, threadId }: ReleaseOptions): RouteIn
 }
 
 /** Where the service's refusal is about a field, the command's user needs the options' names. */
-function nameOptions(error: unknown): never {
-  if (error instanceof ReplyonceError && error.errors.some(({ pointer }) => pointer === "/to")) {
-    throw new Error("This text has no chat. Name one with --channel-type and --platform-id.");
+function nameOptions(error: unknown, to: RouteInput | undefined): never {
+  if (!(error instanceof ReplyonceError)) throw error;
+  if (error.errors.some(({ pointer }) => pointer === "/to")) {
+    throw new Error(
+      to
+        ? "A message is sent again only to its own chat. Leave out --channel-type and --platform-id."
+        : "This text has no chat. Name one with --channel-type and --platform-id.",
+    );
   }
-  if (error instanceof ReplyonceError && error.code === "made-good") {
+  if (error.code === "made-good") {
     throw new Error(`${error.message} To send a second copy, add --force.`);
+  }
+  if (error.code === "not-found") {
+    throw new Error(`${error.message} "replyonce timeline" shows what can be sent.`);
   }
   throw error;
 }
@@ -40,7 +48,7 @@ export const release = remoteCommand("release")
     const to = routeOf(options);
     const answer = await clientOf(options)
       .release({ session, id, to, force: options.force })
-      .catch(nameOptions);
+      .catch((error) => nameOptions(error, to));
     if (options.json) return printJson(answer);
 
     const { delivery, replayed } = answer;

@@ -45,9 +45,10 @@ const messageStates: Record<Row["state"], [label: string, why: string]> = {
   unknown: ["IN DOUBT", "The host never confirmed that it arrived."],
 };
 
-function stateOf(row: EntryOf<"message">): [label: string, why: string] {
+function stateOf(row: EntryOf<"message">, lookup: Lookup): [label: string, why: string] {
   const { state, source } = row;
   if (row.draft) return ["Streamed draft", DRAFT];
+  if (row.madeGoodBy && lookup.isPending(row.madeGoodBy)) return messageStates[state];
   if (row.madeGoodBy) return [state === "failed" ? "Failed, and made good" : "Made good", ""];
   if (row.inLine) return ["Waiting to be sent", IN_LINE];
   // A release goes to no host, so the row may not have left the outbox yet.
@@ -118,7 +119,7 @@ function evidenceOf(ids: string[], { lookup }: StoryOptions): string[] {
 }
 
 function message(row: EntryOf<"message">, story: StoryOptions): string[] {
-  const [label, why] = stateOf(row);
+  const [label, why] = stateOf(row, story.lookup);
   const isTheAgents = row.source === "message" || row.source === "sent";
   const what = row.operation ?? (row.kind === "chat" ? "message" : row.kind);
   const part = row.part ? ` (part ${row.part.number} of ${row.part.of})` : "";

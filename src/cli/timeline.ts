@@ -60,7 +60,9 @@ export const timeline = remoteCommand("timeline")
     const { read } = clientOf(options);
     const total = await lastEntryOf(read, session);
     if (total === 0) {
-      throw new Error(`This key's tenant has no session "${session}". See "replyonce sessions".`);
+      throw new Error(
+        `This key's tenant has no session "${session}". To find a chat's, use "replyonce sessions --chat".`,
+      );
     }
     const { range, after } = await readBack(read, session, total, options.last);
     const { entries } = range;

@@ -23,5 +23,8 @@ export function doubtsAbout(evidence: string[], lookup: Lookup, ifFailed: string
   }
   const standIns = [...new Set(rows.flatMap(({ madeGoodBy }) => madeGoodBy ?? []))];
   const named = listOf(standIns.map((message) => ({ message })));
-  return notes(standIns.length > 0 && ["A send that this rests on was made good by ", named, "."]);
+  const outcome = standIns.some((id) => lookup.isPending(id))
+    ? ["is replaced by ", named, ", which is not known to have arrived."]
+    : ["was made good by ", named, "."];
+  return notes(standIns.length > 0 && ["A send that this rests on ", outcome]);
 }

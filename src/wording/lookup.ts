@@ -58,6 +58,11 @@ export class Lookup {
     }
   }
 
+  /** Whether this row has no receipt yet. A failure that it replaces is not yet put right. */
+  isPending(rowId: string): boolean {
+    return this.rows.get(rowId)?.state === "pending";
+  }
+
   completionOf(decision: DecisionEntry): EntryOf<"completion"> | undefined {
     return this.#completions.get(decision.completionEntry);
   }

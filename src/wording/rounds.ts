@@ -55,6 +55,16 @@ function missingNotes({ missing }: RoundEntry): EntryNote[] {
   ];
 }
 
+/** The ids are all that is stored of the messages, and a host needs them to run these again. */
+function unansweredNotes({ inbound }: RoundEntry): EntryNote[] {
+  const ids = listOf(inbound.map((name) => ({ name })));
+  const subject = inbound.length === 1 ? "the message " : "the messages ";
+  return [
+    warning("The user's message has had no answer."),
+    ...notes(inbound.length > 0 && ["To answer it, have the host run ", subject, ids, " again."]),
+  ];
+}
+
 export function roundNotes(round: RoundEntry): EntryNote[] {
   const { earlier, announces } = round;
   const rounds = earlier.length === 1 ? "round " : "rounds ";
@@ -66,7 +76,7 @@ export function roundNotes(round: RoundEntry): EntryNote[] {
     ),
     ...notes(OUTCOMES[round.outcome]?.[1]),
     ...missingNotes(round),
-    ...(round.needsAttention ? [warning("The user's message has had no answer.")] : []),
+    ...(round.needsAttention ? unansweredNotes(round) : []),
     ...dismissalNotes(round),
   ];
 }

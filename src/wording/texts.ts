@@ -44,7 +44,10 @@ export function messageNotes(row: MessageEntry, lookup: Lookup): EntryNote[] {
   const { retryAt, madeGoodBy, state, missing } = row;
   return [
     ...notes(
-      madeGoodBy && ["It was made good by ", { message: madeGoodBy }, "."],
+      madeGoodBy &&
+        (lookup.isPending(madeGoodBy)
+          ? ["It is replaced by ", { message: madeGoodBy }, ", which is not known to have arrived."]
+          : ["It was made good by ", { message: madeGoodBy }, "."]),
       retryAt && ["It will be tried again on ", { time: retryAt }, "."],
     ),
     ...(state === "pending" && missing

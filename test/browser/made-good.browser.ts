@@ -66,7 +66,8 @@ test("a message whose tries are spent can be sent again, once", async () => {
   const page = await open({ session });
   await button(page, "Send again").click();
   await button(page.getByRole("dialog"), "Send again").click();
-  await entry(page, /^FailedMade good/).waitFor();
+  await entry(page, /^FailedReplaced/).waitFor();
+  expect(await page.getByText("made good").count()).toBe(0);
   expect(await button(page, "Send again").count()).toBe(0);
 
   expect((await hook("release", { id: "m" })).replayed).toBe(true);

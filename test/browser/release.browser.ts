@@ -43,7 +43,7 @@ test("by keyboard alone: open a session, follow the evidence, and release a text
 
   await tabTo(page, "Release");
   await page.keyboard.press("Enter");
-  await page.getByText("pending until a host drains the outbox").waitFor();
+  await page.getByRole("dialog").getByText("when a host next polls the outbox").waitFor();
   await page.keyboard.press("Escape");
   expect(await focusedText(page)).toBe("Release");
   expect(await outbox(session)).toEqual([]);

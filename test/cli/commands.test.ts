@@ -180,6 +180,9 @@ describe("timeline", () => {
     const route = ["--channel-type", "Matrix", "--platform-id", "!a:b.example"];
     const { delivery } = await json("release", "trouble", withheld[0].id, ...route);
     expect(delivery.to).toEqual({ channelType: "matrix", platformId: "!a:b.example" });
+    expect((await run("release", "trouble", "m", ...route)).stderr).toContain(
+      "only to its own chat",
+    );
   });
 
   test("does not call a round answered once its answer has failed", async () => {

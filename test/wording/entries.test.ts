@@ -103,3 +103,22 @@ test("an offer is not numbered where earlier ones may be out of sight", () => {
   const offer = decision({ action: "announce", reason: "not-delivered", completionEntry: 0 });
   expect(told(offer, offer)[0]).toMatch(/Announced again$/);
 });
+
+test("a failure is called made good only once its copy has arrived", () => {
+  const failure = { ...row, text: "Nine.", source: "message", state: "failed", madeGoodBy: "copy" };
+  const kept = { type: "withheld", reason: "duplicate", evidence: ["m"] };
+  const copy = (state) => ({ ...row, id: "copy", source: "release", state });
+  for (const entries of [[failure], [failure, kept]]) {
+    const waiting = told(copy("pending"), ...entries).join();
+    expect(waiting).toContain("replaced by message copy, which is not known to have arrived");
+    expect(waiting).not.toMatch(/made good/i);
+    expect(told(copy("delivered"), ...entries).join()).toContain("made good by message copy");
+  }
+});
+
+test("an unanswered round names the messages to run again", () => {
+  const round = { type: "round", id: "r", earlier: [], announces: [], missing: [] };
+  expect(
+    told({ ...round, outcome: "interrupted", needsAttention: true, inbound: ["4", "5"] }),
+  ).toContain('To answer it, have the host run the messages "4" and "5" again.');
+});

@@ -55,6 +55,11 @@ function sendAgainButton(row: EntryOf<"message">, { release }: ViewContext): Dom
   return button("Send again", () => release({ ...row, id, isResend: true }), "link");
 }
 
+function standInBadge({ madeGoodBy }: EntryOf<"message">, { lookup }: ViewContext): DomChild {
+  if (madeGoodBy === undefined) return undefined;
+  return lookup.isPending(madeGoodBy) ? badge("Replaced", "info") : badge("Made good", "good");
+}
+
 export function messageView(row: EntryOf<"message">, context: ViewContext): HTMLElement {
   const remark = remarkOn(row);
   const [label, tone] = STATES[row.state];
@@ -73,11 +78,7 @@ export function messageView(row: EntryOf<"message">, context: ViewContext): HTML
   return el(
     "article",
     { class: isSettled ? "bubble" : `bubble ${row.state}` },
-    heading(
-      [badge(label, isSettled ? "plain" : tone), row.madeGoodBy && badge("Made good", "good")],
-      about,
-      row.at,
-    ),
+    heading([badge(label, isSettled ? "plain" : tone), standInBadge(row, context)], about, row.at),
     contentOf(row),
     row.edits !== undefined &&
       el("div", { class: "remark" }, "It rewrites: ", messageLink(row.edits, context)),

@@ -4,6 +4,7 @@ import type { Route } from "../../../schema/message.ts";
 import { userAt } from "../../../schema/routes.ts";
 import type { Caution } from "../../../schema/timeline.ts";
 import { CAUTIONS, unusual } from "../../wording/cautions.ts";
+import { RELEASE_DELAY } from "../../wording/reasons.ts";
 import { button, type DomChild, el, field, fill, form } from "../ui/dom.ts";
 import { messageOf, wasRefused } from "../ui/failures.ts";
 import { route } from "../ui/format.ts";
@@ -34,9 +35,7 @@ interface ReleaseHandlers {
   onChanged(outcome: Released): void;
 }
 
-const PENDING =
-  "It does not go out at once: it is pending until a host drains the outbox. " +
-  "It cannot be taken back.";
+const PENDING = `${RELEASE_DELAY} It cannot be taken back.`;
 const UNDER_WAY = "Releasing… It is too late to cancel.";
 const SAFE_TO_REPEAT = "It may have been released all the same. Trying again is safe.";
 const IN_DOUBT =
