@@ -41,8 +41,14 @@ export function startService(
     SESSIONS: { getByName: () => sessions },
   };
   const platform = platformOf(env);
-  // Every call logs a decision, and its line need not be made where nobody reads it.
-  if (env.OUTPUT === SILENT) platform.log = { decision() {}, fault() {} };
+  const { decision, fault } = platform.log;
+  let isStorageOpen = true;
+  platform.log = {
+    // Every call logs a decision, and its line need not be made where nobody reads it.
+    decision: env.OUTPUT === SILENT ? () => {} : decision,
+    // A call that outlasts `close` meets a closed database, which is nothing to alert on.
+    fault: (address, error) => isStorageOpen && fault(address, error),
+  };
   const sessions: Sessions = new Sessions(platform);
   const app = serviceApp();
   const underWay = new Set<unknown>();
@@ -64,6 +70,7 @@ export function startService(
       const timer = setTimeout(resolve, DRAIN_MS);
       void Promise.allSettled(underWay).then(() => resolve(clearTimeout(timer)));
     });
+    isStorageOpen = false;
     storage.close();
   }
 

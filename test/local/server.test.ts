@@ -59,6 +59,17 @@ test("on SIGTERM it takes no new call, answers the one under way, and exits clea
   expect(await server.finished).toMatchObject({ code: 0, stderr: "" });
 });
 
+test("a round that still waits for the lock at SIGTERM is refused, and no fault is logged", async () => {
+  const server = serve(folderForTest());
+  const { hook, post } = callsTo(await server.url());
+  await hook("round-start", { session: "s", round: 1 });
+  const waiting = post("round-start", { session: "s", round: 2, waitSeconds: 25 });
+  await sleep(500);
+  server.child.kill("SIGTERM");
+  expect((await waiting).status).toBe(503);
+  expect((await server.finished).stdout).not.toContain('"error"');
+});
+
 test("it serves the database at LIBSQL_URL, and then keeps none of its own", async () => {
   const [data, database] = [folderForTest(), await databaseForTest()];
   const { hook } = callsTo(
