@@ -1,11 +1,10 @@
 import type { Announce } from "../../../schema/announce.ts";
 import type { Answer } from "../../../schema/hooks/index.ts";
-import type { Route } from "../../../schema/message.ts";
 import type { Next, NextRow, Sender } from "../../../schema/sending.ts";
 import type { Sending } from "../context.ts";
 import { toJson } from "../transport.ts";
 import { Line } from "./line.ts";
-import type { Batch, Outgoing, Queued, Receipt, Send, Sent } from "./types.ts";
+import type { Batch, Outgoing, Place, Queued, Receipt, Send, Sent } from "./types.ts";
 
 type Decided = Next & { degraded?: true };
 type Consequences = Pick<Answer<"receipts">, "notice" | "withheld" | "announces">;
@@ -74,13 +73,12 @@ export class Dispatch {
     this.#retryAt = Math.min(this.#retryAt ?? Infinity, Date.now() + seconds * 1000);
   }
 
-  async #sendOn(place: Place, batch: Batch, first: NextRow | undefined): Promise<void> {
+  #sendOn(place: Place, batch: Batch, first: NextRow | undefined): Promise<void> {
     const { lines } = this.#sending;
     const key = keyOf(place);
-    const line = lines.get(key) ?? new Line(this.#sending, place.session, place.to);
+    const line = lines.get(key) ?? new Line(this.#sending, place, () => lines.delete(key));
     lines.set(key, line);
-    await line.send(batch, first);
-    if (lines.get(key)?.isIdle) lines.delete(key);
+    return line.send(batch, first);
   }
 
   #batchOf(own: Queued[], { degraded }: Decided, sent: Sent[]): Batch {
@@ -114,11 +112,6 @@ export class Dispatch {
     this.collect(sent);
     return sent;
   }
-}
-
-interface Place {
-  session: string;
-  to: Route;
 }
 
 function keyOf({ session, to }: Place): string {

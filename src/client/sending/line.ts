@@ -1,6 +1,5 @@
 // The one way out of the client. The service keeps each chat's rows in line, and says which to send
 // and when. Without the service, the client sends its own in order, by the same rule for retries.
-import type { Route } from "../../../schema/message.ts";
 import { sameChat } from "../../../schema/routes.ts";
 import type { Next, NextRow } from "../../../schema/sending.ts";
 import { secondsToNextTry, type Tries, withTry } from "../../decide/sending/retries.ts";
@@ -8,7 +7,7 @@ import type { Sending } from "../context.ts";
 import { dismissRow } from "../fail-open/delivery.ts";
 import { renewEvery } from "../renewals.ts";
 import { attempt, pause } from "./attempt.ts";
-import type { Batch, Outgoing, Queued, Receipt } from "./types.ts";
+import type { Batch, Outgoing, Place, Queued, Receipt } from "./types.ts";
 
 const CANCELLED: Receipt = { state: "failed", error: "Not sent: the round was cancelled" };
 
@@ -18,22 +17,21 @@ type Instruction = Next & { degraded?: true };
 /** Sends to one route of one session, a message at a time. It lives while any batch is unfinished. */
 export class Line {
   readonly #sending: Sending;
-  readonly #place: { session: string; to: Route };
+  readonly #place: Place;
+  readonly #onIdle: () => void;
   readonly #tries = new Map<string, Tries>();
-  readonly #batches: { batch: Batch; resolve(): void }[] = [];
+  readonly #batches: { batch: Batch; resolve(): void; reject(fault: unknown): void }[] = [];
+  #isRunning = false;
   /** The batches that were here when the service was last called. Its answer is about those alone. */
   #known = new Set<Batch>();
   #wake = new AbortController();
   /** The id of the message that the platform has in hand. */
   #posting: string | undefined;
 
-  constructor(sending: Sending, session: string, to: Route) {
+  constructor(sending: Sending, { session, to }: Place, onIdle: () => void) {
     this.#sending = sending;
     this.#place = { session, to };
-  }
-
-  get isIdle(): boolean {
-    return this.#batches.length === 0;
+    this.#onIdle = onIdle;
   }
 
   /** Resolves when each of the batch's messages has been sent, given up on, or left to the outbox. */
@@ -41,23 +39,29 @@ export class Line {
     // The service names a row again until it has its receipt.
     if (batch.unsent.size === 0 && first?.id === this.#posting) return Promise.resolve();
     return new Promise((resolve, reject) => {
-      this.#batches.push({ batch, resolve });
-      if (this.#batches.length > 1) return this.#wake.abort();
-      this.#known = new Set([batch]);
-      const stopRenewing = renewEvery(batch.sender?.leaseSeconds, () => this.#askService());
-      this.#run(first && { next: [first] })
-        .catch(reject)
-        .finally(stopRenewing);
+      this.#batches.push({ batch, resolve, reject });
+      if (this.#isRunning) this.#wake.abort();
+      else void this.#run(batch, first && { next: [first] });
     });
   }
 
-  async #run(first: Instruction | undefined): Promise<void> {
-    let instruction = first;
-    for (let [oldest] = this.#batches; oldest; [oldest] = this.#batches) {
-      instruction = await this.#step(oldest.batch, instruction);
-      const hasRow = Boolean(instruction?.next?.[0]);
-      // The last batch stays to send a row that the service has just given to this process.
-      this.#finish(({ unsent }) => unsent.size === 0 && !(hasRow && this.#batches.length === 1));
+  async #run(first: Batch, given: Instruction | undefined): Promise<void> {
+    this.#isRunning = true;
+    this.#known = new Set([first]);
+    const stopRenewing = renewEvery(first.sender?.leaseSeconds, () => this.#askService());
+    let instruction = given;
+    try {
+      for (let [oldest] = this.#batches; oldest; [oldest] = this.#batches) {
+        instruction = await this.#step(oldest.batch, instruction);
+        const hasRow = Boolean(instruction?.next?.[0]);
+        // The last batch stays to send a row that the service has just given to this process.
+        this.#finish(({ unsent }) => unsent.size === 0 && !(hasRow && this.#batches.length === 1));
+      }
+    } catch (fault) {
+      for (const { reject } of this.#batches.splice(0)) reject(fault);
+    } finally {
+      stopRenewing();
+      this.#onIdle();
     }
   }
 

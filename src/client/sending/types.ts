@@ -110,3 +110,6 @@ export interface Batch {
   /** Leaves the unsent messages to the outbox, which has more to do after that many seconds. */
   leave(seconds: number | undefined): void;
 }
+
+/** Names a line. */
+export type Place = Pick<Outgoing, "session" | "to">;
