@@ -23,6 +23,8 @@ export interface Case {
   first?: string;
   /** All that the user must get with replyonce. */
   received?: string[];
+  /** All that they must get in observe mode, where the plugin's mere presence changes that. */
+  observed?: string[];
   modelCallsSaved?: number;
   stopsService?: true;
 }
@@ -47,12 +49,15 @@ export const cases: Case[] = [
     title: "A tool send, then a recap of it",
     copies: { without: 0, with: 0 },
     received: [REPORT],
+    // OpenClaw drops every closing text after a send, but not once a plugin has a sending hook.
+    observed: [REPORT, RECAP],
   },
   {
     id: "later-work",
     title: "A tool send, more work, then the same closing text",
     copies: { without: 0, with: 0 },
     received: [REPORT, RECAP],
+    observed: [REPORT, RECAP],
   },
   {
     id: "same-answer",
@@ -101,10 +106,11 @@ export function missesOf(testCase: Case, mode: Mode, outcome: Outcome, baseline?
   if (testCase.messages) expect("messages", outcome.received.length, testCase.messages[column]);
   if (testCase.first) expect("messages", outcome.received, [testCase.first, ANSWER]);
   if (testCase.received && mode === "with") expect("messages", outcome.received, testCase.received);
+  const { observed = baseline?.received } = testCase;
+  if (observed && mode === "observe") expect("messages", outcome.received, observed);
   if (!baseline || mode === "without") return misses;
 
   const saved = mode === "with" ? (testCase.modelCallsSaved ?? 0) : 0;
   expect("model calls", outcome.modelCalls, baseline.modelCalls - saved);
-  if (mode === "observe") expect("messages", outcome.received, baseline.received);
   return misses;
 }

@@ -96,6 +96,7 @@ async function start(setup: Setup): Promise<RunningHost> {
     });
     const playedAt = Date.now();
     await until("quiet", () => isQuiet() && Date.now() - playedAt > QUIET_MS);
+    await until("the preview to go", () => now().every(isReply));
     counted.push({ id, received: now(), now });
     return { received: now(), modelCalls: model.state.calls - before.calls };
   }
