@@ -225,3 +225,24 @@ test("the list is the tenant's own, newest first, and pages lose nothing", async
   db.close();
   await expectPages();
 });
+
+describe("a release that waits for the outbox", () => {
+  test.each([
+    ["is dropped once the agent has delivered the same", ANSWER, "delivered", []],
+    ["goes out if the agent's own copy failed", ANSWER, "failed", [ANSWER]],
+    ["goes out after another reply", FINDINGS, "delivered", [ANSWER]],
+  ])("%s", async (_name, text, state, offered) => {
+    const on = sessionOn(service);
+    await on.send("m", ANSWER);
+    await on.hook("receipts", { id: "m", state: "failed" });
+    await on.hook("release", { id: "m" });
+    await on.start("next", { inbound: 42 });
+    const [{ id }] = (await on.end("next", text)).deliveries;
+    await on.hook("receipts", { id, state });
+
+    const { deliveries } = await on.hook("outbox", { olderThanSeconds: 0 });
+    expect(deliveries.map((one) => one.text)).toEqual(offered);
+    const listed = (await itemsOf(on)).map((item) => item.id);
+    expect(listed).toEqual(state === "failed" ? [id] : []);
+  });
+});

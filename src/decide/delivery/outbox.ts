@@ -15,6 +15,7 @@ import { dissolveLine, joinLine } from "../sending/lines.ts";
 import { advance, nextRows, takeBack, toSend } from "../sending/next.ts";
 import { openRound } from "../turns/lock.ts";
 import { isOutdatedEdit } from "./edits.ts";
+import { isOutdatedRelease } from "./release.ts";
 import { setState } from "./states.ts";
 
 type Outbox = Answer<"outbox">;
@@ -95,7 +96,7 @@ function isRowDue(row: MessageRecord, poll: Poll): boolean {
 
 /** Offers a row again. Returns undefined if it gives up on the row instead. */
 function offerRow(draft: Draft, row: MessageRecord, poll: Poll): MessageRecord | undefined {
-  if (isOutdatedEdit(draft, row)) {
+  if (isOutdatedEdit(draft, row) || isOutdatedRelease(draft, row)) {
     setState(draft, row, "unknown", { attentionAt: null });
     return undefined;
   }

@@ -117,6 +117,14 @@ function send(
   return record(draft, { ...fields, attentionAt });
 }
 
+/** A release waits for the outbox, and meanwhile the agent may deliver the same content itself. */
+export function isOutdatedRelease(draft: Draft, row: MessageRecord): boolean {
+  if (row.source !== "release" || row.offers > 0) return false;
+  const delivered = { draft, policy: { evidence: "delivered" } } as const;
+  const replies = repliesIn(delivered, { to: row.to, afterSeq: row.seq });
+  return replies.some((reply) => sameContent(draft, reply, row));
+}
+
 /** Finds a row that has given the chat this content, or what it repeated, since it was kept back. */
 function sentSince(draft: Draft, kept: Kept, copy: MessageRecord): MessageRecord | undefined {
   const standIn = standInForAll(kept.evidence, (id) => draft.recall("messages", id));
