@@ -28,6 +28,8 @@ export const limits = {
   pageBytes: 2_000_000,
   /** How long a row or an announce waits before the outbox offers it, unless the call says. */
   olderThanSeconds: 60,
+  /** How long an announce waits after its first interrupted round. */
+  interruptedSeconds: 5,
   outboxSessions: 20,
   /**
    * How long one outbox call for a whole tenant keeps visiting sessions. It must end well before

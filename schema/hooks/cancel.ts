@@ -10,7 +10,7 @@ export const request = z
     runs: withDefault(list(id), []).describe("Runs to cancel, with their descendants"),
     inbound: optional(inbound).describe("Users' messages that need no answer any longer"),
     all: optional(z.boolean()).describe(
-      "Also cancel the open round, every unfinished run and every row that waits in line",
+      "Also cancel the open round, every unfinished run and every row that waits in line. Leave it out of a replay after an outage",
     ),
     origin: optional(route).describe("The chat of `inbound`, and the only one that `all` stops"),
     id: optional(id).describe("Of the message that asked for this. A cancel acts once for each"),

@@ -11,6 +11,7 @@ import { putLine } from "./sending/lines.ts";
 import { advance } from "./sending/next.ts";
 import { cancelRound } from "./turns/cancel.ts";
 import { cancelInbound } from "./turns/inbound.ts";
+import { noteStopped, openRound, stoppedRound } from "./turns/lock.ts";
 
 export function cancel(draft: Draft, { body, fingerprint }: Call<"cancel">): Answer<"cancel"> {
   const earlier = draft.find("cancels", fingerprint);
@@ -21,6 +22,7 @@ export function cancel(draft: Draft, { body, fingerprint }: Call<"cancel">): Ans
 
   const place = draft.enter();
   draft.note("cancel", "cancel");
+  const atWork = openRound(draft) ?? stoppedRound(draft);
   const runs = [...new Set([...body.runs, ...(body.all ? unfinishedRuns(draft, body) : [])])];
   const rounds = [...new Set([body.round, body.all ? lockHolder(draft, body) : undefined])].flatMap(
     (id) => id ?? [],
@@ -29,6 +31,7 @@ export function cancel(draft: Draft, { body, fingerprint }: Call<"cancel">): Ans
   // then cancelled at once.
   cancelRuns(draft, runs);
   const returned = rounds.flatMap((id) => cancelRound(draft, id));
+  if (body.all && atWork && rounds.includes(atWork.id)) noteStopped(draft, atWork);
   cancelInbound(draft, body.inbound ?? [], body.origin ?? null);
   if (body.all) stopLines(draft, body);
   const reopened = draft.session.lines.flatMap(({ to }) => advance(draft, to).reopened);

@@ -64,3 +64,16 @@ test("completions that race with the erase leave no findings", async () => {
   await Promise.all([...report(runs.slice(0, 6)), erase(), ...report(runs.slice(6))]);
   expect(await entries()).toEqual([]);
 });
+
+test.each(["sessions", "chats"])(
+  "an issued announce is not owed after erasing %s",
+  async (path) => {
+    const { spawn, complete, start, session } = newSession();
+    const origin = { channelType: "telegram", platformId: crypto.randomUUID() };
+    await spawn("c", { origin });
+    await complete("c", FINDINGS);
+    const query = new URLSearchParams(path === "chats" ? origin : { session });
+    await service.request("DELETE", `/v1/${path}?${query}`);
+    expect((await start("r", { origin, announces: ["c"] })).isOwed).toBe(false);
+  },
+);

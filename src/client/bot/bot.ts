@@ -1,13 +1,16 @@
 import { createClient } from "../client.ts";
+import { toWord } from "../degraded/bodies.ts";
 import { Recent } from "../recent.ts";
 import type { BotContext, FollowUp } from "./context.ts";
 import { Conversation } from "./conversation.ts";
 import { Intake } from "./intake.ts";
+import { placeOfJob } from "./job-ids.ts";
+import { Memory } from "./memory.ts";
 import { exactId, type Place, placeOf } from "./place.ts";
 import { platformSend } from "./platform.ts";
 import { clientOptionsOf, readSettings } from "./settings.ts";
 import { reportEnd } from "./subagents.ts";
-import type { Bot, BotOptions, Notification } from "./types.ts";
+import type { Bot, BotOptions, Completion, Notification } from "./types.ts";
 
 const NOTICES_KEPT = 10;
 /** The key of the timer that recovers every session. No session has an empty name. */
@@ -31,8 +34,9 @@ const ALL_SESSIONS = "";
 export function createBot(options: BotOptions): Bot {
   const settings = readSettings(options);
   const client = createClient(clientOptionsOf(settings));
-  const send = platformSend(settings);
-  const context: BotContext = { settings, client, send, track, follow, takeNotices };
+  const send = platformSend(settings, track);
+  const memory = new Memory();
+  const context: BotContext = { settings, client, send, memory, track, follow, takeNotices };
   const conversations = new Map<string, Conversation>();
   const notices = new Recent<string[]>();
   const working = new Set<Promise<unknown>>();
@@ -112,6 +116,24 @@ export function createBot(options: BotOptions): Bot {
     }
   }
 
+  async function complete({ run: given, findings, status, ...chat }: Completion): Promise<void> {
+    const run = exactId("run", given);
+    const { session, origin } = await placeOfJob(settings, run, chat);
+    const word = toWord(status) ?? "ok";
+    // A queue may try a failed job again, and its success must not pass for a repeat of the failure.
+    const completion = word === "ok" ? undefined : word;
+    const announce = await reportEnd(client, {
+      session,
+      origin,
+      run,
+      findings,
+      status,
+      completion,
+    });
+    const isRepeat = memory.report(session, run, word);
+    if (!(isRepeat && announce.degraded)) follow(session, { announces: [announce] });
+  }
+
   async function idle(): Promise<void> {
     while (working.size > 0) await Promise.all(working);
     await client.flush();
@@ -121,23 +143,24 @@ export function createBot(options: BotOptions): Bot {
   return {
     handle: (message) => intake.take(message),
     async notify(notification) {
-      await conversationAt(placeOf(settings, notification)).notify(checked(notification));
+      const place = placeOf(settings, notification);
+      await intake.inOrder(() => conversationAt(place).notify(checked(notification)));
     },
-    async complete({ run, findings, status, ...chat }) {
-      const { session, origin } = placeOf(settings, chat);
-      const end = { session, origin, run: exactId("run", run), findings, status };
-      follow(session, { announces: [await reportEnd(client, end)] });
+    complete(completion) {
+      const reported = intake.inOrder(() => complete(completion));
+      track(Promise.allSettled([reported]));
+      return reported;
     },
     async stop({ id, ...chat }) {
       const key = exactId("stop's id", id ?? crypto.randomUUID());
-      await conversationAt(placeOf(settings, chat)).stop(key);
+      await intake.inOrder(() => conversationAt(placeOf(settings, chat)).stop(key));
     },
     recover,
-    idle,
+    idle: () => intake.inOrder(idle),
     close: () => {
       isClosed = true;
       for (const { timer } of timers.values()) clearTimeout(timer);
-      return idle();
+      return intake.inOrder(idle);
     },
   };
 }

@@ -76,12 +76,15 @@ export class Conversation {
 
   /** The service goes first, since only it knows whether this stop has been carried out before. */
   async #stop(id: string): Promise<void> {
-    const { client, follow } = this.#context;
+    const { client, follow, memory } = this.#context;
     const turn = this.#current?.turn;
     // A notification is not the user's to stop until it has begun.
     const dropped = this.#queue.filter(({ cause }) => !cause.notification);
     const causes = [...(turn ? [turn.cause] : []), ...dropped.map(({ cause }) => cause)];
+    const jobs = memory.jobs(this.#place.session);
+    // These are named, since `all` does nothing for a cancel that is made in an outage.
     const runs = [
+      ...jobs,
       ...this.#subagents.ids,
       ...causes.flatMap(({ announce }) => announce?.runs ?? []),
     ];
@@ -96,6 +99,7 @@ export class Conversation {
     if (decision.replayed) return;
     turn?.abort("stop");
     this.#subagents.stop();
+    memory.forgetJobs(this.#place.session, jobs);
     this.#queue = this.#queue.filter((job) => !dropped.includes(job));
     for (const job of dropped) finish(job, "handled");
     follow(this.#place.session, decision);

@@ -25,14 +25,20 @@ export class Intake {
     context.track(this.#resumed);
   }
 
+  /** Carries out the bot's calls in the order in which they were made, after what the inbox held. */
+  async inOrder<T>(call: () => Promise<T>): Promise<T> {
+    if (this.#context.settings.inbox) await this.#resumed;
+    return call();
+  }
+
   /** Resolves when a crash can no longer lose the message. */
   async take(given: Incoming): Promise<void> {
     const { inbox, host } = this.#context.settings;
     const hasContent = (given.files?.length ?? 0) > 0 || given.data !== undefined;
     const message = { ...given, text: given.text ?? (hasContent ? "" : undefined) };
     if (typeof message.text !== "string") throw new TypeError("replyonce: a message needs a text");
-    if (inbox) await this.#resumed;
-    return this.#take(message, (key) => inbox?.put(key, { ...message, bot: host } as Entry));
+    const store = (key: string): unknown => inbox?.put(key, { ...message, bot: host } as Entry);
+    return this.inOrder(() => this.#take(message, store));
   }
 
   #take(

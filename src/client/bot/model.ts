@@ -38,9 +38,10 @@ export async function runModel(
     send: (text, more) =>
       inOrder(async () => {
         if (signal.aborted) return cancelled;
+        const files = more?.files ? [more.files].flat().map(nameOf) : undefined;
         await stream.breakFor(text, more?.role);
         ending.hasSent ||= stream.hasSent || more?.role !== "progress";
-        return round.send({ ...more, text }).finally(() => stream.resume());
+        return round.send({ ...more, text, files }).finally(() => stream.resume());
       }),
     edit: (editsPlatformMessageId, text, more) =>
       inOrder(async () => {
@@ -78,6 +79,17 @@ export async function runModel(
     await actions;
     await stream.end();
   }
+}
+
+/** Only names are stored, so any other field would be missing when the send is tried again. */
+function nameOf(file: string | { name: string }): string {
+  if (typeof file === "string") return file;
+  const { name, ...rest } = Object(file);
+  const isPlain = Object.getPrototypeOf(Object(file)) === Object.prototype;
+  if (isPlain && typeof name === "string" && Object.keys(rest).length === 0) return name;
+  throw new TypeError(
+    "replyonce: each of send's files must be a name, a path or a URL. Put other fields in payload",
+  );
 }
 
 function isStream(reply: Reply): reply is AsyncIterable<string | ReplyPart> {

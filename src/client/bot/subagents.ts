@@ -10,6 +10,7 @@ import { toJson } from "../transport.ts";
 import type { Decision } from "../types.ts";
 import type { BotContext } from "./context.ts";
 import type { EarlierRuns } from "./earlier-runs.ts";
+import { newJobId } from "./job-ids.ts";
 import { checkSeconds } from "./settings.ts";
 import type { Findings, Subagent, Work } from "./types.ts";
 
@@ -59,7 +60,7 @@ export class Subagents {
 
   /** Resolves once the service knows of the run. With no `work`, something else carries it out. */
   async spawn(spawner: Spawner, subagent: Subagent, work: Work | undefined): Promise<string> {
-    const { settings, track } = this.#context;
+    const { settings, track, memory } = this.#context;
     const byDefault = work ? settings.deadlineSeconds : settings.jobDeadlineSeconds;
     const { label, task, deadlineSeconds = byDefault } = subagent;
     checkSeconds("deadlineSeconds", deadlineSeconds);
@@ -74,7 +75,7 @@ export class Subagents {
     if (queued) return queued;
 
     const { cancels, knownFindings } = earlier.succeed(subject);
-    const id = crypto.randomUUID();
+    const id = work ? crypto.randomUUID() : await newJobId({ session: round.session, origin });
     const call = { ...subject, run: id, group: round.id, deadlineSeconds };
     if (work) {
       const run = { ...spawner, id, abort: new AbortController(), isStopped: false, knownFindings };
@@ -90,6 +91,7 @@ export class Subagents {
       track(ended.finally(() => this.#running.delete(run)));
       await spawned;
     } else {
+      memory.spawned(round.session, id);
       await round.spawn(call);
     }
     await this.cancel(round.session, cancels);

@@ -1,3 +1,4 @@
+import { limits } from "../../../schema/constants.ts";
 import { parseTurn } from "../../text/blocks.ts";
 import type { OpenRound, RoundResult } from "../round/types.ts";
 import type { BotContext } from "./context.ts";
@@ -54,7 +55,7 @@ export class RunningTurn {
   }
 
   async run(): Promise<TurnOutcome> {
-    const { client, settings, follow } = this.#context;
+    const { client, settings, memory } = this.#context;
     const { session, origin, messages, announce, notification } = this.cause;
     const isFromBots = messages.length > 0 && messages.every(({ author }) => author?.isBot);
     const round = await client.openRound({
@@ -71,11 +72,22 @@ export class RunningTurn {
       waitSeconds: Infinity,
       send: this.#drafts.send,
     });
+    const isLoop = messages.length > 0 && !round.skip && memory.countTurn(session, isFromBots);
+    const isRepeat = notification && memory.hasNotified(session, String(notification.id));
+    const isNeedless = round.start.degraded ? isLoop || isRepeat : round.start.isOwed === false;
     try {
-      const result = round.skip ? await round.end() : await this.#answer(round);
-      follow(session, result);
+      const result = await (round.skip
+        ? round.end()
+        : isNeedless
+          ? round.end(this.#silence)
+          : this.#answer(round));
+      this.#follow(result);
+      // A stop on another replica may have come before this turn's spawns reached the service.
+      if (result.stopped === "cancelled") await this.#cancelRuns(round);
       const isLost = result.sent.some(({ state }) => state === "failed" || state === "unknown");
-      return isLost || result.interrupted ? "failed" : "handled";
+      if (isLost || result.interrupted) return "failed";
+      if (notification) memory.notified(session, String(notification.id));
+      return "handled";
     } catch (error) {
       return await this.#giveUp(round, error);
     }
@@ -83,8 +95,7 @@ export class RunningTurn {
 
   async #answer(round: OpenRound): Promise<RoundResult> {
     const { session, announce, notification } = this.cause;
-    const { handled = [], isRerun = false, earlierRuns, drafts, isOwed } = round.start;
-    if (announce && isOwed === false) return round.end(this.#silence);
+    const { handled = [], isRerun = false, earlierRuns, drafts } = round.start;
     if (notification?.text !== undefined) return round.end(notification.text);
     this.#earlier = new EarlierRuns(earlierRuns);
     this.#drafts.reset(drafts);
@@ -164,6 +175,20 @@ export class RunningTurn {
     return id;
   }
 
+  #follow(result: RoundResult): void {
+    const { session, announce } = this.cause;
+    this.#context.follow(session, result);
+    // The service offers the results again sooner than the bot's next round of recovery.
+    const isOwed = announce && result.interrupted;
+    if (isOwed) this.#context.follow(session, { retryAfterSeconds: limits.interruptedSeconds });
+  }
+
+  #cancelRuns(round: OpenRound): Promise<void> {
+    this.#subagents.stop(round.id);
+    const runs = this.#runs.map(({ id }) => id);
+    return this.#subagents.cancel(round.session, runs);
+  }
+
   async #giveUp(round: OpenRound, error: unknown): Promise<TurnOutcome> {
     const { settings, follow } = this.#context;
     const { session } = this.cause;
@@ -176,18 +201,11 @@ export class RunningTurn {
     }
     follow(session, { notices: this.#notices });
     const isSuperseded = this.#endedBy === "supersede" && !round.signal.aborted;
-    if (isAborted) {
-      this.#subagents.stop(round.id);
-      await this.#subagents.cancel(
-        session,
-        this.#runs.map(({ id }) => id),
-      );
-    } else {
-      settings.onError(error);
-    }
+    if (isAborted) await this.#cancelRuns(round);
+    else settings.onError(error);
     const errorText = isAborted ? undefined : this.#errorText;
     const text = error instanceof EmptyAnswer ? error.text : undefined;
-    follow(session, await round.interrupt({ errorText, text }));
+    this.#follow(await round.interrupt({ errorText, text }));
     return isSuperseded ? "superseded" : "failed";
   }
 }

@@ -55,6 +55,7 @@ export interface Notification extends Chat {
  * await bot.complete({ chat: 7001, run, findings: "Exported 412 rows." });
  */
 export interface Completion extends Chat {
+  /** As `turn.spawn` gave it. It knows its thread, and is refused for any other chat. */
   run: Id;
   findings?: Findings;
   /** Default: `ok`. */
@@ -120,9 +121,9 @@ export interface BotOptions extends Omit<ClientOptions, "mode" | "name"> {
    * rate limit, and `{ state: "failed" }` where it was refused for good. After a throw it is tried
    * once more, or for an hour if the connection was never made.
    */
-  post(message: Post): Promise<SendResult | Id | undefined> | Promise<void>;
+  post(message: Post): Promise<SendResult | Response | Id | undefined> | Promise<void>;
   /** With this, a streamed reply is shown while it is written. */
-  edit?(message: Edit): Promise<SendResult | undefined> | Promise<void>;
+  edit?(message: Edit): Promise<SendResult | Response | undefined> | Promise<void>;
   /** The platform's longest message, in UTF-16 units. A longer reply goes on in a new one. */
   maxLength?: number;
   /** What a message does to a turn that is running. Default: `queue`. */
@@ -180,7 +181,13 @@ export interface BotTurn {
    * @example
    * await turn.send("On it…", { role: "progress" });
    */
-  send(text: string, more?: Omit<Partial<MessageInput>, "id" | "text">): Promise<ToolResult>;
+  send(
+    text: string,
+    more?: Omit<Partial<MessageInput>, "id" | "text" | "files"> & {
+      /** Names, paths or URLs. `post` gets them as strings. */
+      files?: (string | { name: string })[] | null | undefined;
+    },
+  ): Promise<ToolResult>;
   /**
    * Changes an earlier message of the chat, through the bot's `edit`.
    *

@@ -39,12 +39,17 @@ export function toMessage(input: MessageInput): Message {
     to: toRoute(input.to),
     kind: toWord(input.kind) ?? "chat",
     text: toText(input.text),
-    files: [input.files ?? []].flat().map(toText),
+    files: [input.files ?? []].flat().map(toFileName),
     operation: toWord(input.operation),
     edits: input.edits?.toString(),
     payload: input.payload ?? undefined,
     role: toWord(input.role),
   };
+}
+
+/** An attachment that is not a name cannot be compared, so it is made equal to no other. */
+function toFileName(file: unknown): string {
+  return typeof file === "string" ? toText(file) : crypto.randomUUID();
 }
 
 export function toText(text: string | null | undefined): string {

@@ -109,7 +109,7 @@ export interface OpenRound extends RoundActions {
   /** Where `inbound` stood at the start. After `retry`, an earlier round may have sent a part. */
   readonly inboundState: Answer<"round-start">["inboundState"];
   /** All that `round-start` answered, such as what earlier tries have left. */
-  readonly start: Answer<"round-start">;
+  readonly start: Decision<"round-start">;
   /** Sends what is due. Where the result has a `nudge`, run the model on it and call `end` again. */
   end(text?: string | null, options?: EndOptions): Promise<RoundResult>;
   /** Ends a round whose model failed, so that its message and its announces are run again. */

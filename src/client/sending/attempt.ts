@@ -1,7 +1,6 @@
-import { limits } from "../../../schema/constants.ts";
+import { ERROR_LENGTH, receiptOf } from "./results.ts";
 import type { Outgoing, Receipt, Send } from "./types.ts";
 
-const ERROR_LENGTH = 1_000;
 /** Node's and Bun's codes for a connection that was never made, so that nothing can have arrived. */
 const NEVER_CONNECTED = new Set<unknown>([
   "ECONNREFUSED",
@@ -12,22 +11,11 @@ const NEVER_CONNECTED = new Set<unknown>([
   "FailedToOpenSocket",
 ]);
 const WRAPPERS = 8;
-const STATES: readonly Receipt["state"][] = ["delivered", "failed", "unknown", "retry"];
 
 /** Calls the host's `send` once, and turns whatever it does into a receipt. */
 export async function attempt(send: Send, message: Outgoing): Promise<Receipt> {
   try {
-    const result = (await send(message)) ?? {};
-    const written = String(result.state ?? "delivered").toLowerCase();
-    const state = STATES.find((known) => known === written);
-    // The service would refuse that receipt, and the outbox would then send the message again.
-    if (!state) throw new TypeError(`send returned a state that is not ${STATES.join(", ")}`);
-    return {
-      state,
-      afterSeconds: state === "retry" ? toDelay(result.afterSeconds) : undefined,
-      platformMessageId: result.platformMessageId ?? undefined,
-      error: result.error ? String(result.error).slice(0, ERROR_LENGTH) : undefined,
-    };
+    return await receiptOf(await send(message));
   } catch (error) {
     // A timeout or a reset can come after the platform took the message.
     const state = neverConnected(error, WRAPPERS) ? "retry" : "unknown";
@@ -44,12 +32,6 @@ function neverConnected(thrown: unknown, depth: number): boolean {
   // Node tries each of a host's addresses, and reports them together.
   if (Array.isArray(errors) && errors.length > 0) return errors.every(isUnconnected);
   return [cause, error, original].some(isUnconnected);
-}
-
-/** Hosts pass on a `Retry-After` header as it came: a string, or missing. */
-function toDelay(written: unknown): number | undefined {
-  const seconds = Number(written ?? Number.NaN);
-  return seconds >= 0 ? Math.min(seconds, limits.delaySeconds) : undefined;
 }
 
 /** Waits that long, or until one of the signals is aborted. */

@@ -13,7 +13,13 @@ const FAILURES_REMEMBERED = 50;
 
 /** Whether a row is a reply to a user, or an edit of one. Only these join the attention list. */
 export function isForUser(row: MessageRecord): boolean {
-  return userAt(row.to) !== undefined && (row.rewrites !== null || saysSomething(row));
+  const isEdit = row.rewrites !== null || editsByPlatformId(row);
+  return userAt(row.to) !== undefined && (isEdit || saysSomething(row));
+}
+
+/** An edit that names its message by the platform's id, and not by a row. */
+function editsByPlatformId(row: MessageRecord): boolean {
+  return row.operation === "edit" && row.rewrites === null && row.platformMessageId !== null;
 }
 
 /** The row that made it good may have failed since, and is then on the list in its place. */
@@ -73,6 +79,12 @@ function makesGood(draft: Draft, row: MessageRecord, failed: MessageRecord): boo
     return row.seq > failed.seq || row.text === failed.text;
   }
   if (row.seq <= failed.seq || !reaches(row.to, failed.to)) return false;
+  if (editsByPlatformId(failed)) {
+    const isSameTarget = row.platformMessageId === failed.platformMessageId;
+    return row.operation === "edit" ? isSameTarget : sameContent(draft, row, failed);
+  }
+  // An edit of some other message does not put a lost reply in the chat.
+  if (editsByPlatformId(row)) return false;
   if (row.parts && row.parts.firstSeq === failed.parts?.firstSeq) return false;
   if (sameContent(draft, row, failed)) return true;
   if (row.round !== failed.round) return false;

@@ -1,4 +1,5 @@
 // Closes the results that a round has handled, with a fallback for each that it did not tell.
+import { limits } from "../../../schema/constants.ts";
 import { userAt } from "../../../schema/routes.ts";
 import { withhold } from "../delivery/rows.ts";
 import { deliver, keepBack, type TurnEnd } from "../turns/turn-end.ts";
@@ -6,6 +7,8 @@ import { Fallbacks } from "./fallbacks.ts";
 import { lineFor } from "./lines.ts";
 import type { Verified } from "./silence.ts";
 import { type Move, move, moveWithVerdict } from "./states.ts";
+
+const BACKOFF_FACTOR = 4;
 
 export function settle(turn: TurnEnd, verified: Verified[]): void {
   const { draft, round } = turn;
@@ -29,9 +32,16 @@ export function settle(turn: TurnEnd, verified: Verified[]): void {
 
 /** A model that failed has not chosen silence, so its result is offered again. */
 function leaveOwed({ draft, policy }: TurnEnd, result: Verified): void {
+  const { state, offers, offeredAt } = result.completion;
   const canSend = policy.sender === "adapter" && policy.fallback !== "off";
-  if (!result.isOwed || !canSend) return;
-  draft.change("completions", result.completion, { lastResort: lineFor(result, policy) });
+  // The outbox waits in case a host is still at work on an announce, and now none is. So the offer
+  // is dated back, to leave only a backoff of the usual wait.
+  const backoff = limits.interruptedSeconds * BACKOFF_FACTOR ** offers;
+  const datedBack = draft.now - (limits.olderThanSeconds - backoff) * 1000;
+  draft.change("completions", result.completion, {
+    ...(state === "announced" && { offeredAt: Math.min(offeredAt, datedBack) }),
+    ...(result.isOwed && canSend && { lastResort: lineFor(result, policy) }),
+  });
 }
 
 function makeGood(

@@ -5,7 +5,7 @@ import { sameRoute } from "../../../schema/routes.ts";
 import type { Round, Run } from "../../../schema/state.ts";
 import type { Draft } from "../draft.ts";
 import { invalidField, requireReplay } from "../refusals.ts";
-import { openRound } from "../turns/lock.ts";
+import { openRound, stoppedRound } from "../turns/lock.ts";
 import { noteSpawn } from "../turns/unanswered.ts";
 import { cancelRuns } from "./cancel.ts";
 import { dropUnwanted } from "./completions.ts";
@@ -32,12 +32,20 @@ export function spawn(draft: Draft, call: Call<"spawn">): Answer<"spawn"> {
   if (replayed) requireReplay(known, call, "run");
   // If its completion came first, the run has already been judged without this call.
   else if (known) retire(draft, runToReplace(draft, body), known);
+  else if (isOfStoppedRound(draft, body)) cancelRuns(draft, [body.run]);
   let run = known ?? startRun(draft, body, { fingerprint, round: openRound(draft) });
 
   if (isAwaited(run) && !known && deadlineSeconds) run = setDeadline(draft, run, deadlineSeconds);
   if (isAwaited(run) && leaseSeconds) run = renewLease(draft, run, leaseSeconds);
   const ended = whyEnded(draft, run);
   return { snapshotSeq: run.snapshotSeq, ...(ended && { ended }), replayed };
+}
+
+/** Whether this spawn was on its way when its user stopped the round. */
+function isOfStoppedRound(draft: Draft, { origin, parent, replaces }: NewRun): boolean {
+  const round = stoppedRound(draft);
+  if (!round || parent !== undefined || replaces !== undefined) return false;
+  return !origin || (round.origin !== null && sameRoute(origin, round.origin));
 }
 
 function whyEnded(draft: Draft, run: Run): Answer<"spawn">["ended"] {

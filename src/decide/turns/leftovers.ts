@@ -6,6 +6,7 @@ import { shorten } from "../../text/shorten.ts";
 import { failedRowsOfRound, STANDING } from "../delivery/evidence.ts";
 import type { Draft } from "../draft.ts";
 import { EXCERPT_LENGTH } from "../quoting.ts";
+import { expectedRun } from "../runs/runs.ts";
 import { shownDrafts } from "../sending/drafts.ts";
 
 type Leftovers = Pick<Answer<"round-start">, "isRerun" | "earlierRuns" | "drafts">;
@@ -33,7 +34,9 @@ export function triesAtResults(draft: Draft, round: Round): string[] {
 export function owesResults(draft: Draft, round: Round): boolean {
   return round.announces.some((id) => {
     const run = draft.find("runs", id);
-    return !run || (!run.cancelled && (!run.completed || run.unsettled.length > 0));
+    // A run that was erased is known only as cancelled.
+    if (!run) return !expectedRun(draft, id).cancelled;
+    return !run.cancelled && (!run.completed || run.unsettled.length > 0);
   });
 }
 

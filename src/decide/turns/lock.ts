@@ -4,6 +4,8 @@ import { openRoundId } from "../../../schema/views.ts";
 import { assert } from "../assert.ts";
 import type { Draft } from "../draft.ts";
 
+const STOPPING_SECONDS = 30;
+
 export function openRound(draft: Draft): Round | undefined {
   return draft.recall("rounds", openRoundId(draft.session, draft.now));
 }
@@ -19,6 +21,22 @@ export function lock(draft: Draft, round: Round, leaseSeconds: number): void {
 export function renewLease(draft: Draft, round: Round): void {
   if (round.id !== openRoundId(draft.session, draft.now)) return;
   lock(draft, round, draft.session.leaseSeconds);
+}
+
+/**
+ * Marks the round that a stop has just cancelled. Its lock has run out, but goes on naming it until
+ * it ends or another starts.
+ */
+export function noteStopped(draft: Draft, round: Round): void {
+  draft.update({ lockRound: round.id, lockUntil: draft.now });
+}
+
+/** The round that was stopped a moment ago, and whose host may not have noticed yet. */
+export function stoppedRound(draft: Draft): Round | undefined {
+  const { lockRound, lockUntil } = draft.session;
+  if (draft.now >= lockUntil + STOPPING_SECONDS * 1000) return undefined;
+  const round = draft.recall("rounds", lockRound);
+  return round?.cancelled ? round : undefined;
 }
 
 export function unlock(draft: Draft, round: Round): void {

@@ -246,9 +246,7 @@ test("a post that hangs is tried once more, and then the chat goes on", async ()
 test("a post that returns a state of the platform's own leaves nothing for the outbox", async () => {
   const { start, entries } = chatOn(service);
   await start(echo, { post: async () => ({ state: "queued" }) }).say(1);
-  expect(await entries("message")).toMatchObject([
-    { state: "unknown", error: expect.stringContaining("send returned a state") },
-  ]);
+  expect(await entries("message")).toMatchObject([{ state: "delivered" }]);
 });
 
 test("an onError that throws does not hold up the chat", async () => {
