@@ -32,6 +32,7 @@ ALTER TABLE `messages_out` ADD `made_good_by` text;--> statement-breakpoint
 ALTER TABLE `messages_out` ADD `dismissal` text;--> statement-breakpoint
 ALTER TABLE `rounds` ADD `tries` text DEFAULT '[]' NOT NULL;--> statement-breakpoint
 ALTER TABLE `rounds` ADD `repeated_seq` integer DEFAULT 0 NOT NULL;--> statement-breakpoint
+ALTER TABLE `rounds` ADD `repeated` text DEFAULT '[]' NOT NULL;--> statement-breakpoint
 ALTER TABLE `rounds` ADD `handled` text DEFAULT '[]' NOT NULL;--> statement-breakpoint
 ALTER TABLE `rounds` ADD `runs` text DEFAULT '[]' NOT NULL;--> statement-breakpoint
 ALTER TABLE `rounds` ADD `drafts` text DEFAULT '[]' NOT NULL;--> statement-breakpoint

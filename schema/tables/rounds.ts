@@ -47,6 +47,8 @@ export const rounds = sqliteTable(
     tries: emptyList<string>(),
     /** The last row of those tries that it has repeated. */
     repeatedSeq: integer().notNull().default(0),
+    /** Other rounds' rows that its latest withheld messages repeated. */
+    repeated: emptyList<string>(),
     /** Its messages that a cancel, or a round for other messages too, had dealt with at its start. */
     handled: emptyList<string>(),
     /** The first runs that it spawned. */

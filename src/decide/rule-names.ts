@@ -13,6 +13,7 @@ export const factRules: Record<string, string> = {
   "any-reply": "The policy takes any reply of the round for its answer.",
   apology: "The turn failed, and the chat had had no apology since its last good turn.",
   "beside-block": "The turn addressed its reply in a block, so the text around it is a note.",
+  "beside-echo": "The agent had copied a prompt from replyonce, and only the rest was sent.",
   "beside-token": "The text came with a silent token, and the policy keeps such text private.",
   "declared-final": "The agent had marked an earlier message of the round as its final answer.",
   fallback: "The parent did not tell the result, so replyonce sent a fallback.",

@@ -9,6 +9,7 @@ import type { Findings, Judge } from "./judge.ts";
 import { createReader } from "./reader.ts";
 import { isAgainst } from "./told/against.ts";
 import { MAX_COMPARED_CHARACTERS } from "./told/clauses.ts";
+import { isErrorReport } from "./told/error-report.ts";
 import { failuresIn } from "./told/failure.ts";
 import { countOwners, ownableIn } from "./told/marks.ts";
 import { missingFrom } from "./told/missing.ts";
@@ -74,6 +75,12 @@ export function createJudge(): ReadingJudge {
     isAnswer: (reply) => isAnswer(reply, passageOf),
     hasSubstance: (text, subject) => hasSubstance(text, subject, passageOf),
     givesVerdict: (text, subject) => givesVerdict(text, subject, passageOf),
+    isErrorReport: (text, { findings, subject }) =>
+      isErrorReport(
+        passageOf(text),
+        passageOf(findings),
+        passageOf(subject.slice(0, MAX_COMPARED_CHARACTERS)),
+      ),
     saysNothingIsNew: (text) => saysNothingIsNew(text, passageOf),
     isAgainst: (later, text) => isAgainst(passageOf(later), passageOf(text)),
     mentions,

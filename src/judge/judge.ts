@@ -75,6 +75,9 @@ export interface Judge {
   /** Whether a text states an outcome, however briefly: "The database is fine." */
   givesVerdict(text: string, subject: string): boolean;
 
+  /** Whether a text only reports an error, or apologises for one, and so cannot tell this result. */
+  isErrorReport(text: string, result: Findings): boolean;
+
   /** Whether a text says only that a result is old news, as "I already reported that" does. */
   saysNothingIsNew(text: string): boolean;
 

@@ -100,6 +100,13 @@ export class Judging {
           ask: () => judge.hasSubstance(text, subject),
           unjudged: false,
         }),
+      isErrorReport: (text, result) =>
+        answer({
+          name: "isErrorReport",
+          texts: [text, result.findings, result.subject],
+          ask: () => judge.isErrorReport(text, result),
+          unjudged: true,
+        }),
       reportsFailure: (reply, label) =>
         answer({
           name: "reportsFailure",

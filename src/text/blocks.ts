@@ -1,4 +1,5 @@
 import type { CleanOptions } from "./clean.ts";
+import { withoutEchoes } from "./echoes.ts";
 import { isProviderError } from "./provider-errors.ts";
 import { scan } from "./scan.ts";
 import { tokenRemover, type WithoutTokens } from "./silent.ts";
@@ -20,6 +21,8 @@ export interface ParsedTurn {
   hasToken: boolean;
   /** What was hidden on a guess. See `ParsedText`. */
   hidden: string[];
+  /** The service's own prompt was taken out. It is among the `hidden`. */
+  hasEcho: boolean;
   /** The remarks in brackets that came with a silence. The caller keeps them as private. */
   remarks: string[];
   /** The text was nothing but this error of a model's provider. `bare` is then empty. */
@@ -31,19 +34,28 @@ export function parseTurn(text: string, options: CleanOptions): ParsedTurn {
   const removeTokens = tokenRemover(options.silentTokens);
   const { stretches, hidden } = scan(text, findTags(text, options));
   const blocks: (Block & WithoutTokens)[] = [];
+  const echoes: string[] = [];
+  const forUser = (visible: string): WithoutTokens => {
+    const left = withoutEchoes(visible);
+    if (left.echoes.length > 0) echoes.push(left.echoes.join("\n"));
+    return removeTokens(left.text);
+  };
   let outside = "";
   for (const stretch of stretches) {
     if (stretch.to === undefined) outside += stretch.text;
-    else blocks.push({ name: stretch.to, ...removeTokens(stretch.text) });
+    else blocks.push({ name: stretch.to, ...forUser(stretch.text) });
   }
-  const bare = removeTokens(outside);
+  const bare = forUser(outside);
+  // The prompt that asks for a block shows one, with only "…" in it.
+  const empty = echoes.length > 0 ? ["", "…"] : [""];
   const error = blocks.length === 0 && isProviderError(bare.text) ? bare.text : undefined;
   return {
-    blocks: blocks.filter((block) => block.text !== ""),
+    blocks: blocks.filter((block) => !empty.includes(block.text)),
     bare: error ? "" : bare.text,
     bareHasToken: bare.hasToken,
     hasToken: bare.hasToken || blocks.some((block) => block.hasToken),
-    hidden,
+    hidden: [...hidden, ...echoes],
+    hasEcho: echoes.length > 0,
     remarks: [bare, ...blocks].flatMap(({ remark }) => remark ?? []),
     error,
   };

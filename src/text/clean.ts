@@ -1,3 +1,4 @@
+import { withoutEchoes } from "./echoes.ts";
 import { isProviderError } from "./provider-errors.ts";
 import { scan } from "./scan.ts";
 import { tokenRemover, type WithoutTokens } from "./silent.ts";
@@ -28,7 +29,7 @@ export function parseText(text: string, options: CleanOptions): ParsedText {
 
 /** What a user may see of a text: "" where nothing is left, or it is silent or a provider's error. */
 export function clean(text: string, options: CleanOptions): string {
-  const visible = withoutMarkup(text, options).text;
+  const visible = withoutEchoes(withoutMarkup(text, options).text).text.trim();
   return isProviderError(visible) ? "" : visible;
 }
 

@@ -1,5 +1,6 @@
 // A draft is cleaned like any text, but it stops at the first place whose meaning more text could change.
 import type { CleanOptions } from "./clean.ts";
+import { possibleEchoAt, withoutEchoes } from "./echoes.ts";
 import { mayBecomeProviderError } from "./provider-errors.ts";
 import { mayBecomeRemark } from "./remarks.ts";
 import { scan } from "./scan.ts";
@@ -40,7 +41,8 @@ export function visibleDraft(textSoFar: string, options: DraftOptions): string {
   const { stretches, hasReasoned } = scan(textSoFar.slice(0, length), settledTags, false);
   if (!hasReasoned && (options.startsInReasoning || BARE_ANALYSIS.test(textSoFar))) return "";
 
-  const bare = stretches.map((stretch) => (stretch.to === undefined ? stretch.text : "")).join("");
+  const outside = stretches.map(({ to, text }) => (to === undefined ? text : "")).join("");
+  const bare = beforePossibleEcho(outside);
   const find = tokenFinder(options.silentTokens);
   const found = find(bare);
   const shown = withoutStart(beforePossibleToken(bare, found), find);
@@ -50,6 +52,11 @@ export function visibleDraft(textSoFar: string, options: DraftOptions): string {
     WRAPPING_SO_FAR.test(shown) || !SUBSTANCE.test(shown.replace(WRAPPING, ""));
   // A chunk can end between the two halves of an emoji.
   return isOnlyWrapping ? "" : shown.replace(/[\ud800-\udbff]$/, "");
+}
+
+function beforePossibleEcho(text: string): string {
+  const { text: left } = withoutEchoes(text);
+  return left.slice(0, possibleEchoAt(left));
 }
 
 /** A token on the last line may yet turn out to end the text, so the draft stops before it. */

@@ -25,6 +25,14 @@ const STARTS = [
 ];
 /** These are errors only with nothing after them. */
 const WHOLE = ["Prompt is too long", "Credit balance is too low"];
+/** The SDKs' and gateways' fixed strings. They are plain enough to be someone's answer as well. */
+const PLAIN = [
+  ...["Request timed out", "Connection error", "Request was aborted", "fetch failed"],
+  ...["Rate limit exceeded", "Overloaded", "Request failed with status code 429"],
+];
+/** Alone, one of these may answer "What is a 429?", so it needs a lead such as "Error:". */
+const STATUS_LINE =
+  /^(?:(?:HTTP )?(?:429|5\d\d):? )?(?:Too Many Requests|Internal Server Error|Bad Gateway|Service Unavailable|Gateway Time-?out|Overloaded|Rate limit exceeded)\.?$/i;
 const LIBRARIES = [
   "openai.",
   "anthropic.",
@@ -66,6 +74,7 @@ const LOG_HINT = /\sLogs: openclaw logs[ \w-]{0,40}$/;
 /** Whether a cleaned text is nothing but the error of a call to a model. */
 export function isProviderError(text: string): boolean {
   const { whole, rest } = withoutLead(text.replace(LOG_HINT, "").trimEnd());
+  if (isPlainError(text)) return true;
   const body = whole.search(/[{[]\s*\{?\s*["']/);
   const head = body < 0 ? whole : whole.slice(0, body);
   if (head.trimEnd().includes("\n") || EXPLAINS.test(whole)) return false;
@@ -76,8 +85,14 @@ export function isProviderError(text: string): boolean {
   return isBare && ERROR_KEY.test(rest) && PROVIDERS_TYPE.test(rest);
 }
 
+/** Whether an error is so short and plain that it could be a real answer. */
+export function isPlainError(text: string): boolean {
+  const { whole, rest } = withoutLead(text.trimEnd());
+  return PLAIN.includes(rest.replace(/\.$/, "")) || (rest !== whole && STATUS_LINE.test(rest));
+}
+
 const OPENINGS = [
-  ...[...STARTS, ...WHOLE, ...LIBRARIES],
+  ...[...STARTS, ...WHOLE, ...PLAIN, ...LIBRARIES],
   ...["Error code: ", "Failed after ", "An error occurred (", "HTTP 4", "HTTP 5"],
 ];
 const UNFINISHED_LEAD = /^(?:\[?\w{0,35}\]?|[45]\d\d\b(?:.*|.{0,40}\{[\s\S]*)|\[?\s*\{[\s\S]*)$/;
@@ -88,7 +103,8 @@ export function mayBecomeProviderError(textSoFar: string): boolean {
   const { whole, rest } = withoutLead(textSoFar);
   const opens = (text: string): boolean =>
     OPENINGS.some((opening) => opening.startsWith(text) || text.startsWith(opening));
-  return opens(whole) || opens(rest) || UNFINISHED_LEAD.test(rest);
+  const mayBeStatusLine = rest !== whole && rest.length < 40;
+  return mayBeStatusLine || opens(whole) || opens(rest) || UNFINISHED_LEAD.test(rest);
 }
 
 function withoutLead(text: string): { whole: string; rest: string } {

@@ -42,7 +42,7 @@ const withheld: Record<Withheld["reason"], LabelAndWhy> = {
   declined: ["Declined", "The parent was asked for this result, and held that it had told it."],
   "model-error": [
     "Model error",
-    "This is the error of a failed call to the model, and no reply. Its round counts as interrupted.",
+    "This reads as the error of a failed call to the model, so it was not taken for a reply.",
   ],
   "too-many": ["Over the limit", "Its turn had already sent as many messages as one turn may."],
   "late-findings": [

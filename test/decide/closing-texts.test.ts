@@ -119,3 +119,60 @@ describe("messages of one round", () => {
 test.each(["note-to-self", "speaks-of-user"])("a stored %s still has its sentence", (rule) => {
   expect(RULE_SENTENCES[rule]).toMatch(/\.$/);
 });
+
+test.each([
+  ["Deploy is almost finished.", "Deploy is finished."],
+  [
+    "The deploy to staging is almost finished, and the logs look quiet.",
+    "The deploy to staging is finished.",
+  ],
+  ["The backup will be deleted.", "The backup was deleted."],
+  ["Some tests passed.", "All tests passed."],
+  [
+    "Some tests passed. The deploy is almost finished.",
+    "All tests passed. The deploy is finished.",
+  ],
+  ["Use x > 5 in the filter.", "Use x < 5 in the filter."],
+  ["Bring your passport and your ID card.", "Bring your passport or your ID card."],
+  ["The transfer went to your account.", "The transfer went from your account."],
+  ["Alice pays Bob 20 euros.", "Bob pays Alice 20 euros."],
+  ["Is the payment confirmed?", "The payment is confirmed."],
+  [TRIP, TRIP.replace("already ordered from", "ordered at")],
+])("after %j, the near copy %j goes out", (answer, text) => {
+  expect([undefined, true].map((fact) => actionAfter(answer, text, fact))).toEqual([
+    "deliver",
+    "deliver",
+  ]);
+});
+
+describe("after a message that was withheld as a repeat of another round's", () => {
+  const ALERT = "The disk is full.";
+  function again(first, second, more) {
+    const game = play();
+    game.start("first", { inbound: first });
+    game.send("a", ALERT, more);
+    game.end("first", "", { interrupted: more === undefined });
+    game.start("r", { inbound: second });
+    expect(game.send("b", ALERT, more).reason).toBe("duplicate");
+    return game;
+  }
+
+  describe.each([
+    ["by its topic", () => again("u", "v", { topic: "disk", role: "final" })],
+    ["by an earlier try", () => again("u", ["u", "v"])],
+  ])("%s", (_, repeated) => {
+    test.each([
+      [ALERT, "silent"],
+      ["I told the user about the disk.", "silent"],
+      ["I cleared the old logs, which freed 40 GB.", "deliver"],
+    ])("%j is %s", (text, action) => {
+      expect(repeated().end("r", text, { sendWasLast: true }).action).toBe(action);
+    });
+
+    test("the text goes out if that reply has failed since", () => {
+      const { receipt, end } = repeated();
+      receipt("a", "failed");
+      expect(end("r", ALERT, { sendWasLast: true }).action).toBe("deliver");
+    });
+  });
+});

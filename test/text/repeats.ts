@@ -19,6 +19,7 @@ const PIECES = [
     "](",
   ],
   ...["\ue200", "【", "citeturn0a1", "</cite>"],
+  ...["<findings>", "</findings>", "\n<said>\n", "Do only what that leaves to do.", "\nThe "],
 ];
 
 /** These make the scan look ahead, so they come up more often. */

@@ -1,7 +1,7 @@
 import { defaultPolicy } from "../../../schema/constants.ts";
 import type { Answer, Input } from "../../../schema/hooks/index.ts";
 import { cleaning } from "../../decide/delivery/wording.ts";
-import { clean } from "../../text/clean.ts";
+import { parseText } from "../../text/clean.ts";
 import { toPolicy, toText, toWord } from "./bodies.ts";
 import { localId } from "./id.ts";
 import { announcePrompt } from "./prompts.ts";
@@ -38,7 +38,7 @@ export async function decideAnnounce(call: CompletionInput, known: KnownRun): Pr
 
   const policy = toPolicy(call.policy);
   const status = toWord(call.status) ?? "ok";
-  const findings = clean(toText(call.findings), cleaning(policy));
+  const findings = parseText(toText(call.findings), cleaning(policy)).text;
   const reason = reasonFor(run, status, findings);
   const branch = branchFor(run, reason);
   const report = {

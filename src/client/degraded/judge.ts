@@ -21,6 +21,7 @@ export const exactJudge: Judge = {
   ending: () => ({ isScratchpad: false, rule: "not-read", evidence: [] }),
   hasSubstance: () => false,
   givesVerdict: () => false,
+  isErrorReport: () => false,
   saysNothingIsNew: () => false,
   isAgainst: () => true,
   mentions: () => false,

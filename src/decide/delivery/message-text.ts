@@ -13,6 +13,7 @@ interface KeptPiece extends Pick<WithheldRecord, "to" | "text"> {
 export interface MessageText {
   text: string;
   hasToken: boolean;
+  hasEcho: boolean;
   /** What cleaning hid on a guess. */
   hidden: string[];
   kept: KeptPiece[];
@@ -21,7 +22,9 @@ export interface MessageText {
 /** Cleans a text for a user. A text for another agent is left as it was written. */
 export function readMessageText({ body, policy }: Call<"messages">): MessageText {
   const { to, destinations = {} } = body;
-  if (!userAt(to)) return { text: body.text, hasToken: false, hidden: [], kept: [] };
+  if (!userAt(to)) {
+    return { text: body.text, hasToken: false, hasEcho: false, hidden: [], kept: [] };
+  }
   const parsed = parseTurn(body.text, cleaning(policy));
   const own: string[] = [];
   const kept: KeptPiece[] = [];
@@ -36,5 +39,6 @@ export function readMessageText({ body, policy }: Call<"messages">): MessageText
   const notes = own.length > 0 ? [parsed.bare, ...parsed.remarks] : parsed.remarks;
   for (const text of notes) if (text !== "") kept.push({ reason: "private", to, text });
   const text = own.length > 0 ? own.join("\n\n") : parsed.bare;
-  return { text, hasToken: parsed.hasToken, hidden: parsed.hidden, kept };
+  const { hasToken, hasEcho, hidden } = parsed;
+  return { text, hasToken, hasEcho, hidden, kept };
 }

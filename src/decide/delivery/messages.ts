@@ -23,8 +23,10 @@ import {
   unsentParts,
 } from "./objections.ts";
 import { recordParts, rowsOfText } from "./parts.ts";
+import { noteRepeated } from "./repeated.ts";
 import { fieldsOf, keepHidden, type NewRow, record, withhold } from "./rows.ts";
 import { noteTopic } from "./topics.ts";
+import { BESIDE_ECHO } from "./wording.ts";
 
 export function messages(draft: Draft, call: Call<"messages">): Answer<"messages"> {
   const answer = replay(draft, call) ?? decideMessage(draft, call);
@@ -59,12 +61,14 @@ function decideMessage(draft: Draft, call: Call<"messages">): Answer<"messages">
     const { reason, grounds } = objection;
     const fields = { ...common, id, to, kind, files, payload, reason, ...instead };
     const kept = withhold(draft, fields, grounds);
+    if (round && reason === "duplicate") noteRepeated(draft, round, grounds);
     if (round && reason === "too-many") listOnce(draft, round, kept);
     const reopened = round && reason === "cancelled" ? reopenAdvised(draft, round) : [];
     return { ...withholding(kept, false), announces: announcesIfAny(draft, reopened, false) };
   }
   draft.note("send", "message");
-  const fields = { ...common, source: "message", rule: ruling?.grounds.rule ?? null } as const;
+  const rule = parsed.hasEcho ? BESIDE_ECHO : (ruling?.grounds.rule ?? null);
+  const fields = { ...common, source: "message", rule } as const;
   const { row, reopened } = recordUnsent(draft, body, fields, unsent);
   return sending(draft, row, reopened, false);
 }

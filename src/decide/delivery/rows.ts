@@ -2,6 +2,7 @@
 
 import type { Message, Route } from "../../../schema/message.ts";
 import type { MessageRecord, WithheldRecord } from "../../../schema/state.ts";
+import { isPlainError } from "../../text/provider-errors.ts";
 import { assert } from "../assert.ts";
 import type { Draft } from "../draft.ts";
 import { joinLine } from "../sending/lines.ts";
@@ -25,6 +26,11 @@ const NEEDS_ATTENTION: readonly WithheldRecord["reason"][] = [
   "late-findings",
   "too-many",
 ];
+
+function needsAttention({ reason, text }: NewWithheld): boolean {
+  // "Connection error." may be the answer to a question.
+  return NEEDS_ATTENTION.includes(reason) || (reason === "model-error" && isPlainError(text));
+}
 
 /** A row as it would be if it were the next to be recorded. */
 export function nextRow(draft: Draft, fields: NewRow): MessageRecord {
@@ -114,7 +120,7 @@ export function withhold(draft: Draft, fields: NewWithheld, grounds?: Grounds): 
     kind: "chat",
     files: [],
     payload: null,
-    attentionAt: NEEDS_ATTENTION.includes(fields.reason) ? draft.now : null,
+    attentionAt: needsAttention(fields) ? draft.now : null,
     dismissal: null,
     ...fields,
     id: fields.id ?? draft.newId("w"),

@@ -12,6 +12,9 @@ export interface Grounds {
   replies: Reply[];
 }
 
+/** The rule on a row whose text had an echo of the service's prompt taken out. */
+export const BESIDE_ECHO = "beside-echo";
+
 export function cleaning({ silentTokens, hiddenTags, replyRule }: Policy): CleanOptions {
   return { silentTokens, hiddenTags, messageTags: replyRule !== "never" };
 }

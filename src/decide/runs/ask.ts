@@ -3,13 +3,14 @@
 import { sameRoute, userAt } from "../../../schema/routes.ts";
 import { repliesOfRound } from "../delivery/evidence.ts";
 import { inOrder, type Reply } from "../delivery/replies.ts";
-import { isAnswer } from "../delivery/wording.ts";
+import { BESIDE_ECHO, isAnswer } from "../delivery/wording.ts";
 import type { Draft } from "../draft.ts";
 import { endingId } from "../turns/rounds.ts";
 import type { TurnEnd } from "../turns/turn-end.ts";
 import { resultNudge } from "./prompts.ts";
 import { type Result, subjectOf } from "./runs.ts";
 import type { Verified } from "./silence.ts";
+import { findingsOf } from "./telling.ts";
 
 /** Returns the prompt for a second attempt, if the policy calls for one. */
 export function askForUntold(turn: TurnEnd, verified: Verified[]): string | undefined {
@@ -41,14 +42,13 @@ function toldHere({ policy, round: { origin } }: TurnEnd, verified: Verified[]):
  * Whether a reply could report a result. A promise or a sign-off, such as "Done.", could not. A
  * short verdict could, but only where there is no other result that it might be about.
  */
-export function couldReport(
-  draft: Draft,
-  reply: Reply,
-  { run }: Result,
-  isAlone: boolean,
-): boolean {
+export function couldReport(draft: Draft, reply: Reply, result: Result, isAlone: boolean): boolean {
   const { judge } = draft;
-  const subject = subjectOf(run);
+  const subject = subjectOf(result.run);
+  // What is left beside an echo is often only its introduction: "Here is what the search found:".
+  if (reply.rule === BESIDE_ECHO) return false;
+  const isSuccess = result.completion.status === "ok";
+  if (isSuccess && judge.isErrorReport(reply.text, findingsOf(result))) return false;
   const isVerdict = isAlone && reply.role !== "progress" && judge.givesVerdict(reply.text, subject);
   if (isVerdict) return true;
   const showsMore = reply.kind !== "chat" || reply.files.length > 0;

@@ -6,10 +6,12 @@ import type { ParsedTurn } from "../../text/blocks.ts";
 import type { Reply } from "../delivery/replies.ts";
 import { keepHidden, rowsOf, withhold } from "../delivery/rows.ts";
 import type { Grounds } from "../delivery/wording.ts";
+import { listedResults } from "../runs/listed.ts";
 import { readBareText } from "./scratchpad.ts";
 import { hasAnswer } from "./standing.ts";
 import { deliver, keepBack, repeatedBy, type TurnEnd } from "./turn-end.ts";
 import { answeredByTwin } from "./twins.ts";
+import { isUnanswered } from "./unanswered.ts";
 
 /** Bare text that the user is owed. */
 export interface OwedText {
@@ -23,7 +25,12 @@ export function keepCleanedOut(turn: TurnEnd, { hidden, remarks, error }: Parsed
   const { draft, round } = turn;
   keepHidden(draft, hidden, { to: round.origin, round: round.id });
   if (remarks.length > 0) keepBack(turn, "private", round.origin, remarks.join("\n\n"));
-  if (error) keepBack(turn, "model-error", round.origin, error);
+  if (!error) return;
+  const fields = { reason: "model-error", to: round.origin, text: error, round: round.id } as const;
+  // An unanswered round is listed as itself, and an owed result is offered again.
+  const isMadeUpFor =
+    round.inbound.length > 0 ? isUnanswered(draft, round) : listedResults(draft, round).length > 0;
+  turn.withheld.push(withhold(draft, isMadeUpFor ? { ...fields, attentionAt: null } : fields));
 }
 
 function nudgedText({ draft, round }: TurnEnd): WithheldRecord | undefined {

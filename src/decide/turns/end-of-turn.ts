@@ -28,6 +28,7 @@ function endTurn(draft: Draft, call: Call<"end-of-turn">): Answer<"end-of-turn">
   // A provider's error in place of a text shows that the model failed, whatever the host says.
   const interrupted = call.body.interrupted || parsed.error !== undefined;
   const turn = beginTurnEnd(draft, { ...call, body: { ...call.body, interrupted } });
+  turn.hasEcho = parsed.hasEcho;
   const { body, policy, round } = turn;
   const mayNudge = body.attempt === 1 && !body.interrupted && !round.cancelled;
 

@@ -19,6 +19,7 @@ export function roundNamed(draft: Draft, id: string): Round {
       reruns: [],
       tries: [],
       repeatedSeq: 0,
+      repeated: [],
       handled: [],
       runs: [],
       drafts: [],

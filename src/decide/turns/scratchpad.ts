@@ -1,7 +1,8 @@
 // Whether a turn's bare text is the agent's note to itself.
 import type { Route } from "../../../schema/message.ts";
 import { failedRowsOfRound, repliesOfRound, standingRowsOfRound } from "../delivery/evidence.ts";
-import type { Reply } from "../delivery/replies.ts";
+import { repeatedReplies } from "../delivery/repeated.ts";
+import { inOrder, type Reply } from "../delivery/replies.ts";
 import { asSentText, type Grounds, groundsOf } from "../delivery/wording.ts";
 import { modelOnText } from "../model/needed.ts";
 import { sinceAsking } from "../runs/ask.ts";
@@ -74,7 +75,11 @@ function sendWasLastOf(turn: TurnEnd, origin: Route, replies: Reply[]): boolean 
 /** The round's replies that may have given the answer already. */
 function repliesBefore(turn: TurnEnd, origin: Route, text: string, anyThread: boolean): Reply[] {
   const { draft, round } = turn;
-  const replies = repliesOfRound(turn, round, origin, { anyThread });
+  const own = repliesOfRound(turn, round, origin, { anyThread });
+  const repeated = repeatedReplies(turn, round, origin);
+  // A text that repeats another round's reply itself is withheld as a duplicate, like the message.
+  const isRecapPossible = repeated.length > 0 && !repeatedBy(turn, origin, text);
+  const replies = isRecapPossible ? inOrder([...repeated, ...own]) : own;
   // After `fallback: "ask"` has asked the model for more, a text of substance is not scratchpad
   // just because the first attempt replied. Count only the replies since the question.
   const { judge } = draft;

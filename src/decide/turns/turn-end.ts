@@ -7,7 +7,7 @@ import { coveredInRound } from "../delivery/repeats.ts";
 import { asReply, type Reply } from "../delivery/replies.ts";
 import { advise, type NewRow, nextRow, withhold } from "../delivery/rows.ts";
 import { noteTopic, repeatsTopic } from "../delivery/topics.ts";
-import type { Grounds } from "../delivery/wording.ts";
+import { BESIDE_ECHO, type Grounds } from "../delivery/wording.ts";
 import type { Draft } from "../draft.ts";
 import { repeatsToldResult } from "../runs/repeats.ts";
 import { sentBefore } from "./reruns.ts";
@@ -24,6 +24,8 @@ export interface TurnEnd {
   handedOut: Completion[];
   /** Prompts for the agent's next turn. */
   notices: string[];
+  /** Cleaning took an echo of the service's prompt out of the turn's text. */
+  hasEcho?: boolean;
 }
 
 type OutgoingText = Pick<NewRow, "to" | "text" | "rule"> & {
@@ -57,7 +59,8 @@ export function deliver(turn: TurnEnd, outgoing: OutgoingText): Reply[] {
   const isOrdinary = source === "bare" && policy.replyRule === "never";
   draft.note("deliver", isOrdinary ? "reply" : source);
   const whole = arrived.length === 0 ? text : unsent.join("\n");
-  const fields = { ...outgoing, round: round.id, text: whole };
+  const rule = turn.hasEcho && source !== "fallback" ? BESIDE_ECHO : (outgoing.rule ?? null);
+  const fields = { ...outgoing, rule, round: round.id, text: whole };
   if (policy.sender === "host") {
     turn.deliveries.push(...unsent.map((part) => nextRow(draft, { ...fields, text: part })));
     return [...arrived, asReply(advise(draft, fields))];

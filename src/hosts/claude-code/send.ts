@@ -2,7 +2,8 @@ import type { EventOf, HookOutput } from "../../../schema/claude-code.ts";
 import type { Answer } from "../../../schema/hooks/index.ts";
 import type { Route } from "../../../schema/message.ts";
 import { sameRoute } from "../../../schema/routes.ts";
-import { type ParsedText, parseText } from "../../text/clean.ts";
+import { parseText } from "../../text/clean.ts";
+import { withoutEchoes } from "../../text/echoes.ts";
 import { HOST_SENDS } from "../policy.ts";
 import { chatIn, type Field, proseIn, withTexts } from "./arguments.ts";
 import { routeTo, servesChats } from "./chats.ts";
@@ -14,11 +15,12 @@ import { duplicateSend, emptySend } from "./wording.ts";
 type SendEvent = EventOf<"PreToolUse">;
 
 export async function onSend(session: ClaudeSession, event: SendEvent): Promise<HookOutput> {
-  const parse = (text: string): ParsedText =>
-    parseText(text, { silentTokens: session.silentTokens, messageTags: false });
+  const options = { silentTokens: session.silentTokens, messageTags: false };
+  const visibleOf = (text: string): string =>
+    withoutEchoes(parseText(text, options).text).text.trim();
   const [main, ...others] = proseIn(event.tool_input, session.query);
   const text = main?.text ?? "";
-  const visible = parse(text).text;
+  const visible = visibleOf(text);
   const answer = await judge(session, event, main, text !== "" && visible === "");
   if (answer?.reason === "duplicate") return duplicateSend;
 
@@ -26,8 +28,8 @@ export async function onSend(session: ClaudeSession, event: SendEvent): Promise<
   const cleaned = answer ? (answer.text ?? "") : visible;
   if (text !== "" && cleaned === "") return emptySend;
   const changes = others.flatMap(({ path, text }) => {
-    const parsed = parse(text);
-    return parsed.text !== text.trim() ? [{ path, text: parsed.text }] : [];
+    const shown = visibleOf(text);
+    return shown !== text.trim() ? [{ path, text: shown }] : [];
   });
   if (main && cleaned !== text) changes.push({ path: main.path, text: cleaned });
   if (changes.length === 0) return {};

@@ -1,77 +1,106 @@
-// A correction is often a sentence of the answer again with one word changed, and no "sorry".
-import { is } from "../read/words.ts";
+// A correction is often a sentence of the answer again with one word changed, and no "sorry". Any
+// word may be that one: "almost", "will", "some", "or".
 import type { Exchange } from "./exchange.ts";
-import { type ChatSentence, type ChatWord, contentOf, isFigure } from "./reading.ts";
+import { ACTS, type ChatWord, means, says } from "./reading.ts";
 
-/** A negation is no word of its own here, so that the words around it still line up. */
-type Term = ChatWord & { isNegated: boolean; isFirst: boolean };
+type Words = readonly ChatWord[];
 
 /** Fewer words than this line up by chance. A text of one sentence may have one word less. */
 const SHORTEST = 3;
 /** A near copy has one changed word, or at most one in this many. */
 const WORDS_PER_CHANGE = 4;
+/** A whole sentence may have this many, as a tense does: "will be deleted" and "was deleted". */
+const CHANGES_IN_WHOLE = 2;
 /** A text that copies less than this is in its own words, so a near copy in it is only rewording. */
 const LEAST_COPIED_SHARE = 2 / 3;
+/** A text that leaves words out of more sentences than this is a summary of them, and no copy. */
+const SHORTENED = 2;
 
 /**
- * Whether the text copies sentences of the latest answer, but changes a word in one: "The production
- * server is healthy" after "The staging server is healthy". Another letter case, or a negation that
- * came or went, is a change too.
+ * Whether the text copies sentences of the latest answer, but changes, adds, drops or moves a word
+ * in one: "The production server is healthy" after "The staging server is healthy". Another letter
+ * case is a change too.
  */
-export function changesWord({ sentences, answers }: Exchange): boolean {
-  const said = answers.latest.map(termsOf);
-  const shortest = sentences.length === 1 ? SHORTEST - 1 : SHORTEST;
-  const compared = sentences.map(termsOf).map((terms) => ({
-    size: terms.length,
-    copies: said.flatMap((earlier) => nearCopies(terms, earlier, shortest)),
+export function changesWord(exchange: Exchange): boolean {
+  const { sentences, answers } = exchange;
+  const said = answers.latest.map(({ words, isQuestion }) => ({
+    words: words.filter(isSpoken),
+    isQuestion,
   }));
-  const copied = compared.filter(({ copies }) => copies.length > 0);
+  const shortest = sentences.length === 1 ? SHORTEST - 1 : SHORTEST;
+  const compared = sentences.map(({ words, isQuestion }) => {
+    // "In short" only frames a copy, and "Told the user…" makes a note of one.
+    const own = words.filter((word) => isSpoken(word) && !means(word, "recap"));
+    const isNote = exchange.bringsUp("user", words) && says(exchange.fresh(words), ...ACTS);
+    const originals = isNote ? [] : said;
+    const changes = originals.map(
+      (one) => changesFrom(one.words, own, shortest) + Number(one.isQuestion !== isQuestion),
+    );
+    const isShortened = originals.some((one) => onlyLeavesOut(own, one.words));
+    return { size: own.length, changes: Math.min(...changes), isShortened };
+  });
+  const isSummary = compared.filter((one) => one.isShortened && one.changes > 0).length > SHORTENED;
+  const copies = compared.filter(
+    ({ changes, isShortened }) => changes < Infinity && !(isSummary && isShortened && changes > 0),
+  );
   const sizeOf = (some: typeof compared): number => some.reduce((sum, { size }) => sum + size, 0);
   return (
-    sizeOf(copied) >= LEAST_COPIED_SHARE * sizeOf(compared) &&
-    copied.some(({ copies }) => copies.every((changes) => changes.some(isTelling)))
+    copies.some(({ changes }) => changes > 0) &&
+    sizeOf(copies) >= LEAST_COPIED_SHARE * sizeOf(compared)
   );
 }
 
-/** Slides the shorter sentence along the longer. Lists the changed words wherever they are few. */
-function nearCopies(terms: Term[], earlier: Term[], shortest: number): Term[][] {
-  const [short, long] = terms.length <= earlier.length ? [terms, earlier] : [earlier, terms];
-  if (short.length < shortest) return [];
-  if (onlyLeavesOut(terms, earlier)) return [[]];
-  const most = Math.max(1, short.length / WORDS_PER_CHANGE);
-  const copies: Term[][] = [];
-  for (let start = 0; start + short.length <= long.length; start++) {
-    const changes = short.filter((term, at) => !isSame(term, long[start + at]));
-    if (changes.length <= most) copies.push(changes);
-  }
-  return copies;
-}
-
-/** Whether a sentence is an earlier one with words left out, which shifts words but changes none. */
-function onlyLeavesOut(terms: Term[], earlier: Term[]): boolean {
+function onlyLeavesOut(words: Words, earlier: Words): boolean {
   let found = 0;
-  for (const term of earlier) if (isSame(term, terms[found])) found++;
-  return found === terms.length;
+  for (const word of earlier) if (word.stem === words[found]?.stem) found++;
+  return found === words.length && words.length < earlier.length;
 }
 
-function isSame(a: Term, b: Term | undefined): boolean {
-  if (a.stem !== b?.stem || a.isNegated !== b.isNegated) return false;
+function isSpoken({ isFiller, kind }: ChatWord): boolean {
+  return !isFiller && kind !== "emoji";
+}
+
+/** How many words a copy of an earlier sentence, or of a part, changes. Infinity if it is no copy. */
+function changesFrom(earlier: Words, words: Words, shortest: number): number {
+  const [short, long] = words.length <= earlier.length ? [words, earlier] : [earlier, words];
+  const known = new Set(long.map(({ stem }) => stem));
+  const shared = short.filter(({ stem }) => known.has(stem)).length;
+  // One shared word is enough only between two sentences of two: "Some passed" and "All passed".
+  if (shared <= short.length / 2 && !(shared === 1 && long.length === 2)) return Infinity;
+  if (long.length - shared <= CHANGES_IN_WHOLE) {
+    const changes = editsBetween(short, long, false);
+    if (changes <= CHANGES_IN_WHOLE) return changes;
+  }
+  const most = Math.max(1, short.length / WORDS_PER_CHANGE);
+  if (short.length < shortest || short.length - shared > most) return Infinity;
+  const changes = editsBetween(short, long, true);
+  return changes <= most ? changes : Infinity;
+}
+
+/** The edit distance in words. With `isPart`, it is to the nearest stretch of the longer sentence. */
+function editsBetween(short: Words, long: Words, isPart: boolean): number {
+  const row = Array.from({ length: long.length + 1 }, (_, at) => (isPart ? 0 : at));
+  for (const [index, word] of short.entries()) {
+    let diagonal = index;
+    row[0] = index + 1;
+    for (const [at, other] of long.entries()) {
+      const above = row[at + 1] ?? 0;
+      const replaced = diagonal + (isSame(word, other) ? 0 : 1);
+      row[at + 1] = Math.min(replaced, above + 1, (row[at] ?? 0) + 1);
+      diagonal = above;
+    }
+  }
+  return isPart ? Math.min(...row) : (row.at(-1) ?? 0);
+}
+
+/** A capital means nothing there. After a label it may: "Password: Tulip". */
+function opensSentence({ opensClause, followsLabel }: ChatWord): boolean {
+  return opensClause && !followsLabel;
+}
+
+function isSame(a: ChatWord, b: ChatWord): boolean {
+  if (a.text !== b.text) return false;
   if (a.written.toLowerCase() !== b.written.toLowerCase()) return true;
-  const from = a.kind === "word" && (a.isFirst || b.isFirst) ? 1 : 0;
+  const from = a.kind === "word" && (opensSentence(a) || opensSentence(b)) ? 1 : 0;
   return a.written.slice(from) === b.written.slice(from);
-}
-
-function isTelling(term: Term): boolean {
-  return contentOf([term]) > 0 || isFigure(term);
-}
-
-function termsOf({ words }: ChatSentence): Term[] {
-  const spoken = words.filter(({ isFiller, kind }) => !isFiller && kind !== "emoji");
-  return spoken
-    .map((word, at) => ({
-      ...word,
-      isNegated: is(spoken[at - 1], "negation"),
-      isFirst: word === words[0],
-    }))
-    .filter((word) => !is(word, "negation"));
 }

@@ -1,6 +1,5 @@
 // A real bot's closing text is long: "Sent!", then a summary or a status list, in words of its own.
 // Wording alone cannot tell that from news. The fact that the model has only just sent can.
-import { changesWord } from "./changed-word.ts";
 import type { Exchange } from "./exchange.ts";
 import { withoutMessageNumbers } from "./notes.ts";
 import { contentOf, isFigure, means } from "./reading.ts";
@@ -29,7 +28,6 @@ function saysMore(exchange: Exchange): boolean {
     exchange.bringsUp("negation") ||
     // "Actually, …" and "By the way, …", but not "we actually start".
     fresh.some((word) => word.opensClause && means(word, "correction")) ||
-    sentences.some(({ words, line }) => line.kind === "prose" && means(words[0], "aside")) ||
-    changesWord(exchange)
+    sentences.some(({ words, line }) => line.kind === "prose" && means(words[0], "aside"))
   );
 }

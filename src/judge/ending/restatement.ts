@@ -1,6 +1,5 @@
 // Tells a rewording of the answer, which is scratchpad, from a correction, which is news. The two
 // look much alike when the correction has no "sorry" or "actually".
-import { changesWord } from "./changed-word.ts";
 import type { Exchange } from "./exchange.ts";
 import { ACTS, type ChatWord, contentOf, isFigure, isName, says, wordsOf } from "./reading.ts";
 
@@ -19,7 +18,6 @@ export function restates(exchange: Exchange): boolean {
   if (repeated < (isRecap || added === 0 ? 1 : REPEATED_WORDS) || added > repeated) return false;
   // "Reported the leak" may reuse the answer's words, but it reports a new action.
   if (says(exchange.fresh(), ...ACTS, "done", "message")) return false;
-  if (changesWord(exchange)) return false;
   return isRecap || !(reverses(exchange) || replacesWord(exchange) || endsOnNewWord(exchange));
 }
 

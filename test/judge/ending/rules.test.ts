@@ -20,6 +20,7 @@ const EXAMPLES = [
   ["repeats-answer", "Your order arrives on **Thursday** between 9 and 12.", ORDER],
   ["later-work", "Sent.", ORDER],
   ["too-long-for-a-note", `${"Reply sent. ".repeat(130)}The parcel is lost.`, ORDER],
+  ["changed-word", "Your order arrives by Thursday between 9 and 12.", ORDER],
   ["recap", "Sink leak: urgent repair, landlord's job.", LEAK],
   ["correction", "Told the user the window, which was wrong.", ORDER],
   ["question", "Replied to the user. Should I send it again?", ORDER],
