@@ -1,18 +1,17 @@
 import { createClient } from "../client.ts";
 import { toWord } from "../degraded/bodies.ts";
-import { Recent } from "../recent.ts";
 import type { BotContext, FollowUp } from "./context.ts";
 import { Conversation } from "./conversation.ts";
 import { Intake } from "./intake.ts";
 import { placeOfJob } from "./job-ids.ts";
 import { Memory } from "./memory.ts";
+import { Notices, noticesOf } from "./notices.ts";
 import { exactId, type Place, placeOf } from "./place.ts";
 import { platformSend } from "./platform.ts";
 import { clientOptionsOf, readSettings } from "./settings.ts";
 import { reportEnd } from "./subagents.ts";
 import type { Bot, BotOptions, Completion, Notification } from "./types.ts";
 
-const NOTICES_KEPT = 10;
 /** The key of the timer that recovers every session. No session has an empty name. */
 const ALL_SESSIONS = "";
 
@@ -36,9 +35,9 @@ export function createBot(options: BotOptions): Bot {
   const client = createClient(clientOptionsOf(settings));
   const send = platformSend(settings, track);
   const memory = new Memory();
-  const context: BotContext = { settings, client, send, memory, track, follow, takeNotices };
+  const notices = new Notices();
+  const context: BotContext = { settings, client, send, memory, notices, track, follow };
   const conversations = new Map<string, Conversation>();
-  const notices = new Recent<string[]>();
   const working = new Set<Promise<unknown>>();
   const timers = new Map<string, { at: number; timer: ReturnType<typeof setTimeout> }>();
   let isClosed = false;
@@ -71,19 +70,10 @@ export function createBot(options: BotOptions): Bot {
         recoverIn(announce.retryAfterSeconds ?? 0, session);
       }
     }
-    if (added.length > 0) {
-      const kept = [...takeNotices(session), ...added].slice(-NOTICES_KEPT);
-      notices.set(session, "notices", kept, kept.join().length);
-    }
+    notices.keep(session, noticesOf(added, sent));
     if (retryAfterSeconds === undefined) return;
     const waiting = sent.filter(({ state }) => state === "retry").map((one) => one.session);
     for (const name of new Set([session, ...waiting])) recoverIn(retryAfterSeconds, name);
-  }
-
-  function takeNotices(session: string): string[] {
-    const taken = notices.get(session, "notices") ?? [];
-    if (taken.length > 0) notices.set(session, "notices", []);
-    return taken;
   }
 
   /** A session has one timer, for the soonest moment that was asked for. */
@@ -108,8 +98,9 @@ export function createBot(options: BotOptions): Bot {
   async function recover(session?: string): Promise<void> {
     const { leaseSeconds } = settings;
     const result = await client.drainOutbox({ session, send, leaseSeconds });
-    for (const { session, notice } of result.sent)
-      follow(session, { notices: notice ? [notice] : [] });
+    for (const { session, id, notice } of result.sent) {
+      if (notice) notices.keep(session, [{ text: notice, failed: id }]);
+    }
     for (const announce of result.announces) follow(announce.session, { announces: [announce] });
     if (result.retryAfterSeconds !== undefined) {
       recoverIn(result.retryAfterSeconds, session ?? ALL_SESSIONS);

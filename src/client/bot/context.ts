@@ -2,6 +2,7 @@ import type { Client } from "../client.ts";
 import type { RoundResult } from "../round/types.ts";
 import type { Send } from "../sending/types.ts";
 import type { Memory } from "./memory.ts";
+import type { Notices } from "./notices.ts";
 import type { Settings } from "./settings.ts";
 
 /** What a call leaves for the bot to do. */
@@ -15,10 +16,9 @@ export interface BotContext {
   client: Client;
   send: Send;
   memory: Memory;
+  notices: Notices;
   /** Counts some work towards `idle`, and hands its failure to `onError`. */
   track(work: Promise<unknown>): void;
   /** Starts a turn for each announce, keeps the notices, and sets a timer for what waits in line. */
   follow(session: string, followUp: FollowUp): void;
-  /** The notices that wait for a session's next turn. Taking them empties the list. */
-  takeNotices(session: string): string[];
 }

@@ -5,6 +5,7 @@ import type { BotContext } from "./context.ts";
 import { Drafts } from "./drafts.ts";
 import { EarlierRuns, startedNotice } from "./earlier-runs.ts";
 import { type Ending, runModel } from "./model.ts";
+import { type Notice, stillTrue } from "./notices.ts";
 import type { Place } from "./place.ts";
 import { EMPTY_NOTICE, promptOf } from "./prompt.ts";
 import type { Subagents } from "./subagents.ts";
@@ -39,7 +40,7 @@ export class RunningTurn {
   readonly #runs: { id: string; label: string }[] = [];
   #earlier = new EarlierRuns();
   /** The notices of failed sends in its prompt, until the model has dealt with them. */
-  #notices: string[] = [];
+  #notices: Notice[] = [];
 
   constructor(context: BotContext, subagents: Subagents, cause: Cause) {
     this.#context = context;
@@ -99,10 +100,12 @@ export class RunningTurn {
     if (notification?.text !== undefined) return round.end(notification.text);
     this.#earlier = new EarlierRuns(earlierRuns);
     this.#drafts.reset(drafts);
-    this.#notices = this.#context.takeNotices(session);
+    const waiting = this.#context.notices.take(session);
+    const { read } = this.#context.client;
+    this.#notices = round.start.degraded ? waiting : await stillTrue(read, session, waiting);
 
     const messages = this.cause.messages.filter(({ id }) => !handled.includes(String(id)));
-    const notices = [...this.#notices, ...this.#earlier.notices()];
+    const notices = [...this.#notices.map(({ text }) => text), ...this.#earlier.notices()];
     const prompt = announce?.prompt ?? notification?.prompt ?? promptOf(messages);
     const request = { prompt, notices, messages, isRerun };
     let ending = await this.#respond(round, request);
@@ -199,7 +202,7 @@ export class RunningTurn {
       follow(session, await round.cancel());
       return "handled";
     }
-    follow(session, { notices: this.#notices });
+    this.#context.notices.keep(session, this.#notices);
     const isSuperseded = this.#endedBy === "supersede" && !round.signal.aborted;
     if (isAborted) await this.#cancelRuns(round);
     else settings.onError(error);
