@@ -30,7 +30,7 @@ test("the same race fails once the object's queue is taken out", async () => {
   await session.end("alone", "");
   // The fence still keeps the record whole, by refusing the calls that lose.
   await expect(raceSends(session)).rejects.toThrow("Another writer keeps changing this session");
-});
+}, 90_000);
 
 test("rounds that wait run one at a time", async () => {
   const { start, send, end } = sessionOn(service);

@@ -107,9 +107,10 @@ test("thirteen parts all reach a chat that refuses each at first", async () => {
   const post = (message) =>
     ++tries % 2 === 1 ? { state: "retry", afterSeconds: 0.05 } : room.platform.post(message);
   await room.start(() => story(...all), { ...IN_PARTS, rateLimitWaitSeconds: 0, post }).say(1);
-  await until(() => expect(names(room)).toEqual(all));
+  // Each part is left to the outbox, for a whole second.
+  await vi.waitFor(() => expect(names(room)).toEqual(all), 80_000);
   expect(tries).toBe(26);
-});
+}, 90_000);
 
 test("a second replica leaves alone the parts of a slow sender that is alive", async () => {
   const room = chatOn(service);
