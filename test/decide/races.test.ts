@@ -110,3 +110,16 @@ test("a failed row stays listed where a re-run withheld its own copy because of 
   end("r2", "NO_REPLY");
   expect(state.records.messages.get("m1").attentionAt).not.toBeNull();
 });
+
+test("a failed answer to two messages is not made good by a re-run of only one of them", () => {
+  const { state, start, end, receipt, wait } = play();
+  start("r1", { inbound: ["1", "2"] });
+  const [{ id }] = end("r1", FINDINGS).deliveries;
+  receipt(id, "failed");
+  wait(1);
+  start("r2", { inbound: "2" });
+  end("r2", "", { interrupted: true });
+  start("r3", { inbound: ["2", "3"] });
+  end("r3", HOTEL);
+  expect(state.records.messages.get(id).attentionAt).not.toBeNull();
+});

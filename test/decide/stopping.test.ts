@@ -43,3 +43,11 @@ test("an interrupted round's result is offered again with backoff, three times",
     expect(call("outbox", {}).announces).toHaveLength(1);
   }
 });
+
+test("a message that set out before the stop, and is decided after it, is withheld", () => {
+  const { send, wait, start } = stopped();
+  wait(-1);
+  expect(send("m", FINDINGS, { round: "r" }).reason).toBe("cancelled");
+  wait(1);
+  expect(start("s").inboundState).toBe("new");
+});

@@ -7,7 +7,9 @@ import type { Draft } from "../draft.ts";
 const STOPPING_SECONDS = 30;
 
 export function openRound(draft: Draft): Round | undefined {
-  return draft.recall("rounds", openRoundId(draft.session, draft.now));
+  const round = draft.recall("rounds", openRoundId(draft.session, draft.now));
+  // To a call that set out before a stop, the stopped round's lock has not yet run out.
+  return round?.endSeq === null ? round : undefined;
 }
 
 export function lock(draft: Draft, round: Round, leaseSeconds: number): void {
@@ -19,7 +21,7 @@ export function lock(draft: Draft, round: Round, leaseSeconds: number): void {
 
 /** Does nothing for a round that does not hold the lock. */
 export function renewLease(draft: Draft, round: Round): void {
-  if (round.id !== openRoundId(draft.session, draft.now)) return;
+  if (round.endSeq !== null || round.id !== openRoundId(draft.session, draft.now)) return;
   lock(draft, round, draft.session.leaseSeconds);
 }
 

@@ -74,7 +74,9 @@ function makeRerunsGood(draft: Draft, round: Round): void {
   );
   if (!origin || !answer) return;
   for (const rerun of draft.recallAll("rounds", round.reruns)) {
-    for (const row of failedRowsOfRound(draft, rerun, origin)) {
+    // A row that it took over from a wider round may answer a message that this round never saw.
+    const own = failedRowsOfRound(draft, rerun, origin).filter((row) => isOwn(draft, row, rerun));
+    for (const row of own) {
       // A row that failed during the re-run may be the very reason that it withheld its own copy.
       const wasKnown = (row.attentionAt ?? row.dismissal?.listedAt ?? 0) <= round.at;
       if (wasKnown && !isMadeGood(draft, row)) makeGood(draft, row, answer);
