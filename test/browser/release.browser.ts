@@ -135,7 +135,7 @@ test("a slow release cannot be made to look cancelled", async () => {
 
   await request.continue();
   await page.getByText("Was withheld").waitFor();
-  expect(await notice(page)()).toBe("Released as message 1, to telegram 501.");
+  await expect.poll(notice(page)).toBe("Released as message 1, to telegram 501.");
   expect(await outbox(session)).toHaveLength(1);
 });
 
@@ -174,6 +174,6 @@ test.each([
   await page.getByLabel("Platform id").fill(OPS.platformId);
   await confirm(page);
   await page.getByText("Was withheld").waitFor();
-  expect(await notice(page)()).toContain(words);
+  await expect.poll(notice(page)).toContain(words);
   expect(await outbox(session)).toMatchObject([{ to }]);
 });
