@@ -7,7 +7,10 @@ import { type Process, TENANT } from "./process.ts";
 const MARKER = /\b\d{2,3}0001\b/g;
 
 /** No design could prevent a second copy after one of these. docs/guarantees.md lists them. */
-type Excuse = "the platform took it and gave no answer" | "its sender died before the receipt";
+type Excuse =
+  | "the platform took it and gave no answer"
+  | "its sender died before the receipt"
+  | "its turn was run again, with newer or reordered messages";
 
 export interface Line {
   marker: string;
@@ -21,8 +24,12 @@ export interface Line {
   /** When a model wrote it, each time, on a count that all lines share. */
   sayings: number[];
   posters: Set<Process>;
+  /** The processes that ran its subagent, or whose post of it was refused. */
+  holders: Process[];
   excuses: Excuse[];
   isStreamed?: boolean;
+  /** Its turn could not wait for it, and left it to the outbox. */
+  isLeft?: boolean;
   /** A stop came before its answer was sure. */
   isWaived?: boolean;
 }
@@ -72,6 +79,7 @@ export class Chats {
       inbound,
       sayings: [],
       posters: new Set<Process>(),
+      holders: [],
       excuses: [],
     };
     this.lines.set(marker, line);
@@ -106,6 +114,7 @@ export class Chats {
     }
     if (world.strikes("post refused", place)) {
       chat.refusedEdits.add(edited);
+      for (const line of this.linesIn(message.text)) line.holders.push(poster);
       return { state: "failed", error: "Forbidden" };
     }
 

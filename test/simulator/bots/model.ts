@@ -22,6 +22,8 @@ export interface Script {
   ends: Line[];
   thinks: Line;
   finds?: Line;
+  /** The messages of the latest turn that called its tools. */
+  askedWith?: string[];
   failsFirst: "throws" | "is empty" | undefined;
 }
 
@@ -81,10 +83,15 @@ export class Model {
 
   async #callTools(bot: string, process: Process, turn: BotTurn, script: Script): Promise<void> {
     const { kind, sends, finds } = script;
-    for (const line of sends) await turn.send(this.#chats.say([line]));
+    excuseChangedRerun(script, turn);
+    for (const line of sends) {
+      const { state } = await turn.send(this.#chats.say([line]));
+      line.isLeft ||= state === "retry";
+    }
     if (!finds?.label) return;
     const { label, text: findings } = finds;
     if (kind === "delegates") {
+      finds.holders.push(process);
       await turn.spawn({ label }, () => process.pause(100, 6_000).then(() => findings));
       return;
     }
@@ -101,5 +108,22 @@ export class Model {
     );
     const failures = failed.map(({ label }) => `The ${label} failed.`);
     return [this.#chats.say(results), ...failures].join("\n\n").trim() || "NO_REPLY";
+  }
+}
+
+/** A result beside a newer message, or a send out of its first order, is not plainly a repeat. */
+function excuseChangedRerun(script: Script, turn: BotTurn): void {
+  const { askedWith: before, sends, finds } = script;
+  const asked = turn.messages.map(({ text }) => text);
+  script.askedWith = asked;
+  if (!before) return;
+  const kept = asked.filter((text) => before.includes(text));
+  const isReordered = kept.join() !== before.filter((text) => kept.includes(text)).join();
+  const lines = [
+    ...(isReordered ? sends : []),
+    ...(finds && kept.length < asked.length ? [finds] : []),
+  ];
+  for (const line of lines) {
+    line.excuses.push("its turn was run again, with newer or reordered messages");
   }
 }

@@ -20,7 +20,7 @@ export function checkChat(world: World, ending: Ending): void {
     const copies = placesOf(line, ending);
     const detail = `${line.marker} came as messages [${copies}].`;
     if (copies.length === 0) {
-      const why = line.isWaived ? "stopped" : listingOf(line, ending);
+      const why = line.isWaived ? "stopped" : (listingOf(line, ending) ?? outageOf(line, ending));
       if (why) world.count("marker", `bot's line is missing, ${why}`);
       else world.fail("every reply of a bot is delivered or listed", detail, place);
     } else if (copies.length === 1) {
@@ -74,7 +74,20 @@ function overtakes(line: Line, other: Line, ending: Ending): boolean {
   const isStray = [line, other].some(({ excuses }) => excuses.length > 0);
   const isOneTurn = line.inbound === other.inbound && line.sayings.length === 1 && !line.label;
   const isOneProcess = new Set([...line.posters, ...other.posters]).size === 1;
-  return !isStray && (!ending.wasCutOff || (isOneTurn && isOneProcess));
+  const isInHand = isOneTurn && isOneProcess && !other.isLeft;
+  return !isStray && (!ending.wasCutOff || isInHand);
+}
+
+/** The two losses that docs/guarantees.md allows an outage. */
+function outageOf(line: Line, { lines, entries, wasCutOff }: Ending): string | undefined {
+  if (line.holders.some((process) => process.wasCutOff && process.isDead)) {
+    return "known only to a process that died in an outage";
+  }
+  const isCancelled = only("withheld", entries).some(
+    ({ reason, text }) => reason === "cancelled" && text.includes(line.marker),
+  );
+  const hadStop = lines.some(({ isWaived }) => isWaived);
+  return wasCutOff && hadStop && isCancelled ? "withheld by a stop that came late" : undefined;
 }
 
 function listingOf(line: Line, { chat, entries }: Ending): string | undefined {
