@@ -123,3 +123,15 @@ test("a failed answer to two messages is not made good by a re-run of only one o
   end("r3", HOTEL);
   expect(state.records.messages.get(id).attentionAt).not.toBeNull();
 });
+
+test("an apology between two tries does not make the re-run's repeat news", () => {
+  const { start, send, end } = play();
+  start("r1", { inbound: "1" });
+  send("m1", FINDINGS);
+  end("r1", "", { interrupted: true });
+  start("r2", { inbound: ["1", "2"] });
+  const errorText = "Sorry, something went wrong. Please try again.";
+  expect(end("r2", "", { interrupted: true, errorText }).deliveries).toHaveLength(1);
+  start("r3", { inbound: "1" });
+  expect(send("m2", FINDINGS)).toMatchObject({ reason: "duplicate", evidence: ["m1"] });
+});

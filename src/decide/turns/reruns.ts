@@ -35,8 +35,9 @@ function sentByEarlierTry(
     row.editedBy.length === 0;
   const first = rows.find((row) => mayBeRepeated(row) && sameContent(draft, row, message));
   if (!first) return undefined;
-  // After "The site is up" and "It is down", a re-run's "The site is up" may be news.
-  const later = rows.filter(({ seq }) => seq > first.seq);
+  // After "The site is up" and "It is down", a re-run's "The site is up" may be news. The
+  // apology for a failed try contradicts nothing.
+  const later = rows.filter(({ seq, source }) => seq > first.seq && source !== "fallback");
   if (later.some(({ text }) => draft.judge.isAgainst(text, message.text))) return undefined;
   draft.change("rounds", round, { repeatedSeq: first.seq });
   return { rule: "sent-by-earlier-try", replies: [asReply(first)] };

@@ -83,11 +83,11 @@ function outageOf(line: Line, { lines, entries, wasCutOff }: Ending): string | u
   if (line.holders.some((process) => process.wasCutOff && process.isDead)) {
     return "known only to a process that died in an outage";
   }
-  const isCancelled = only("withheld", entries).some(
-    ({ reason, text }) => reason === "cancelled" && text.includes(line.marker),
+  const isCancelled = only("round", entries).some(
+    ({ cancelled, inbound }) => cancelled && inbound.includes(line.inbound),
   );
   const hadStop = lines.some(({ isWaived }) => isWaived);
-  return wasCutOff && hadStop && isCancelled ? "withheld by a stop that came late" : undefined;
+  return wasCutOff && hadStop && isCancelled ? "cancelled by a stop that came late" : undefined;
 }
 
 function listingOf(line: Line, { chat, entries }: Ending): string | undefined {
