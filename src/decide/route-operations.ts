@@ -30,9 +30,20 @@ export function screenText(draft: Draft, call: Call<"screen-text">): { isWithhel
   const policy = { ...call.policy, evidence: "delivered" } as const;
   const { bare: text, blocks } = parseTurn(call.body.text, cleaning(policy));
   const turn: TurnEnd = {
-    ...{ draft, policy, round, deliveries: [], withheld: [], handedOut: [], notices: [] },
+    draft,
+    policy,
+    round,
+    deliveries: [],
+    withheld: [],
+    handedOut: [],
+    notices: [],
     body: {
-      ...{ session: "", round: round.id, text, destinations: {}, sent: [], announces: [] },
+      session: "",
+      round: round.id,
+      text,
+      destinations: {},
+      sent: [],
+      announces: [],
       attempt: 1,
       sendWasLast: round.lastStep === "send",
     },

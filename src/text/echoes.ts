@@ -1,7 +1,7 @@
 // A model may copy the service's own prompt into its reply, with the findings that it quotes. This
 // takes such an echo out of a text for a user. A test holds these lists to the real prompts.
 import { findCode } from "./code.ts";
-import { escapeRegExp, holdsAt, type Span } from "./search.ts";
+import { escapeRegExp, holdsAt, possibleStartAt, type Span } from "./search.ts";
 
 /** These come straight before a quoted text, so the tag after one is an echo whatever it holds. */
 const LEADS = [
@@ -162,8 +162,5 @@ const ANY_START = new RegExp([...STARTS.map(escapeRegExp), `<${NAME}[->]`].join(
 
 /** Where a text that is still streaming may start an echo, or else its length. */
 export function possibleEchoAt(text: string): number {
-  const start = text.search(ANY_START);
-  if (start >= 0) return start;
-  const lineStart = text.lastIndexOf("\n") + 1;
-  return STARTS.some((one) => one.startsWith(text.slice(lineStart))) ? lineStart : text.length;
+  return possibleStartAt(text, ANY_START, STARTS);
 }

@@ -1,4 +1,5 @@
 // A model that means to stay silent often says why in brackets, or describes its silence there.
+import { blankOut } from "./search.ts";
 import type { TokenSpan } from "./tokens.ts";
 
 const OPENS = "([（【";
@@ -66,12 +67,4 @@ function bracketsOf(text: string): Brackets | undefined {
     }
   }
   return { open, close: undefined };
-}
-
-/** Puts spaces in place of the tokens, so that every other character keeps its position. */
-function blankOut(text: string, tokens: readonly TokenSpan[]): string {
-  const pieces = tokens.map(
-    ({ start, end }, at) => text.slice(tokens[at - 1]?.end, start) + " ".repeat(end - start),
-  );
-  return pieces.join("") + text.slice(tokens.at(-1)?.end);
 }

@@ -34,3 +34,22 @@ export function firstIndex(low: number, high: number, test: (index: number) => b
 export function firstWhere<T>(items: readonly T[], test: (item: T) => boolean): T | undefined {
   return items[firstIndex(0, items.length, (index) => test(items[index] as T))];
 }
+
+/** Fills the spans with one character, so that every other character keeps its position. */
+export function blankOut(text: string, spans: readonly Span[], filler = " "): string {
+  const pieces = spans.map(
+    ({ start, end }, at) => text.slice(spans[at - 1]?.end, start) + filler.repeat(end - start),
+  );
+  return pieces.join("") + text.slice(spans.at(-1)?.end);
+}
+
+/**
+ * Where a streaming text first matches `whole`, or where its last line may yet grow into one of
+ * `starts`. Otherwise, its length.
+ */
+export function possibleStartAt(text: string, whole: RegExp, starts: readonly string[]): number {
+  const start = text.search(whole);
+  if (start >= 0) return start;
+  const lineStart = text.lastIndexOf("\n") + 1;
+  return starts.some((one) => one.startsWith(text.slice(lineStart))) ? lineStart : text.length;
+}

@@ -1,6 +1,6 @@
 // Inline markup, such as bold text or a link. A cut inside it leaves stray marks in both parts, and
 // some platforms refuse a message that has them.
-import { escapeRegExp, firstWhere, type Span } from "./search.ts";
+import { blankOut, escapeRegExp, firstWhere, type Span } from "./search.ts";
 
 /** A span lies within one paragraph. It stops at its own next mark, so the search stays linear. */
 const until = (stop: string): string => `(?:(?!${stop}|\\n\\s*\\n)[\\s\\S])+`;
@@ -29,10 +29,7 @@ export type SpanAt = (position: number) => Span | undefined;
 
 /** Finds the spans outside the fences that are no longer than `maxLength`. */
 export function spanFinder(text: string, fences: readonly Span[], maxLength: number): SpanAt {
-  const pieces = fences.map(
-    ({ start, end }, at) => text.slice(fences[at - 1]?.end, start) + "\n".repeat(end - start),
-  );
-  const prose = pieces.join("") + text.slice(fences.at(-1)?.end);
+  const prose = blankOut(text, fences, "\n");
   const withoutCode = prose.replace(CODE, (code) => "x".repeat(code.length));
   const found = [prose.matchAll(CODE), ...OTHERS.map((pattern) => withoutCode.matchAll(pattern))]
     .flatMap((matches) => [...matches])

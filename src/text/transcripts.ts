@@ -1,7 +1,7 @@
 // Markup that reads like the conversation's own record: a summary of its history, or a user's turn
 // that the model has made up. Either has many paragraphs, so it takes the rest of the text unless
 // something marks its end.
-import { escapeRegExp, type Span } from "./search.ts";
+import { escapeRegExp, possibleStartAt, type Span } from "./search.ts";
 
 const SUMMARY_STARTS = [
   // Hermes.
@@ -103,8 +103,5 @@ const ANY_START = new RegExp(`^(?:${STARTS.map(escapeRegExp).join("|")})`, "m");
 
 /** Any later text can decide what such a start is, so a draft stops at the first. */
 export function possibleTranscriptAt(text: string): number {
-  const start = text.search(ANY_START);
-  if (start >= 0) return start;
-  const lineStart = text.lastIndexOf("\n") + 1;
-  return STARTS.some((one) => one.startsWith(text.slice(lineStart))) ? lineStart : text.length;
+  return possibleStartAt(text, ANY_START, STARTS);
 }

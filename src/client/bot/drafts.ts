@@ -3,6 +3,7 @@ import { sameRoute } from "../../../schema/routes.ts";
 import type { OpenRound } from "../round/types.ts";
 import { attempt } from "../sending/attempt.ts";
 import type { Outgoing, Send, SendResult } from "../sending/types.ts";
+import { newSendId } from "./platform.ts";
 
 interface ShownDraft {
   /** The id of its row in the service. */
@@ -100,7 +101,6 @@ export class Drafts {
   }
 
   #outgoing(text: string): Outgoing {
-    // As short as the service's own ids, so that it fits Discord's nonce.
-    return { session: this.#session, id: crypto.randomUUID().slice(-23), to: this.#to, text };
+    return { session: this.#session, id: newSendId(), to: this.#to, text };
   }
 }

@@ -51,7 +51,7 @@ export function platformSend(settings: Settings, track: BotContext["track"]): Se
     let tries = { at: Date.now(), retries: 0, doubts: 0 };
     for (let left = REWRITE_TRIES - 1; ; left--) {
       // A platform that honours idempotency keys would ignore the same id.
-      const receipt = await attempt(send, { ...state.latest, id: crypto.randomUUID().slice(-23) });
+      const receipt = await attempt(send, { ...state.latest, id: newSendId() });
       const seconds = secondsToNextTry(tries, receipt, Date.now());
       if (seconds === undefined) return;
       if (left === 0 || seconds > postSeconds) throw new Error("A message may show an old text.");
@@ -87,4 +87,9 @@ export function platformSend(settings: Settings, track: BotContext["track"]): Se
   }
 
   return send;
+}
+
+/** For a send that has no row. It is as short as the service's ids, so that it fits Discord's nonce. */
+export function newSendId(): string {
+  return crypto.randomUUID().slice(-23);
 }

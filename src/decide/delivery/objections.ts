@@ -13,6 +13,7 @@ import { asRecorded, repliesOfRound, standingRowsOfRound } from "./evidence.ts";
 import type { MessageText } from "./message-text.ts";
 import { partsOf } from "./parts.ts";
 import { type MessageContent, sameAsLatest, sameCardInRound } from "./repeats.ts";
+import { isOnlyText } from "./replies.ts";
 import { repeatsTopic } from "./topics.ts";
 import type { Grounds } from "./wording.ts";
 
@@ -43,8 +44,7 @@ export function objectionTo(
   if (operation === "edit" && text === "" && kept.length > 0) return { reason: "silent" };
   if (!userAt(to) || kind === "system" || operation !== undefined) return undefined;
 
-  const isOnlyText = kind === "chat" && files.length === 0 && payload === null;
-  if (isOnlyText && text === "") return { reason: "silent" };
+  if (isOnlyText(call.body) && text === "") return { reason: "silent" };
   const isPrivate = hasToken && text !== "" && call.policy.tokenWithText === "withhold";
   if (isPrivate) return { reason: "private" };
   const grounds = round && repeatOf(draft, call, round, { to, text, files, payload });

@@ -6,6 +6,8 @@ import { split } from "../../text/split.ts";
 import type { Draft } from "../draft.ts";
 import { invalidField } from "../refusals.ts";
 import { blank, closeDrafts, filling } from "../sending/drafts.ts";
+import { STANDING } from "./evidence.ts";
+import { isOnlyText, type Reply, replyEndingAt } from "./replies.ts";
 import { type NewRow, record } from "./rows.ts";
 
 /** Leaves room within `limits.idLength` for a part's number. */
@@ -22,10 +24,9 @@ export function partsOf(text: string, { maxLength = Infinity }: Policy, earlier 
 /** Files and buttons go with the last part. The parts fill the round's streamed drafts, if any. */
 export function recordParts(draft: Draft, whole: NewRow, texts: string[]): MessageRecord[] {
   const { id, files = [], payload = null, kind = "chat", ...common } = whole;
-  const isPlain = kind === "chat" && files.length === 0 && payload === null;
   const drafts = closeDrafts(draft, whole.round, whole.to);
   // An edit can carry only text, so any other message is posted below the blanked drafts.
-  if (!isPlain) blank(draft, drafts.splice(0));
+  if (!isOnlyText({ kind, files, payload })) blank(draft, drafts.splice(0));
 
   const count = texts.length;
   const parts = count > 1 ? { firstSeq: draft.session.lastSeq + 1, count } : null;
@@ -57,4 +58,11 @@ export function rowsOfText(draft: Draft, part: MessageRecord): MessageRecord[] {
   if (!parts) return [part];
   if (parts.firstSeq <= draft.session.live.afterSeq) draft.search({ kind: "parts", ...parts });
   return draft.rows.filter((row) => row.parts?.firstSeq === parts.firstSeq);
+}
+
+/** The whole reply that this row is a part of. Undefined where an edit has since replaced it. */
+export function replyWith(draft: Draft, part: MessageRecord): Reply | undefined {
+  const last = rowsOfText(draft, part).at(-1);
+  const index = draft.rows.findLastIndex(({ id }) => id === last?.id);
+  return replyEndingAt(draft, index, STANDING);
 }

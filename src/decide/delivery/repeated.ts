@@ -5,8 +5,8 @@ import { reaches } from "../../../schema/routes.ts";
 import type { Round } from "../../../schema/state.ts";
 import type { Draft } from "../draft.ts";
 import { type EvidenceContext, STANDING } from "./evidence.ts";
-import { rowsOfText } from "./parts.ts";
-import { type Reply, replyEndingAt } from "./replies.ts";
+import { replyWith } from "./parts.ts";
+import type { Reply } from "./replies.ts";
 import type { Grounds } from "./wording.ts";
 
 const REPLIES_REMEMBERED = 8;
@@ -27,9 +27,7 @@ export function repeatedReplies(
 ): Reply[] {
   const states = policy.evidence === "recorded" ? STANDING : ["delivered"];
   return draft.recallAll("messages", round.repeated).flatMap((first) => {
-    const last = rowsOfText(draft, first).at(-1);
-    const index = draft.rows.findLastIndex(({ id }) => id === last?.id);
-    const reply = replyEndingAt(draft, index, STANDING);
+    const reply = replyWith(draft, first);
     if (!reply || !states.includes(reply.state) || !reaches(reply.to, to)) return [];
     return reply.role === "final" ? { ...reply, role: null } : reply;
   });

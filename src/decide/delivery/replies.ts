@@ -103,3 +103,9 @@ function sentAgain(draft: Draft, part: MessageRecord): MessageRecord | undefined
 function leastSure(rows: MessageRecord[]): RowState {
   return LEAST_SURE_FIRST.find((state) => rows.some((row) => row.state === state)) ?? "delivered";
 }
+
+/** Whether a message has no file, card or payload beside its text. */
+export function isOnlyText(message: { kind: string; files: string[]; payload?: unknown }): boolean {
+  const { kind, files, payload = null } = message;
+  return kind === "chat" && files.length === 0 && payload === null;
+}

@@ -3,9 +3,8 @@ import type { Route } from "../../../schema/message.ts";
 import type { MessageRecord } from "../../../schema/state.ts";
 import type { Draft } from "../draft.ts";
 import { STANDING } from "./evidence.ts";
-import { rowsOfText } from "./parts.ts";
+import { replyWith } from "./parts.ts";
 import { type MessageContent, sameContent } from "./repeats.ts";
-import { replyEndingAt } from "./replies.ts";
 import type { Grounds } from "./wording.ts";
 
 const QUIET_SECONDS = 24 * 3600;
@@ -29,9 +28,7 @@ export function repeatsTopic(
   if (topic === undefined) return undefined;
   const first = draft.recall("messages", draft.find("topics", keyOf(topic, message.to))?.row);
   if (!first || draft.now - first.at >= quietSeconds * 1000) return undefined;
-  const last = rowsOfText(draft, first).at(-1);
-  const index = draft.rows.findLastIndex(({ id }) => id === last?.id);
-  const latest = replyEndingAt(draft, index, STANDING);
+  const latest = replyWith(draft, first);
   const isRepeat = latest && STANDING.includes(latest.state) && sameContent(draft, latest, message);
   return isRepeat ? { rule: REPEATS_TOPIC, replies: [latest] } : undefined;
 }

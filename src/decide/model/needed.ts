@@ -4,7 +4,7 @@ import type { Route } from "../../../schema/message.ts";
 import { reaches } from "../../../schema/routes.ts";
 import type { Round } from "../../../schema/state.ts";
 import { type EvidenceContext, repliesIn, repliesOfRound } from "../delivery/evidence.ts";
-import { inOrder, type Reply } from "../delivery/replies.ts";
+import { inOrder, isOnlyText, type Reply } from "../delivery/replies.ts";
 import type { Draft } from "../draft.ts";
 import { toldBeforeRound } from "../runs/repeats.ts";
 import { askIfNeeded, type ModelRuling } from "./verdicts.ts";
@@ -40,9 +40,9 @@ export function modelOnMessage(
   round: Round | undefined,
   text: string,
 ): ModelRuling | undefined {
-  const { to, kind, operation, role, files, payload } = body;
-  const isOnlyText = kind === "chat" && !operation && files.length === 0 && payload === undefined;
-  if (!round || !isOnlyText || body.draft || role === "progress") return undefined;
+  const { to, operation, role } = body;
+  if (!round || operation || !isOnlyText(body) || body.draft || role === "progress")
+    return undefined;
   return modelOnText({ draft, policy }, round, to, text);
 }
 

@@ -21,7 +21,7 @@ export function lock(draft: Draft, round: Round, leaseSeconds: number): void {
 
 /** Does nothing for a round that does not hold the lock. */
 export function renewLease(draft: Draft, round: Round): void {
-  if (round.endSeq !== null || round.id !== openRoundId(draft.session, draft.now)) return;
+  if (round.id !== openRound(draft)?.id) return;
   lock(draft, round, draft.session.leaseSeconds);
 }
 

@@ -81,9 +81,12 @@ function dropSentBefore(
   const arrived: Reply[] = [];
   for (const text of parts) {
     const grounds = sentBefore(turn, turn.round, { to, text, files: [], payload: null });
-    if (grounds) keepBack(turn, "duplicate", to, text, grounds);
-    if (grounds) arrived.push(...grounds.replies);
-    else unsent.push(text);
+    if (grounds) {
+      keepBack(turn, "duplicate", to, text, grounds);
+      arrived.push(...grounds.replies);
+    } else {
+      unsent.push(text);
+    }
   }
   return { unsent, arrived };
 }
