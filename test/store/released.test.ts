@@ -13,6 +13,21 @@ import { sessionOn } from "../support/suite.ts";
 const FOLDER = "test/store/released";
 const names = readdirSync(FOLDER).flatMap((file) => /^(.*)\.db$/.exec(file)?.[1] ?? []);
 
+/** A row that was left in line counts as missing once it has waited an hour, and its round says so. */
+function asOfNow({ entries, ...timeline }) {
+  const isOverdue = ({ inLine, at }) =>
+    inLine && Date.now() - Date.parse(at) >= limits.retrySeconds * 1000;
+  const overdue = entries.filter(isOverdue);
+  const aged = entries.map((entry) => {
+    if (overdue.includes(entry)) return { ...entry, missing: true, needsAttention: true };
+    const own = overdue.filter(({ round }) => entry.type === "round" && round === entry.id);
+    if (own.length === 0) return entry;
+    const missing = own.map(({ id }) => ({ id, kind: "unknown" }));
+    return { ...entry, missing, outcome: entry.outcome === "sending" ? "in-doubt" : entry.outcome };
+  });
+  return { ...timeline, entries: aged };
+}
+
 describe.each(names)("a database written by %s", async (name) => {
   const { answered, read, counts } = JSON.parse(readFileSync(`${FOLDER}/${name}.json`, "utf8"));
   const data = scratchFolder();
@@ -86,7 +101,7 @@ describe.each(names)("a database written by %s", async (name) => {
 
   test.runIf(read.bot)("keeps its host, lines, drafts, topics, leases and stops", async () => {
     const bot = sessionOn(service, { session: "bot" });
-    expect(await bot.read("timeline")).toMatchObject(read.bot);
+    expect(await bot.read("timeline")).toMatchObject(asOfNow(read.bot));
     expect(await bot.hook("outbox")).toMatchObject({ deliveries: [], announces: [] });
     const { next, announces } = await bot.hook("outbox", { host: "shop", sender: { id: "next" } });
     expect(next).toContainEqual(expect.objectContaining({ editsPlatformMessageId: "5", try: 2 }));
