@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
 import { faults } from "./proxy.ts";
 import { ANSWER, origin, team, useService } from "./setup.ts";
@@ -191,8 +190,6 @@ describe("drainOutbox", () => {
     const runs = ["a", "b", "c", "d", "e", "f"];
     for (const run of runs)
       await operator.completionAnnounce({ session, run, origin, findings: run });
-    // Later pages leave out what became due in the drain's own first millisecond.
-    await sleep(20);
     const { announces } = await drain({ olderThanSeconds: 0, limit: 1 });
     expect(announces.map(({ run }) => run)).toEqual(runs);
     expect(await attention()).toEqual([]);

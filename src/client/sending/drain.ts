@@ -15,10 +15,10 @@ export async function drainOutbox(
   const { sender, sent } = dispatch;
   const due: DrainResult["announces"] = [];
   const pages: Promise<unknown>[] = [];
-  const startedAt = Date.now();
+  const startedAt = performance.now();
   for (let more = true; more && pages.length < MAX_PAGES; ) {
     // A later page must skip the announces that this drain was just offered, or each would lose an offer.
-    const elapsed = pages.length === 0 ? 0 : (Date.now() - startedAt + 1) / 1000;
+    const elapsed = pages.length === 0 ? 0 : (performance.now() - startedAt) / 1000;
     const olderThanSeconds = Math.max(query.olderThanSeconds ?? DEFAULT_AGE_SECONDS, elapsed);
     const page = await sending.hooks.outbox({ ...query, olderThanSeconds, sender });
     // The next page is asked for at once, so that one slow chat holds up no other.

@@ -98,6 +98,7 @@ export function scopeRuntimeToProcesses(world: World): () => void {
     return () => cancel();
   };
   Date.now = () => world.clock.now + (current.getStore()?.skew ?? 0);
+  performance.now = () => world.clock.elapsed;
   Object.assign(globalThis, { setTimeout: after, setInterval: every, clearInterval: clearTimeout });
   Object.assign(crypto, { randomUUID: () => world.random.letters(10) });
   // The real one hashes on another thread, and virtual time would run ahead of it.
@@ -106,6 +107,7 @@ export function scopeRuntimeToProcesses(world: World): () => void {
   Object.assign(crypto.subtle, { digest });
   return () => {
     Date.now = now;
+    Reflect.deleteProperty(performance, "now");
     Object.assign(globalThis, { setTimeout, setInterval, clearInterval });
     Reflect.deleteProperty(crypto, "randomUUID");
     Reflect.deleteProperty(crypto.subtle, "digest");
