@@ -50,7 +50,7 @@ export const runFields = {
     "After this long from its spawn, the run is announced as timed out",
   ),
   replaces: optional(id).describe(
-    "The run that this one retries. Its failure is then not reported",
+    "The run that this one retries. Its failure is then not reported, though its success is. This run inherits its origin, parent and place in its group, and nothing else",
   ),
   parent: optional(id).describe(
     "The run that spawned this one. The result goes to that run, and to no user",
@@ -58,7 +58,11 @@ export const runFields = {
 };
 
 export const announce = z.object({
-  id: z.string(),
+  id: z
+    .string()
+    .describe(
+      "Drop an announce whose id you have acted on. A group's has a new one, and may come in the response to any member",
+    ),
   run: z.string(),
   runs: z.array(z.string()).describe("Every run that it reports: `[run]`, outside a group"),
   completion: z.string().optional(),
@@ -70,8 +74,13 @@ export const announce = z.object({
       "`announce`: run the parent on `prompt`. `skip`: do nothing. `hold`: the decision comes later",
     ),
   reason: z.enum(announceReasons),
-  branch: z.enum(branches).optional(),
-  prompt: z.string().optional(),
+  branch: z
+    .enum(branches)
+    .optional()
+    .describe(
+      "What the prompt asks for. `completion`: give the user the result. `internal`: update another agent. `guarded`: write only if something is owed, as under `finalAnswerWillBeFromParent`, without `expectsCompletionMessage`, or with no findings",
+    ),
+  prompt: z.string().optional().describe("With `announce`: what to run the parent on"),
   retryAfterSeconds: z.int().optional().describe("With `hold`: when to repeat the call"),
   evidence,
   replayed: z.boolean(),

@@ -52,7 +52,7 @@ export const message = z.strictObject({
     "It changes or marks another message, and is no reply by itself",
   ),
   edits: optional(id).describe(
-    "With `operation: edit`: the id of the row that it rewrites. An unknown id is ignored",
+    "With `operation: edit`: the id of the row that it rewrites. Every rule then reads that row as having the new text. An unknown id is ignored",
   ),
   payload: optional(payload).describe(
     "Any JSON of up to 16 KB, such as buttons. Messages whose payloads differ are not repeats",
@@ -77,8 +77,12 @@ export const answeredRoute = z.object({
 export const evidence = z.array(z.string()).describe("The ids of the rows that this rests on");
 
 export const delivery = z.object({
-  id: z.string(),
-  seq: z.int(),
+  id: z
+    .string()
+    .describe(
+      "Names the row in receipts. One that the service makes has at most 25 characters, so it can be Discord's nonce or Matrix's transaction id",
+    ),
+  seq: z.int().describe("Its place among the session's rows. Erasing leaves gaps"),
   to: answeredRoute,
   text: z.string(),
   source: z.enum(sources),

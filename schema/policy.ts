@@ -15,13 +15,13 @@ export const policyChoices = z.strictObject({
     "Other bare text is delivered (the default), first asked for as a block, or never sent",
   ),
   matcher: optional(choice(["coverage", "window"])).describe(
-    "An announce is skipped if replies report the findings (the default), or share 60 characters with them",
+    "When an announce is skipped. `coverage` (the default): replies report the findings. `window`: the latest reply is no older than `endedAt`, and shares 60 characters with them",
   ),
   silence: optional(choice(["verify", "trust"])).describe(
     "Whether to check that a silent parent has told the result. Default: `verify`",
   ),
   evidence: optional(choice(["recorded", "delivered"])).describe(
-    "From when a row counts as a reply. Default: `recorded`",
+    "From when a row counts as a reply. `recorded` (the default): while it is still `pending`. `delivered`: a row from an earlier call needs its receipt first",
   ),
   sender: optional(choice(["adapter", "host"])).describe(
     "With `host`, the host sends its final text by itself, and deliveries are advice. Default: `adapter`",
@@ -43,10 +43,12 @@ export const policyChoices = z.strictObject({
   ),
   hiddenTags: optional(list(tagName)).describe("Further tags whose sections are hidden"),
   maxMessages: optional(z.int().min(1).max(limits.evidenceReplies)).describe(
-    "How many messages a round may send in mid-turn",
+    "How many messages a round may send in mid-turn. Its first `final` one always goes",
   ),
   // The least is 2, because one character can take two UTF-16 units.
-  maxLength: optional(z.int().min(2)).describe("The longest delivery, in UTF-16 units"),
+  maxLength: optional(z.int().min(2)).describe(
+    "The longest delivery, in UTF-16 units. A longer text becomes several rows, except in `release`, and in `messages` without a `sender`",
+  ),
 });
 
 export const policy = optional(policyChoices).describe(

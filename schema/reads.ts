@@ -35,7 +35,10 @@ export const reads = {
   },
   messages: {
     query: z.strictObject({ session, afterSeq: after, limit }),
-    answer: z.object({ messages: z.array(row), nextSeq: z.int().optional() }),
+    answer: z.object({
+      messages: z.array(row),
+      nextSeq: z.int().optional().describe("The next page's `afterSeq`"),
+    }),
   },
   timeline: {
     query: z.strictObject({
@@ -48,7 +51,9 @@ export const reads = {
       entries: z.array(entry),
       cited: z.array(citedRow).optional().describe("Rows of other pages that these entries name"),
       citedRuns: z.array(citedRun).optional().describe("Runs of other pages that they name"),
-      total: z.int(),
+      total: z
+        .int()
+        .describe("The highest entry number. Erasing leaves gaps, so it is not a count"),
       next: z.int().optional().describe("The next page's `after`"),
       previous: z.int().optional().describe("With `before`: the earlier page's `before`"),
     }),
@@ -71,26 +76,34 @@ export const reads = {
       chat: id
         .optional()
         .describe(
-          'Only sessions that have used this chat, in any letter case: "500123" or "telegram 500123"',
+          'Only sessions that have used this chat, in any letter case: "500123" or "telegram 500123". It uses an index',
         ),
-      q: name.optional().describe("Only sessions whose name holds this, in any letter case"),
+      q: name
+        .optional()
+        .describe(
+          "Only sessions whose name holds this, in any letter case. It reads names until the page is full",
+        ),
       after: cursor(/^\d{1,15}\.[\w-]+\.\d{1,15}$/),
       limit,
     }),
     answer: z.object({
-      sessions: z.array(
-        z.object({
-          session: z.string(),
-          activeAt: z.iso.datetime(),
-          messages: z.int(),
-          entries: z.int(),
-          openRound: z.string().optional(),
-          counts,
-          chats: z.array(chat).describe("Its latest 20"),
-          matchedChat: chat.optional().describe("The one of `chats` that `chat` found"),
-          attention: attentionCounts,
-        }),
-      ),
+      sessions: z
+        .array(
+          z.object({
+            session: z.string(),
+            activeAt: z.iso.datetime(),
+            messages: z.int(),
+            entries: z.int(),
+            openRound: z.string().optional(),
+            counts,
+            chats: z.array(chat).describe("Its latest 20"),
+            matchedChat: chat.optional().describe("The one of `chats` that `chat` found"),
+            attention: attentionCounts,
+          }),
+        )
+        .describe(
+          "A session that becomes active while you page is listed again at the end. Keep its later row",
+        ),
       next,
     }),
   },
@@ -113,7 +126,11 @@ export const reads = {
       sessions: z.int(),
       counts,
       attention: attentionCounts,
-      hours: z.array(z.object({ hour: z.iso.datetime(), counts })),
+      hours: z
+        .array(z.object({ hour: z.iso.datetime(), counts }))
+        .describe(
+          "Decisions as they were made. A later release or failed send takes none back, but erasing a session removes its share",
+        ),
     }),
   },
   receiver: { query: z.strictObject({}), answer: receiverStatus },

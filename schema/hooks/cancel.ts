@@ -6,11 +6,17 @@ import { id, list, optional, session, withDefault } from "../values.ts";
 export const request = z
   .strictObject({
     session,
-    round: optional(id).describe("A round to cancel"),
-    runs: withDefault(list(id), []).describe("Runs to cancel, with their descendants"),
-    inbound: optional(inbound).describe("Users' messages that need no answer any longer"),
+    round: optional(id).describe(
+      "A round to cancel. It gives up the lock, its later texts are withheld, and its rows that wait in a line are dropped",
+    ),
+    runs: withDefault(list(id), []).describe(
+      "Runs to cancel, with their descendants. They owe nothing, and their completions get `skip`",
+    ),
+    inbound: optional(inbound).describe(
+      "Users' messages that need no answer any longer. They count as `handled`",
+    ),
     all: optional(z.boolean()).describe(
-      "Also cancel the open round, every unfinished run and every row that waits in line. Leave it out of a replay after an outage",
+      "Also cancel the open round, every unfinished run and every row that waits in line. A run that is spawned for that chat in the next 30 seconds is cancelled too, unless the stopped round has ended or another has started. Leave it out of a replay after an outage",
     ),
     origin: optional(route).describe("The chat of `inbound`, and the only one that `all` stops"),
     id: optional(id).describe("Of the message that asked for this. A cancel acts once for each"),
@@ -23,4 +29,9 @@ export const request = z
     error: "is required with `all`, so that a repeat does not stop the next turn",
   });
 
-export const answer = z.object({ announces: z.array(announce), replayed: z.boolean() });
+export const answer = z.object({
+  announces: z
+    .array(announce)
+    .describe("Results to tell now, such as those that the cancelled round had listed"),
+  replayed: z.boolean(),
+});

@@ -29,7 +29,9 @@ export const request = z.strictObject({
     "Runs whose announce this round handled, besides those of `round-start`",
   ),
   attempt: withDefault(z.int().min(1), 1).describe("2 for the text that answers a `nudge`"),
-  interrupted: optional(z.boolean()).describe("The model failed before its turn was over"),
+  interrupted: optional(z.boolean()).describe(
+    "The model failed before its turn was over. A re-run may then go ahead, and counts this round's messages as its own",
+  ),
   sendWasLast: optional(z.boolean()).describe(
     "Whether the last tool call before this text was a send to the chat of the round",
   ),
@@ -46,17 +48,23 @@ export const request = z.strictObject({
 });
 
 export const answer = z.object({
-  action: z.enum(["deliver", "silent", "nudge"]),
+  action: z
+    .enum(["deliver", "silent", "nudge"])
+    .describe(
+      "There are `deliveries` to send, there is nothing to send, or the model is to be run on `nudge`",
+    ),
   deliveries: z
     .array(z.union([delivery, advice]))
     .describe("To send in order. A `sender` sends `next` instead"),
-  withheld: z.array(withheld),
+  withheld: z
+    .array(withheld)
+    .describe("Texts that were kept instead of sent. The host need do nothing"),
   answered: z
     .boolean()
     .describe("A real answer, and not only an acknowledgement, reaches the origin"),
   nudge: z.string().optional().describe("Run the model on this, and call again with `attempt: 2`"),
   notice: z.string().optional().describe("Tell the agent this in its next turn"),
-  announces: z.array(announce),
+  announces: z.array(announce).describe("Act on each, as on a response of `completion-announce`"),
   interrupted: z.literal(true).optional().describe("The host said so, or the text was an error"),
   ...nextFields,
   snapshotSeq: z.int(),

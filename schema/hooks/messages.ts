@@ -15,7 +15,7 @@ export const request = z.strictObject({
     "The chats by name. A `<message to>` block in the text is sent only if it names this route",
   ),
   draft: optional(z.boolean()).describe(
-    "It shows a reply that is still streaming. The round's next text is written over it",
+    "It shows a reply that is still streaming. It needs a `sender` and a round, and is refused as `busy` while earlier rows wait. The round's next text comes back as an edit of it",
   ),
   editsPlatformMessageId: idIfAny.describe("With `operation: edit`: a message that has no row"),
   host,
@@ -25,7 +25,9 @@ export const request = z.strictObject({
 });
 
 export const answer = z.object({
-  action: z.enum(["send", "withhold"]),
+  action: z
+    .enum(["send", "withhold"])
+    .describe("On `send`, the message has been recorded as a `pending` row"),
   reason: z
     .enum([
       "silent",
@@ -37,9 +39,13 @@ export const answer = z.object({
       "too-many",
       "busy",
     ])
-    .optional(),
+    .optional()
+    .describe("With `withhold`: why. Tell the model"),
   seq: z.int().optional(),
-  text: z.string().optional().describe("With `send`: the cleaned text"),
+  text: z
+    .string()
+    .optional()
+    .describe("With `send`: the cleaned text. Send this, and not the model's own"),
   state: z.enum(states).optional(),
   announces: z.array(announce).optional().describe("Results that an edit or a cancel took back"),
   parts: z

@@ -9,7 +9,7 @@ export const request = z.strictObject({
   round: id.describe("Names this turn in its session. A re-run takes a new one"),
   origin: optional(route).describe("The chat that the round answers"),
   inbound: withDefault(inbound, []).describe(
-    "The id of the user's message, or a list. It shows when one is delivered again",
+    "The id of the user's message, or a list. It shows when one is delivered again. An id belongs to the chat of `origin`",
   ),
   announces: withDefault(list(id), []).describe("The runs whose results this round is to tell"),
   leaseSeconds: withDefault(z.number().positive().max(limits.delaySeconds), 900).describe(
@@ -18,7 +18,9 @@ export const request = z.strictObject({
   waitSeconds: withDefault(z.number().min(0).max(limits.waitSeconds), 0).describe(
     "How long to wait for another round's lock, before a 409",
   ),
-  takeover: withDefault(z.boolean(), false).describe("Take the lock from the open round"),
+  takeover: withDefault(z.boolean(), false).describe(
+    "Take the lock from the open round. A repeat of this call never does",
+  ),
   continues: optional(z.boolean()).describe(
     "A message has joined the running turn. The model is not run again, so what it repeats is meant",
   ),
@@ -41,9 +43,18 @@ const earlierRun = z.object({
 
 export const answer = z.object({
   snapshotSeq: z.int(),
-  alreadyAnswered: z.boolean(),
+  alreadyAnswered: z
+    .boolean()
+    .describe(
+      "An earlier round has answered `inbound`. Act on `inboundState` instead, since this can be true beside `retry`",
+    ),
   inboundState: z.enum(inboundStates).describe("Skip the model if it is `handled`"),
-  cancelled: z.literal(true).optional().describe("The round was cancelled, and holds no lock"),
+  cancelled: z
+    .literal(true)
+    .optional()
+    .describe(
+      "The round was cancelled, and holds no lock. End it all the same, to get back the results that it listed",
+    ),
   handled: z.array(z.string()).optional().describe("The ids in `inbound` that need no answer"),
   isOwed: z.boolean().optional().describe("With `announces`: whether any result is still untold"),
   isRerun: z.literal(true).optional().describe("An earlier round for this died or failed"),
