@@ -34,6 +34,24 @@ describe("receipts", () => {
     expect(complete("c", FINDINGS)).toEqual(announce);
   });
 
+  test("a failure after the last retry reopens no result that has been told since", () => {
+    const { spawn, complete, end, send, receipt, outbox } = play({ sender: "host" });
+    const tell = (round) => end(round, FINDINGS, { announces: ["c"] });
+    spawn("c");
+    complete("c", FINDINGS);
+    tell("first");
+    send("m", FINDINGS, { round: "first" });
+    let last;
+    do {
+      outbox();
+      last = receipt("m", "retry");
+    } while (last.state === "pending");
+    expect(last.announces).toMatchObject([{ action: "announce", replayed: false }]);
+
+    tell("second");
+    expect(receipt("m", "failed").announces).toEqual([]);
+  });
+
   test("a skip stands where another row still tells the result", () => {
     const { spawn, send, complete, receipt } = play();
     spawn("c");

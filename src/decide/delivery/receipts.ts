@@ -26,7 +26,8 @@ export function receipts(draft: Draft, { body }: Call<"receipts">): Answer<"rece
   const replayed = isReplay(known, body);
   const row = replayed ? known : applyReceipt(draft, known, body);
   const reopened = row.state === "failed" || row.reopened !== known.reopened ? row.reopened : [];
-  const announces = announcesOf(draft, draft.recallAll("completions", reopened), replayed);
+  const wereGiven = replayed || (known.state === "failed" && row.state === "failed");
+  const announces = announcesOf(draft, draft.recallAll("completions", reopened), wereGiven);
   const next = nextRows(draft, body.session, [row.to]);
   // The line may have dropped the row just now, if its round was cancelled during the try.
   const { state } = draft.recall("messages", row.id) ?? row;
@@ -78,7 +79,9 @@ export function applyReceipt(draft: Draft, known: MessageRecord, receipt: Receip
   if (state === "failed" && row.inLine && row.source === "message") failLaterParts(draft, row);
   // A late edit changes its row's text only now, which may leave a result untold.
   const isLateEdit = target && hasArrivedAfterAll;
-  if (state !== "failed" && !isLateEdit) return row;
+  // A row that has failed already has reopened its results, which may have been told again since.
+  const hasJustFailed = state === "failed" && known.state !== "failed";
+  if (!hasJustFailed && !isLateEdit) return row;
   const reopened = isLateEdit
     ? reopenEditedAway(draft, target, textBefore ?? "")
     : reopenRestingOn(draft, row);
