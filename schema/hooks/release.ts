@@ -11,6 +11,9 @@ export const request = z.strictObject({
     "A user's chat, in place of the one that the text was for. Required if the text had none",
   ),
   force: optional(z.boolean()).describe("Send it even if a later message has made it good"),
+  viaOutbox: optional(z.boolean()).describe(
+    "The caller will not send the row, so the outbox offers it at once and not after a minute",
+  ),
 });
 
 export const answer = z.object({

@@ -47,7 +47,7 @@ export const release = remoteCommand("release")
   .action(async (session: string, id: string, options: ReleaseOptions) => {
     const to = routeOf(options);
     const answer = await clientOf(options)
-      .release({ session, id, to, force: options.force })
+      .release({ session, id, to, force: options.force, viaOutbox: true })
       .catch((error) => nameOptions(error, to));
     if (options.json) return printJson(answer);
 

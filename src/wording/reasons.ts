@@ -137,8 +137,7 @@ const others: Record<string, LabelAndWhy> = {
 };
 
 /** When a released text goes out. */
-export const RELEASE_DELAY =
-  "It goes out when a host next polls the outbox, by default no sooner than 60 seconds after the release.";
+export const RELEASE_DELAY = "It goes out when a host next polls the outbox.";
 
 const words = new Map(Object.entries({ ...withheld, ...announces, ...others }));
 

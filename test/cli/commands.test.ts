@@ -154,7 +154,7 @@ describe("timeline", () => {
     const pasted = stdout.match(/To send it: replyonce (.*)/)[1];
     const paste = () => launch("sh", ["-c", `node '${CLI}' ${pasted}`], { env }).finished;
     expect((await paste()).stdout).toMatch(
-      /^Released as message \w+, to telegram 7001.*next polls the outbox.*60 seconds/s,
+      /^Released as message \w+, to telegram 7001.*next polls the outbox/s,
     );
     expect((await paste()).stdout).toMatch(/^Already released/);
     const { messages } = await service.read("messages", { session });

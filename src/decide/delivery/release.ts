@@ -114,7 +114,7 @@ function send(
   }
   // Some hosts never poll the outbox. The release must not hide that the user still lacks the text.
   const attentionAt = isForUser(copy) ? overdueAt(copy) : null;
-  return record(draft, { ...fields, attentionAt });
+  return record(draft, { ...fields, attentionAt, retryAt: body.viaOutbox ? draft.now : null });
 }
 
 /** A release waits for the outbox, and meanwhile the agent may deliver the same content itself. */

@@ -109,7 +109,8 @@ export class ConversationView {
   #release(text: Releasable): void {
     const { session } = this.#history;
     confirmRelease(text, {
-      send: (to, force) => this.#visit.api.release({ session, id: text.id, to, force }),
+      send: (to, force) =>
+        this.#visit.api.release({ session, id: text.id, to, force, viaOutbox: true }),
       onChanged: (outcome) => this.#showRelease(text, outcome),
     });
   }
