@@ -63,5 +63,9 @@ export const answer = z.object({
     .array(z.object({ id: z.string(), platformMessageId: z.string() }))
     .optional()
     .describe("Their streamed drafts, which are now this round's"),
+  notices: z
+    .array(z.string())
+    .optional()
+    .describe("Prompts about failed sends that `origin` still lacks, until a round has had them"),
   replayed: z.boolean(),
 });

@@ -50,6 +50,8 @@ export interface Line {
 export interface Failure {
   id: string;
   letters: number;
+  /** The latest round that was given its notice. Null once no further round needs one. */
+  noticeIn?: string | null;
 }
 
 /** What a chat has had in a row: turns that only bots caused, and failed turns. */

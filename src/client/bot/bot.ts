@@ -5,7 +5,7 @@ import { Conversation } from "./conversation.ts";
 import { Intake } from "./intake.ts";
 import { placeOfJob } from "./job-ids.ts";
 import { Memory } from "./memory.ts";
-import { Notices, noticesOf } from "./notices.ts";
+import { Notices } from "./notices.ts";
 import { exactId, type Place, placeOf } from "./place.ts";
 import { platformSend } from "./platform.ts";
 import { clientOptionsOf, readSettings } from "./settings.ts";
@@ -61,7 +61,7 @@ export function createBot(options: BotOptions): Bot {
   }
 
   function follow(session: string, followUp: FollowUp): void {
-    const { announces = [], notices: added = [], sent = [], retryAfterSeconds } = followUp;
+    const { announces = [], sent = [], retryAfterSeconds } = followUp;
     for (const announce of announces) {
       const { action, origin } = announce;
       if (action === "announce" && origin) conversationAt({ session, origin }).announce(announce);
@@ -70,7 +70,7 @@ export function createBot(options: BotOptions): Bot {
         recoverIn(announce.retryAfterSeconds ?? 0, session);
       }
     }
-    notices.keep(session, noticesOf(added, sent));
+    notices.keep(session, followUp);
     if (retryAfterSeconds === undefined) return;
     const waiting = sent.filter(({ state }) => state === "retry").map((one) => one.session);
     for (const name of new Set([session, ...waiting])) recoverIn(retryAfterSeconds, name);
@@ -98,9 +98,6 @@ export function createBot(options: BotOptions): Bot {
   async function recover(session?: string): Promise<void> {
     const { leaseSeconds } = settings;
     const result = await client.drainOutbox({ session, send, leaseSeconds });
-    for (const { session, id, notice } of result.sent) {
-      if (notice) notices.keep(session, [{ text: notice, failed: id }]);
-    }
     for (const announce of result.announces) follow(announce.session, { announces: [announce] });
     if (result.retryAfterSeconds !== undefined) {
       recoverIn(result.retryAfterSeconds, session ?? ALL_SESSIONS);

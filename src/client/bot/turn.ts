@@ -5,7 +5,6 @@ import type { BotContext } from "./context.ts";
 import { Drafts } from "./drafts.ts";
 import { EarlierRuns, startedNotice } from "./earlier-runs.ts";
 import { type Ending, runModel } from "./model.ts";
-import { type Notice, stillTrue } from "./notices.ts";
 import type { Place } from "./place.ts";
 import { EMPTY_NOTICE, promptOf } from "./prompt.ts";
 import type { Subagents } from "./subagents.ts";
@@ -39,8 +38,8 @@ export class RunningTurn {
   #endedBy: "stop" | "supersede" | undefined;
   readonly #runs: { id: string; label: string }[] = [];
   #earlier = new EarlierRuns();
-  /** The notices of failed sends in its prompt, until the model has dealt with them. */
-  #notices: Notice[] = [];
+  /** The last turn's notices, until the model has dealt with them. */
+  #notices: string[] = [];
 
   constructor(context: BotContext, subagents: Subagents, cause: Cause) {
     this.#context = context;
@@ -96,16 +95,20 @@ export class RunningTurn {
 
   async #answer(round: OpenRound): Promise<RoundResult> {
     const { session, announce, notification } = this.cause;
-    const { handled = [], isRerun = false, earlierRuns, drafts } = round.start;
+    const {
+      handled = [],
+      isRerun = false,
+      earlierRuns,
+      drafts,
+      notices: failed = [],
+    } = round.start;
     if (notification?.text !== undefined) return round.end(notification.text);
     this.#earlier = new EarlierRuns(earlierRuns);
     this.#drafts.reset(drafts);
-    const waiting = this.#context.notices.take(session);
-    const { read } = this.#context.client;
-    this.#notices = round.start.degraded ? waiting : await stillTrue(read, session, waiting);
+    this.#notices = this.#context.notices.take(session);
 
     const messages = this.cause.messages.filter(({ id }) => !handled.includes(String(id)));
-    const notices = [...this.#notices.map(({ text }) => text), ...this.#earlier.notices()];
+    const notices = [...failed, ...this.#notices, ...this.#earlier.notices()];
     const prompt = announce?.prompt ?? notification?.prompt ?? promptOf(messages);
     const request = { prompt, notices, messages, isRerun };
     let ending = await this.#respond(round, request);
@@ -202,7 +205,7 @@ export class RunningTurn {
       follow(session, await round.cancel());
       return "handled";
     }
-    this.#context.notices.keep(session, this.#notices);
+    this.#context.notices.keep(session, { notices: this.#notices });
     const isSuperseded = this.#endedBy === "supersede" && !round.signal.aborted;
     if (isAborted) await this.#cancelRuns(round);
     else settings.onError(error);

@@ -1,5 +1,6 @@
 import type { Round } from "../../../schema/state.ts";
 import type { ParsedTurn } from "../../text/blocks.ts";
+import { retireNotices } from "../delivery/notices.ts";
 import { REPEATS_TOPIC } from "../delivery/topics.ts";
 import { completeOverdue } from "../runs/deadlines.ts";
 import { handOutDue } from "../runs/due.ts";
@@ -26,6 +27,7 @@ export function closeRound(turn: TurnEnd, parsed: ParsedTurn): void {
   // A round that was skipped ends empty too, and shows nothing of whether the model works again.
   const hasWorked = outcome !== "empty" || draft.rows.some((row) => isOwn(draft, row, round));
   if (outcome !== "interrupted" && hasWorked) noteSuccess(draft, round);
+  if (outcome !== "interrupted") retireNotices(draft, round);
   noteEnding(draft, round);
   completeOverdue(draft, policy);
   turn.handedOut.push(...handOutDue(draft));

@@ -3,6 +3,7 @@ import type { Answer, Body } from "../../../schema/hooks/index.ts";
 import { Refused } from "../../../schema/refused.ts";
 import type { Round } from "../../../schema/state.ts";
 import { openRoundId } from "../../../schema/views.ts";
+import { assignNotices, noticesFor } from "../delivery/notices.ts";
 import type { Draft } from "../draft.ts";
 import { requireReplay } from "../refusals.ts";
 import { endRoundHolds } from "../runs/holds.ts";
@@ -26,19 +27,24 @@ export function roundStart(draft: Draft, call: Call<"round-start">): Answer<"rou
   const inboundState = inboundStateOf(draft, round);
   const alreadyAnswered = isAlreadyAnswered(draft, round);
   if (!replayed) draft.change("rounds", round, { toldAlreadyAnswered: alreadyAnswered });
-  if (!replayed && round.endSeq === null && inboundState !== "handled")
-    admit(draft, round, call.body);
+  const isAdmitted = !replayed && round.endSeq === null && inboundState !== "handled";
+  if (isAdmitted) admit(draft, round, call.body);
 
   const now = draft.recall("rounds", round.id) ?? round;
   const handled = inboundState === "handled" ? now.inbound : now.handled;
+  const isOwed = now.announces.length > 0 ? owesResults(draft, now) : undefined;
+  // A notification may be a fixed text, for which no model runs.
+  const runsModel = !now.cancelled && isOwed !== false && call.body.cause !== "notification";
+  if (isAdmitted && runsModel) assignNotices(draft, now);
   return {
     snapshotSeq: snapshotOf(now, draft.session),
     alreadyAnswered,
     inboundState,
     cancelled: now.cancelled || undefined,
     handled: handled.length > 0 ? handled : undefined,
-    isOwed: now.announces.length > 0 ? owesResults(draft, now) : undefined,
+    isOwed,
     ...leftoversOf(draft, now),
+    notices: noticesFor(draft, now),
     replayed,
   };
 }
