@@ -29,7 +29,7 @@ export const announceReasons = [
  */
 export const runFields = {
   origin: optional(route).describe(
-    "The chat that is owed the result. Default: that of the open round",
+    "The chat that is owed the result. Default: that of the open round, so pass it from a turn that does not hold the lock",
   ),
   label: optional(text).describe("A short name for the run. Users may see it"),
   task: optional(text).describe("What the subagent was asked to do"),
