@@ -20,6 +20,7 @@ const PRESENT = new Set([
   "isOwed",
   "handled",
   "earlierRuns",
+  "notices",
   "cancelled",
 ]);
 
