@@ -119,7 +119,7 @@ export interface BotOptions extends Omit<ClientOptions, "mode" | "name"> {
   /**
    * Posts one message, and may return the platform's id for it. Return `{ state: "retry" }` for a
    * rate limit, and `{ state: "failed" }` where it was refused for good. After a throw it is tried
-   * once more, or for an hour if the connection was never made.
+   * once more, or for an hour if that was a rate limit or the connection was never made.
    */
   post(message: Post): Promise<SendResult | Response | Id | undefined> | Promise<void>;
   /** With this, a streamed reply is shown while it is written. */

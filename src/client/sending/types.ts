@@ -26,7 +26,7 @@ export type SendResult = Partial<Omit<Input<"receipts">, "session" | "id" | "try
 
 /**
  * Sends one message. Return `failed` or `retry` only where it definitely did not arrive. A throw
- * counts as `unknown`, or as `retry` where the connection was never made.
+ * counts as `unknown`, or as `retry` for a rate limit or a connection that was never made.
  *
  * @example
  * const send: Send = async ({ to, text }) => {

@@ -22,6 +22,17 @@ test.each([
   [{ ok: false, error: "ratelimited" }, { state: "retry" }],
   [{ ok: false, error: "internal_error" }, { state: "unknown" }],
   [flood, { state: "retry", afterSeconds: 7 }],
+  [
+    { message: "You are being rate limited.", retry_after: 0.5 },
+    { state: "retry", afterSeconds: 0.5 },
+  ],
+  [
+    { statusCode: 429, headers: { "retry-after": "3" } },
+    { state: "retry", afterSeconds: 3 },
+  ],
+  [{ statusCode: 404, headers: {} }, { state: "failed" }],
+  [{ error: { message: "No such user", code: 100 } }, { state: "failed", error: "No such user" }],
+  [{ data: {}, error: null }, { state: "delivered" }],
   [response(200), { state: "delivered" }],
   [response(403), { state: "failed", error: "HTTP 403" }],
   [response(429, { "Retry-After": "3" }), { state: "retry", afterSeconds: 3 }],
@@ -32,6 +43,43 @@ test.each([
 ])("a send that returns %o is %o", async (returned, receipt) => {
   const message = { session: "s", id: "m", to, text: "Hello" };
   expect(await attempt(async () => returned as never, message)).toMatchObject(receipt);
+});
+
+test.each([
+  ["grammY's rate limit", flood, "retry", 7],
+  ["one inside a response's body", { response: { statusCode: 429, body: flood } }, "retry", 7],
+  ["Slack's", { code: "slack_webapi_rate_limited_error", retryAfter: 4 }, "retry", 4],
+  ["axios's", { response: { status: 429, headers: { "retry-after": "3" } } }, "retry", 3],
+  ["ky's", { response: response(503, { "Retry-After": "2" }) }, "retry", 2],
+  [
+    "discord.js's",
+    { name: "RateLimitError[/x]", timeToReset: 900, retryAfter: 1500 },
+    "retry",
+    1.5,
+  ],
+  ["a wrapped one with no wait", { cause: { status: 429 } }, "retry", undefined],
+  ["a gateway's fault", { response: response(502) }, "unknown", undefined],
+  [
+    "an error that quotes a text",
+    { message: "Reset while sending: 429 rate limit" },
+    "unknown",
+    undefined,
+  ],
+])("a send that throws %s", async (_name, fields, state, afterSeconds) => {
+  const send = () => Promise.reject(Object.assign(new Error("No."), fields));
+  const receipt = await attempt(send, { session: "s", id: "m", to, text: "Hello" });
+  expect([receipt.state, receipt.afterSeconds]).toEqual([state, afterSeconds]);
+});
+
+test("a reply outlasts rate limits that the platform's library throws", async () => {
+  const room = chatOn(service);
+  const limited = Object.assign(new Error("Slow down."), flood, { parameters: { retry_after: 0 } });
+  const post = vi
+    .fn(room.platform.post)
+    .mockRejectedValueOnce(limited)
+    .mockRejectedValueOnce(limited);
+  await room.start(() => ANSWER, { post }).say(1);
+  expect([room.texts(), await room.listed()]).toEqual([[ANSWER], []]);
 });
 
 test("a post that returns a 429 is tried again, and one that returns `ok: false` is listed", async () => {

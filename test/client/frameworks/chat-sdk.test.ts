@@ -6,6 +6,7 @@ import { Actions, Button, Card, Chat, ConsoleLogger } from "chat";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { resultOf } from "../../../src/client/frameworks/chat-sdk/refusals.ts";
 import { clickOf, createChatBot } from "../../../src/client/frameworks/chat-sdk.ts";
+import { receiptOfThrown } from "../../../src/client/sending/thrown.ts";
 import { startBotApi } from "../../examples/bot-api.ts";
 import { freePort } from "../../examples/loopback.ts";
 import {
@@ -179,13 +180,13 @@ describe("on Slack", () => {
     expect(start(slackAdapter(url, {}))).toThrow("retries: 0");
   });
 
-  test("an error keeps the cause that says that no connection was made", async () => {
+  test("a post that made no connection is known not to have arrived", async () => {
     const adapter = slackAdapter(`http://127.0.0.1:${await freePort()}/`);
     const error = await adapter
       .postMessage("slack:C1:", "Hi")
       .catch(resultOf)
       .catch((one) => one);
-    expect(error.cause.code).toBe("ECONNREFUSED");
+    expect(receiptOfThrown(error).state).toBe("retry");
   });
 });
 

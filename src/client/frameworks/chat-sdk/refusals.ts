@@ -1,13 +1,12 @@
 // What an adapter's error says about the message. Adapters each bring their own copy of the error
 // classes, and some pass on their platform's, so errors are told apart by their fields.
 import type { SendResult } from "../../index.ts";
+import { receiptOfThrown } from "../../sending/thrown.ts";
 
 interface AdapterError {
   message?: string;
   code?: string;
   status?: number;
-  retryAfter?: number;
-  retryAfterMs?: number;
   /** Slack's answer. */
   data?: { error?: string };
   /** What the HTTP client threw, from the Chat SDK's adapters and from Slack's client. */
@@ -15,7 +14,6 @@ interface AdapterError {
   original?: AdapterError;
 }
 
-const RATE_LIMITED = new Set(["RATE_LIMITED", "slack_webapi_rate_limited_error"]);
 const REFUSED = new Set([
   "ADAPTER_NOT_FOUND",
   "AUTH_FAILED",
@@ -29,26 +27,21 @@ const REFUSED = new Set([
 /** Slack gives these in the form of a refusal, although it may have posted the message. */
 const SLACK_FAULTS = new Set(["fatal_error", "internal_error", "request_timeout"]);
 
-/** Throws where the message may have arrived. */
+/** Throws what the bot can judge by itself, and its owner should see. A known wait is routine. */
 export function resultOf(thrown: unknown): SendResult {
   const error: AdapterError = Object(thrown);
   const { code = "", message = "", data } = error;
-  const inner = error.originalError ?? error.original;
-  const status = error.status ?? inner?.status ?? 0;
-  if (RATE_LIMITED.has(code) || status === 429 || data?.error === "service_unavailable") {
-    return { state: "retry", afterSeconds: waitOf(error) };
-  }
+  const status = error.status ?? (error.originalError ?? error.original)?.status ?? 0;
+  const { state, afterSeconds } = receiptOfThrown(thrown);
+  // Discord's adapter only quotes the platform's answer.
+  const quoted = status === 429 ? /"retry_after":\s*([\d.]+)/.exec(message)?.[1] : undefined;
+  const wait = quoted === undefined ? afterSeconds : Number(quoted);
+  if (wait !== undefined || data?.error === "service_unavailable")
+    return { state: "retry", afterSeconds: wait };
+  if (state === "retry") throw thrown;
   // Telegram refuses an edit that changes nothing.
   if (message.includes("message is not modified")) return {};
-  const isRefused = REFUSED.has(code) || (status >= 400 && status < 500 && status !== 408);
+  const isRefused = REFUSED.has(code) || (status >= 400 && status < 500);
   if (isRefused && !SLACK_FAULTS.has(data?.error ?? "")) return { state: "failed", error: message };
-  // The bot looks in `cause` for a connection that was never made, which is safe to try again.
-  throw inner ? new Error(message, { cause: inner }) : thrown;
-}
-
-function waitOf({ retryAfter, retryAfterMs, message = "" }: AdapterError): number | undefined {
-  if (retryAfterMs !== undefined) return retryAfterMs / 1000;
-  // Discord's adapter only quotes the platform's answer.
-  const quoted = /"retry_after":\s*([\d.]+)/.exec(message)?.[1];
-  return retryAfter ?? (quoted === undefined ? undefined : Number(quoted));
+  throw thrown;
 }
