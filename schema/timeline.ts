@@ -79,6 +79,11 @@ export const entry = z.discriminatedUnion("type", [
     releaseId: z.string().optional().describe("Pass it to `release` to send this again"),
     cautions,
     inLine: z.literal(true).optional().describe("It is pending in its chat's line"),
+    dropped: z.literal(true).optional().describe("The service ended it before any host tried it"),
+    withheld: z
+      .object({ count: z.int(), openings: z.array(z.string()).describe("Of the first five") })
+      .optional()
+      .describe("With `missing`: the texts that are still withheld on its evidence"),
     missing: z
       .literal(true)
       .optional()
@@ -124,7 +129,12 @@ export const entry = z.discriminatedUnion("type", [
     findings: z.string(),
     endedAt: z.iso.datetime().optional().describe("When the run ended, if its host said so"),
     origin: answeredRoute.optional().describe("The chat that the result is owed to"),
-    overdue: z.literal(true).optional().describe("The service made it, at the run's deadline"),
+    overdue: z
+      .literal(true)
+      .optional()
+      .describe(
+        "The service made it: a `timeout` at the run's deadline, or an `error` when its lease lapsed",
+      ),
     deadlineAt: z.iso
       .datetime()
       .optional()
@@ -141,6 +151,8 @@ export const entry = z.discriminatedUnion("type", [
     completionEntry: z.int().optional().describe("The `entry` of the completion that it decides"),
     round: z.string().optional(),
     action: z.enum(["announce", "skip", "hold", "settle", "abandon"]),
+    offer: z.int().optional().describe("For an announce: which offer of it this is, from 1"),
+    results: z.int().optional().describe("For a group's announce: how many results it was made of"),
     reason: z.string(),
     rule,
     evidence,

@@ -13,10 +13,12 @@ import {
   decisionNotes,
   explainDecision,
   findingsOfferedAt,
+  howItEnded,
   runNotes,
 } from "../wording/runs.ts";
 import {
   DRAFT,
+  explainDropped,
   explainSource,
   IN_LINE,
   messageNotes,
@@ -48,6 +50,10 @@ const messageStates: Record<Row["state"], [label: string, why: string]> = {
 function stateOf(row: EntryOf<"message">, lookup: Lookup): [label: string, why: string] {
   const { state, source } = row;
   if (row.draft) return ["Streamed draft", DRAFT];
+  if (row.dropped) {
+    const { label, why } = explainDropped(row);
+    return [label, why];
+  }
   if (row.madeGoodBy && lookup.isPending(row.madeGoodBy)) return messageStates[state];
   if (row.madeGoodBy) return [state === "failed" ? "Failed, and made good" : "Made good", ""];
   if (row.inLine) return ["Waiting to be sent", IN_LINE];
@@ -130,7 +136,9 @@ function message(row: EntryOf<"message">, story: StoryOptions): string[] {
     isTheAgents ? "" : explainSource(row).why,
     ruleLine(row.rule),
     row.retryAt ? "" : why,
-    row.error ? `The reason given: ${JSON.stringify(shorten(row.error, story.textLength))}` : "",
+    row.error && !row.dropped
+      ? `The reason given: ${JSON.stringify(shorten(row.error, story.textLength))}`
+      : "",
     ...noteLines(messageNotes(row, story.lookup), story),
     ...cautionLines(row.cautions, story),
     row.releaseId ? `To send it again: ${story.releaseCommand({ ...row, id: row.releaseId })}` : "",
@@ -178,7 +186,7 @@ function run(started: EntryOf<"run">, story: StoryOptions): string[] {
     `Run ${runName(started.id, story.lookup)} ${started.spawned ? "was spawned" : "was first heard of"}`,
     ...((started.label ?? "").length > LABEL_LENGTH ? quote(started.label, story) : []),
     ...quote(started.task, story),
-    ...noteLines(runNotes(started, story.lookup), story),
+    ...noteLines(runNotes(started), story),
   ];
 }
 
@@ -191,7 +199,7 @@ function offerLines(at: EntryOf<"completion" | "decision">, story: StoryOptions)
 
 function completion(ended: EntryOf<"completion">, story: StoryOptions): string[] {
   return [
-    `Run ${runName(ended.run, story.lookup)} ${ended.overdue ? "missed its deadline" : `completed: ${ended.status}`}`,
+    `Run ${runName(ended.run, story.lookup)} ${howItEnded(ended)}`,
     ...quote(ended.findings, story),
     ...noteLines(completionNotes(ended), story),
     ended.releasedAs ? `Its findings were later released, as message ${ended.releasedAs}.` : "",
@@ -200,7 +208,7 @@ function completion(ended: EntryOf<"completion">, story: StoryOptions): string[]
 }
 
 function decision(decided: EntryOf<"decision">, story: StoryOptions): string[] {
-  const { label, why } = explainDecision(decided, story.lookup);
+  const { label, why } = explainDecision(decided);
   return [
     `Run ${runName(decided.run, story.lookup)}: ${label}`,
     why,

@@ -38,7 +38,7 @@ function releaseCommand(
 
 function summaryOf(entries: Entry[]): string {
   const rows = entries.filter((entry) => entry.type === "message");
-  const standing = rows.filter(({ draft, madeGoodBy }) => !draft && !madeGoodBy);
+  const standing = rows.filter((row) => !row.draft && !row.dropped && !row.madeGoodBy);
   const inState = (state: string): number => standing.filter((row) => row.state === state).length;
   const withheld = entries.filter((entry) => entry.type === "withheld" && !entry.releasedAs);
   const counts = [

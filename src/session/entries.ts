@@ -9,7 +9,9 @@ import { type References, reopenedRuns } from "../store/references.ts";
 import type { RoundSends } from "../store/round-sends.ts";
 import type { TimelinePage } from "../store/timeline.ts";
 import { cautionsForFindings, cautionsForRow, cautionsForText } from "./cautions.ts";
-import { isMissing, missingFrom, outcomeOf } from "./outcomes.ts";
+import { isMissing, missingFrom, outcomeOf, wasDropped } from "./outcomes.ts";
+
+const OPENINGS = 5;
 
 interface Present extends References {
   sends: RoundSends;
@@ -62,16 +64,16 @@ function roundEntry(round: Records["rounds"], present: Present): Entry {
   } as const;
   const listing = listingOf(round, now);
   const isListed = listing.needsAttention ?? false;
-  const wasMadeGood = sends.troubled.some(
-    (row) => row.round === round.id && standInFor(row, present.rowOf),
-  );
+  const standIns = sends.troubled
+    .filter((row) => row.round === round.id)
+    .flatMap((row) => standInFor(row, present.rowOf) ?? []);
   return {
     type: "round",
     ...placeOf(round),
     id: round.id,
     started: round.fingerprint !== null,
     ...standing,
-    outcome: outcomeOf(round, { ...standing, isListed, wasMadeGood }, sends),
+    outcome: outcomeOf(round, { ...standing, isListed, standIns }, sends),
     origin: round.origin ?? undefined,
     inbound: round.inbound,
     announces: round.announces,
@@ -84,9 +86,11 @@ function roundEntry(round: Records["rounds"], present: Present): Entry {
   };
 }
 
-function messageEntry(row: Records["messages"], { rowOf, now }: Present): Entry {
+function messageEntry(row: Records["messages"], { rowOf, withheldOn, now }: Present): Entry {
   const { parts, seq } = row;
-  const isOffered = isMissing(row, now) && maySendAgain(row);
+  const missing = isMissing(row, now);
+  const isOffered = missing && maySendAgain(row);
+  const kept = missing ? withheldOn.get(row.id) : undefined;
   return {
     type: "message",
     ...placeOf(row),
@@ -99,7 +103,12 @@ function messageEntry(row: Records["messages"], { rowOf, now }: Present): Entry 
     releaseId: isOffered ? row.id : undefined,
     cautions: isOffered ? cautionsForRow(row) : [],
     inLine: flag(row.inLine && row.state === "pending"),
-    missing: flag(isMissing(row, now)),
+    dropped: flag(wasDropped(row)),
+    missing: flag(missing),
+    withheld: kept && {
+      count: kept.length,
+      openings: kept.slice(0, OPENINGS).map(({ text }) => text),
+    },
     ...listingOf(row, now),
   };
 }
@@ -186,16 +195,18 @@ function completionEntry(record: Records["completions"], present: Present): Entr
   };
 }
 
-function decisionEntry(decision: Records["decisions"], { completionEntries }: Present): Entry {
+function decisionEntry(decision: Records["decisions"], present: Present): Entry {
   const { announceId: id, run, action, reason, evidence } = decision;
   return {
     type: "decision",
     ...placeOf(decision),
     id,
     run,
-    completionEntry: completionEntries.get(decision.completionId),
+    completionEntry: present.completionEntries.get(decision.completionId),
     round: decision.round ?? undefined,
     action,
+    offer: present.offers.get(decision.entry),
+    results: action === "announce" ? present.announceSizes.get(id) : undefined,
     reason,
     rule: decision.rule ?? undefined,
     evidence,

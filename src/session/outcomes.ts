@@ -1,13 +1,14 @@
 // What a user has, and what they may be missing, as the timeline states it.
-import type { Round } from "../../schema/state.ts";
+import type { MessageRecord, Round } from "../../schema/state.ts";
 import type { RoundEntry, RoundOutcome } from "../../schema/timeline.ts";
+import type { Link } from "../decide/delivery/stand-ins.ts";
 import type { RoundSends, TroubledRow } from "../store/round-sends.ts";
 
 /** What is known of a round besides its own record. */
 interface Standing extends Pick<RoundEntry, "state" | "answered" | "missing"> {
   isListed: boolean;
-  /** One of its rows failed, and a standing row has made that good. */
-  wasMadeGood: boolean;
+  /** The rows that stand in for those of its own that failed. */
+  standIns: Link[];
 }
 
 /**
@@ -18,6 +19,22 @@ export function isMissing({ state, attentionAt, dismissal }: TroubledRow, now: n
   if (state === "delivered") return false;
   if (attentionAt !== null) return attentionAt <= now;
   return dismissal !== null && state !== "pending";
+}
+
+/**
+ * Whether the service ended a row that no host had been given. Only a release and a row in line
+ * wait to be handed out: any other row went to its host with the call that recorded it.
+ */
+export function wasDropped({
+  state,
+  receipt,
+  tries,
+  offers,
+  source,
+  inLine,
+}: MessageRecord): boolean {
+  const wasKept = (source === "release" || inLine) && tries === 0 && offers === 0;
+  return wasKept && receipt === null && (state === "failed" || state === "unknown");
 }
 
 export function missingFrom(
@@ -36,7 +53,7 @@ export function missingFrom(
 }
 
 export function outcomeOf(round: Round, standing: Standing, sends: RoundSends): RoundOutcome {
-  const { state, answered, missing, isListed } = standing;
+  const { state, answered, missing, isListed, standIns } = standing;
   if (round.cancelled) return round.muted ? "muted" : "cancelled";
   if (round.outcome === "interrupted") return "interrupted";
   if (state !== "ended") return state;
@@ -49,7 +66,8 @@ export function outcomeOf(round: Round, standing: Standing, sends: RoundSends): 
   const troubled = sends.troubled.filter((row) => row.round === round.id);
   if (troubled.some((row) => row.state === "pending")) return "sending";
   if (answered) return "answered";
-  if (standing.wasMadeGood) return "made-good";
+  if (standIns.some((row) => row.state === "pending")) return "sending";
+  if (standIns.length > 0) return "made-good";
   if (isListed) return "unanswered";
   if (sends.spawned.has(round.id)) return "delegated";
   if (sends.spoke.has(round.id)) return "progress-only";

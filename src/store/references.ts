@@ -1,9 +1,17 @@
 // What a page of the timeline refers to. Those records may be any number of pages away.
-import { between, max, sql } from "drizzle-orm";
+import { between, eq, gt, isNull, lte, max, min, sql } from "drizzle-orm";
 import type { Run } from "../../schema/state.ts";
-import { completions, decisions, messages, runs } from "../../schema/tables/index.ts";
+import {
+  completions,
+  decisions,
+  groupAnnounces,
+  messages,
+  runs,
+  withheld,
+} from "../../schema/tables/index.ts";
 import type { CitedRow } from "../../schema/timeline.ts";
 import { type Database, read } from "./database.ts";
+import { grouped } from "./grouped.ts";
 import { among, inSession } from "./sql.ts";
 import type { TimelinePage } from "./timeline.ts";
 
@@ -37,6 +45,12 @@ export interface References {
   completionEntries: Map<string, number>;
   /** The latest decision on each completion of this page, by the completion's id. */
   lastDecisions: Map<string, { entry: number | null; reason: string }>;
+  /** Which offer of its announce each announcing decision is, by the decision's `entry`. */
+  offers: Map<number, number>;
+  /** How many results each group's announce was made of, by its id. */
+  announceSizes: Map<string, number>;
+  /** The unreleased texts that rest on each of this page's missing rows, by the row's id. */
+  withheldOn: Map<string, { text: string }[]>;
 }
 
 function namedRows(records: PageRecords, more: string[]): string[] {
@@ -108,6 +122,51 @@ function selectLastDecisions(db: Database, key: string, of: PageRecords["complet
     .groupBy(completionId);
 }
 
+/** Selects every announce of these decisions' results, up to the last of these decisions. */
+function selectOffers(db: Database, key: string, of: PageRecords["decisions"]) {
+  const { entry, action, completionId, announceId } = decisions;
+  const ids = of.map((one) => one.completionId);
+  const first = db
+    .select({ entry: min(sql`+${completions.entry}`) })
+    .from(completions)
+    .where(inSession("completions", key, among(completions.id, ids)));
+  const isNear = [gt(entry, first), lte(entry, Math.max(0, ...of.map((one) => one.entry)))];
+  return db
+    .select({ entry, completionId, announceId })
+    .from(decisions)
+    .where(inSession("decisions", key, ...isNear, eq(action, "announce"), among(completionId, ids)))
+    .orderBy(entry);
+}
+
+function selectAnnounceSizes(db: Database, key: string, of: PageRecords["decisions"]) {
+  const { id, members } = groupAnnounces;
+  const ids = of.map(({ announceId }) => announceId);
+  return db
+    .select({ id, size: sql<number>`json_array_length(${members})` })
+    .from(groupAnnounces)
+    .where(inSession("groupAnnounces", key, among(id, ids)));
+}
+
+/** A text is withheld after the rows that it rests on, so the scan starts at the first of them. */
+function selectWithheldOn(db: Database, key: string, of: PageRecords["messages"]) {
+  const row = sql<string>`rests_on.value`;
+  const text = sql<string>`substr(${withheld.text} ->> '$', 1, ${OPENING_LENGTH})`;
+  const isLater = gt(
+    withheld.entry,
+    Math.min(Number.MAX_SAFE_INTEGER, ...of.map((one) => one.entry)),
+  );
+  const isOnThem = among(
+    row,
+    of.map(({ id }) => id),
+  );
+  return db
+    .select({ row, text })
+    .from(sql`${withheld} cross join json_each(${withheld.evidence}) as rests_on`)
+    .where(inSession("withheld", key, isLater, isNull(withheld.releasedAs), isOnThem))
+    .orderBy(withheld.entry)
+    .limit(CITED);
+}
+
 /** `moreRows` are the ids of rows to cite besides those that the records themselves name. */
 export async function readReferences(
   db: Database,
@@ -116,7 +175,9 @@ export async function readReferences(
   moreRows: string[],
 ): Promise<References> {
   const decided = records.decisions.map(({ completionId }) => completionId);
-  const [cited, named, places, latest] = await read(db, [
+  const announcing = records.decisions.filter(({ action }) => action === "announce");
+  const missing = records.messages.filter((row) => row.attentionAt !== null || row.dismissal);
+  const [cited, named, places, latest, offers, sizes, kept] = await read(db, [
     selectRows(db, key, namedRows(records, moreRows)),
     selectRuns(db, key, namedRuns(records)),
     db
@@ -124,11 +185,20 @@ export async function readReferences(
       .from(completions)
       .where(inSession("completions", key, among(completions.id, decided))),
     selectLastDecisions(db, key, records.completions),
+    selectOffers(db, key, announcing),
+    selectAnnounceSizes(db, key, announcing),
+    selectWithheldOn(db, key, missing),
   ]);
+  const ofEach = grouped(offers, (one) => JSON.stringify([one.completionId, one.announceId]));
   return {
     cited,
     runs: new Map(named.map((run) => [run.id, run])),
     completionEntries: new Map(places.map((one) => [one.id, one.entry])),
     lastDecisions: new Map(latest.map((one) => [one.completionId, one])),
+    offers: new Map(
+      [...ofEach.values()].flatMap((all) => all.map(({ entry }, index) => [entry, index + 1])),
+    ),
+    announceSizes: new Map(sizes.map(({ id, size }) => [id, size])),
+    withheldOn: grouped(kept, ({ row }) => row),
   };
 }

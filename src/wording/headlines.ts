@@ -11,7 +11,7 @@ export function sumOf(parts: { counts: Counts }[]): Counts {
 }
 
 export interface Headline {
-  id: "duplicates" | "rescued" | "skipped";
+  id: "stopped" | "caught" | "skipped";
   label: string;
   /** Exactly what is counted. */
   meaning: string;
@@ -21,15 +21,15 @@ export interface Headline {
 
 const HEADLINES: Omit<Headline, "count">[] = [
   {
-    id: "duplicates",
-    label: "Duplicates stopped",
-    meaning: "Repeats, and notes written after the reply, that were withheld.",
+    id: "stopped",
+    label: "Repeats and notes stopped",
+    meaning: "Texts that repeated a reply, or were the agent's notes beside one.",
     reasons: ["duplicate", "scratchpad"],
   },
   {
-    id: "rescued",
-    label: "Replies rescued",
-    meaning: "Replies that no send tool or block carried, and fallbacks for untold results.",
+    id: "caught",
+    label: "Missed replies caught",
+    meaning: "Answers left outside a <message> block, and lines for results that were not told.",
     reasons: ["bare", "fallback"],
   },
   {
@@ -40,7 +40,7 @@ const HEADLINES: Omit<Headline, "count">[] = [
   },
 ];
 
-/** These count decisions as they were made. A later release or failed send takes none back. */
+/** A later release or failed send takes no count back, so a label names a decision and no arrival. */
 export function headlines(counts: Counts): Headline[] {
   return HEADLINES.map((headline) => ({
     ...headline,

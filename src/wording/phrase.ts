@@ -45,12 +45,3 @@ export function listOf(items: Phrase[], total = items.length): Phrase {
 export function runList(ids: string[]): Phrase {
   return listOf(ids.map((run) => ({ run })));
 }
-
-/** Lists the runs other than this one. It reads only the start of `ids`, however long that is. */
-export function othersThan(run: string, ids: string[]): Phrase {
-  const first = ids.slice(0, LISTED + 1).filter((id) => id !== run);
-  return listOf(
-    first.map((id) => ({ run: id })),
-    ids.length - 1,
-  );
-}

@@ -20,7 +20,7 @@ const OUTCOMES: Record<RoundOutcome, [label: string, why?: string]> = {
   incomplete: ["Partly delivered"],
   undelivered: ["Not delivered"],
   "in-doubt": ["Delivery in doubt"],
-  "made-good": ["Answered later", "Its own reply failed, and a later message made that good."],
+  "made-good": ["Answered later", "A later message took the place of its own reply."],
   withheld: ["Text withheld"],
   delegated: ["Left to a subagent"],
   unanswered: ["Unanswered"],

@@ -2,14 +2,7 @@
 import type { CompletionEntry, DecisionEntry, RunEntry } from "../../schema/timeline.ts";
 import { doubtsAbout } from "./grounds.ts";
 import type { Lookup } from "./lookup.ts";
-import {
-  dismissalNotes,
-  type EntryNote,
-  notes,
-  othersThan,
-  type Phrase,
-  warning,
-} from "./phrase.ts";
+import { dismissalNotes, type EntryNote, notes, type Phrase, warning } from "./phrase.ts";
 import { type Explanation, explain } from "./reasons.ts";
 
 /** Under these rules the replies hold the findings word for word, so nothing was left to judge. */
@@ -23,18 +16,19 @@ const STILL_OWED: Partial<Record<CompletionEntry["state"], EntryNote>> = {
   abandoned: warning("It was given up on, so the user may not have this result."),
 };
 
-function groupNote(run: RunEntry, lookup: Lookup): Phrase | undefined {
-  const members = lookup.groupOf(run);
-  if (run.group === undefined || members.length === 0) return undefined;
-  const others = members.length > 1 ? [", with ", othersThan(run.id, members)] : "";
-  return ["It is in the group ", { name: run.group }, others, "."];
-}
+const ENDINGS: Record<CompletionEntry["status"], string> = {
+  ok: "finished",
+  error: "failed",
+  timeout: "timed out",
+  killed: "was killed",
+  unknown: "ended",
+};
 
-export function runNotes(run: RunEntry, lookup: Lookup): EntryNote[] {
-  const { parent, replaces, replacedBy, deadlineAt } = run;
+export function runNotes(run: RunEntry): EntryNote[] {
+  const { group, parent, replaces, replacedBy, deadlineAt } = run;
   return notes(
     replaces && ["It is a retry of ", { run: replaces }, "."],
-    groupNote(run, lookup),
+    group && !parent && ["It is in the group ", { name: group }, "."],
     parent && ["It works for ", { run: parent }, ", which gets its result in place of the user."],
     replacedBy && ["It was later retried as ", { run: replacedBy }, "."],
     deadlineAt && ["Its deadline is ", { time: deadlineAt }, "."],
@@ -42,34 +36,34 @@ export function runNotes(run: RunEntry, lookup: Lookup): EntryNote[] {
   );
 }
 
-export function completionNotes(completion: CompletionEntry): EntryNote[] {
-  const { overdue, deadlineAt, state } = completion;
-  const owed = STILL_OWED[state];
+/** How a run ended, as words that follow its name. */
+export function howItEnded({ status, overdue }: CompletionEntry): string {
+  if (!overdue) return ENDINGS[status];
+  return status === "timeout" ? "missed its deadline" : "was lost with its host";
+}
+
+function whyOverdue({ status, deadlineAt }: CompletionEntry): Phrase {
+  if (status !== "timeout") {
+    return "Its host stopped renewing its lease, as when a process dies, so it was taken as failed.";
+  }
   const when = deadlineAt ? [" of ", { time: deadlineAt }] : [];
+  return ["It had not reported by its deadline", when, ", so it was taken as timed out."];
+}
+
+export function completionNotes(completion: CompletionEntry): EntryNote[] {
+  const owed = STILL_OWED[completion.state];
   return [
-    ...notes(
-      overdue && ["It had not reported by its deadline", when, ", so it was taken as timed out."],
-    ),
+    ...notes(completion.overdue && whyOverdue(completion)),
     ...(owed ? [owed] : []),
     ...dismissalNotes(completion),
   ];
 }
 
-/** How many times this announce had been handed out before. */
-function earlierOffers(decision: DecisionEntry, lookup: Lookup): number {
-  const isEarlierOffer = ({ id, action, entry }: DecisionEntry): boolean =>
-    id === decision.id && action === "announce" && entry < decision.entry;
-  if (decision.action !== "announce") return 0;
-  return lookup.decisionsOn(decision.completionEntry).filter(isEarlierOffer).length;
-}
-
-export function explainDecision(decision: DecisionEntry, lookup: Lookup): Explanation {
-  const offers = earlierOffers(decision, lookup);
-  if (offers > 0) {
-    // Offers may be missing from the count unless the entries reach back to the completion.
-    const nth = lookup.completionOf(decision) && REPEATS[offers - 1];
+export function explainDecision(decision: DecisionEntry): Explanation {
+  const { offer = 1 } = decision;
+  if (offer > 1) {
     const why = "No round had dealt with the announce, so the outbox handed it out again.";
-    return { label: `Announced ${nth ?? "again"}`, why };
+    return { label: `Announced ${REPEATS[offer - 2] ?? "again"}`, why };
   }
   if (decision.reason === "told" && WORD_FOR_WORD.includes(decision.rule)) {
     return { label: "Result told", why: "The parent's replies gave the user these findings." };
@@ -78,13 +72,11 @@ export function explainDecision(decision: DecisionEntry, lookup: Lookup): Explan
 }
 
 export function decisionNotes(decision: DecisionEntry, lookup: Lookup): EntryNote[] {
-  const { action, run, evidence } = decision;
+  const { action, results, evidence } = decision;
   if (action === "skip" || action === "settle") {
     return doubtsAbout(evidence, lookup, "That made the result owed again.");
   }
-  const runs = lookup.runsAnnouncedBy(decision);
-  const isShared = action === "announce" && runs.length > 1;
-  return notes(isShared && ["It shares one announce with ", othersThan(run, runs), "."]);
+  return notes(results !== undefined && `It is one of ${results} results that share one announce.`);
 }
 
 export function isFinal({ action }: DecisionEntry): boolean {
@@ -102,8 +94,6 @@ export function findingsOfferedAt(
 ): CompletionEntry | undefined {
   const completion = entry.type === "completion" ? entry : lookup.completionOf(entry);
   if (completion?.releaseId === undefined || completion.releasedAs !== undefined) return undefined;
-  const closing = lookup
-    .decisionsOn(completion.entry)
-    .find((one) => one.entry === completion.closedBy);
-  return (closing ?? completion) === entry ? completion : undefined;
+  const place = lookup.isLoaded(completion.closedBy) ? completion.closedBy : completion.entry;
+  return entry.entry === place ? completion : undefined;
 }

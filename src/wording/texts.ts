@@ -12,9 +12,11 @@ const QUOTED_LENGTH = 60;
  * For a message that failed or is in doubt, warns of what was decided on the belief that it
  * arrived.
  */
-function atStake({ id, state, tells }: MessageEntry, lookup: Lookup): EntryNote[] {
-  const texts = lookup.withheldOn(id).map(({ text }) => ({ name: shorten(text, QUOTED_LENGTH) }));
-  const kept = texts.length > 0 ? [warning("Still withheld because of it: ", listOf(texts))] : [];
+function atStake({ state, tells, withheld }: MessageEntry): EntryNote[] {
+  const texts = withheld?.openings.map((text) => ({ name: shorten(text, QUOTED_LENGTH) }));
+  const kept = texts
+    ? [warning("Still withheld because of it: ", listOf(texts, withheld?.count))]
+    : [];
   if (state === "failed" || tells.length === 0) return kept;
   return [warning("It still counts as telling the result of ", runList(tells), "."), ...kept];
 }
@@ -40,6 +42,16 @@ export function explainSource({
 export const DRAFT = "This showed a reply while it was being written, and is no reply itself.";
 export const IN_LINE = "It is in its chat's line, where messages go out one at a time.";
 
+/** Why the service ended a row that no host had tried. A cancel leaves it `failed`. */
+export function explainDropped({ state, source }: MessageEntry): Explanation {
+  const outdated =
+    source === "release"
+      ? "the same text had reached the chat meanwhile"
+      : "a later one replaced it";
+  const cause = state === "failed" ? "its turn was cancelled" : outdated;
+  return { label: "Not sent", why: `It was dropped before any try, since ${cause}.` };
+}
+
 export function messageNotes(row: MessageEntry, lookup: Lookup): EntryNote[] {
   const { retryAt, madeGoodBy, state, missing } = row;
   return [
@@ -54,7 +66,7 @@ export function messageNotes(row: MessageEntry, lookup: Lookup): EntryNote[] {
       ? [warning("It has waited for over an hour. Its host may be down.")]
       : []),
     ...reopenedNotes(row),
-    ...(row.missing ? atStake(row, lookup) : []),
+    ...(row.missing ? atStake(row) : []),
     ...dismissalNotes(row),
   ];
 }

@@ -107,3 +107,31 @@ test("a message that failed too has made nothing good, and the next that arrives
   expect((await post("release", { id: kept })).body.code).toBe("made-good");
   expect((await post("release", { id: kept, to: { ...CHAT, platformId: "9" } })).status).toBe(200);
 });
+
+test("a round is answered later only once the later message has arrived", async () => {
+  const { session, rerun } = await failedAnswer();
+  await rerun(2, ANSWER, "retry");
+  const page = await open({ session });
+  await expect.poll(() => outcomes(page)).toEqual(["Still sending", "Still sending"]);
+});
+
+test("a release that was dropped for the same text reads as not sent, and not as in doubt", async () => {
+  const { session, start, send, hook, kept } = await failedAnswer();
+  await hook("release", { id: kept });
+  await start(2, { inbound: 42 });
+  await send("own", ANSWER);
+  await hook("receipts", { id: "own", state: "delivered" });
+  await hook("outbox", { olderThanSeconds: 0 });
+  const page = await open({ session });
+  expect(await entry(page, /^Not sent/).textContent()).toMatch(/same text had reached.*message 3/);
+  expect(await page.getByText(/in doubt/i).count()).toBe(0);
+});
+
+test("a release that a host was given stays in doubt", async () => {
+  const { session, hook, kept } = await failedAnswer();
+  await hook("release", { id: kept });
+  for (let poll = 0; poll < 4; poll++) await hook("outbox", { olderThanSeconds: 0 });
+  const page = await open({ session });
+  await entry(page, /^In doubt/).waitFor();
+  expect(await page.getByText("Not sent").count()).toBe(0);
+});

@@ -128,3 +128,13 @@ test("a run that began on an earlier page has its label, and its missed deadline
   expect(await missed.locator(".remark time").getAttribute("datetime")).toBe(deadlineAt);
   expect(await page.getByText("Subagent started").count()).toBe(0);
 });
+
+test("a run whose lease lapsed is not said to have timed out", async () => {
+  const { session, spawn, hook } = sessionOn(service);
+  await spawn("c", { leaseSeconds: 0.001, deadlineSeconds: 600 });
+  await expect.poll(async () => (await hook("outbox")).announces).toHaveLength(1);
+  const page = await open({ session });
+  const said = await entry(page, "was lost with its host").textContent();
+  expect(said).toContain("taken as failed");
+  expect(said).not.toMatch(/deadline|timed out/);
+});

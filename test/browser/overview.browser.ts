@@ -1,16 +1,16 @@
 import { expect, test } from "vitest";
 import { defaultPolicy } from "../../schema/constants.ts";
 import { request as endOfTurn } from "../../schema/hooks/end-of-turn.ts";
-import { createClient } from "../../src/client/index.ts";
+import { createBot, createClient } from "../../src/client/index.ts";
 import { playDemo } from "../../src/demo/play.ts";
 import { callOf } from "../../src/session/calls.ts";
 import { addressOf } from "../../src/session/hash.ts";
 import { SessionQueue } from "../../src/session/session.ts";
 import { connect } from "../../src/store/database.ts";
 import { databaseForTest } from "../support/database.ts";
-import { ANSWER, CHAT } from "../support/samples.ts";
+import { ANSWER, CHAT, destinations } from "../support/samples.ts";
 import { keys } from "../support/service.ts";
-import { serviceForTest } from "../support/suite.ts";
+import { serviceForTest, sessionOn } from "../support/suite.ts";
 import { button, inspectorForFile, overflow, PHONE, signIn } from "./page.ts";
 
 const { service, open } = await inspectorForFile();
@@ -89,10 +89,35 @@ test("a decision at ten past midnight in Kolkata is in that day's column", async
     now: () => Date.parse(`${day}T00:10+05:30`),
     nonce: () => crypto.randomUUID(),
   });
-  const body = endOfTurn.parse({ session: "late", round: 1, origin: CHAT, text: ANSWER });
+  const body = endOfTurn.parse({
+    session: "late",
+    round: 1,
+    origin: CHAT,
+    destinations,
+    text: ANSWER,
+  });
   await session.call(callOf("end-of-turn", body, { policy: defaultPolicy, size: 0 }));
 
   const page = await open({ on, timezoneId: "Asia/Kolkata" });
   const title = page.locator(".tip strong");
   expect(await title.textContent()).toMatch(new RegExp(` ${Number(day.slice(-2))}$`));
+});
+
+test("a bot's ordinary replies are in no headline, whether they arrive or fail", async () => {
+  const on = await serviceForTest();
+  const bot = createBot({
+    url: on.url,
+    key: on.keys.bearer,
+    name: "shop",
+    channel: "telegram",
+    respond: () => ANSWER,
+    onError() {},
+    post: ({ chat }) => (chat === "blocked" ? { state: "failed", error: "Forbidden" } : "1"),
+  });
+  for (const chat of ["open", "blocked"]) await bot.handle({ id: 1, chat, text: "Until when?" });
+  await bot.close();
+  await sessionOn(on).end(1, ANSWER);
+
+  const page = await open({ on });
+  await expect.poll(() => page.locator(".figure").allTextContents()).toEqual(["0", "1", "0"]);
 });

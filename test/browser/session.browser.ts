@@ -69,9 +69,7 @@ test("a group, a retry, a parent, a deadline and each offer of an announce are t
 
   const page = await open({ session });
   const said = (title) => entry(page, title).textContent();
-  expect(await said("started Flights")).toContain(
-    "in the group trip, with Hotels and Hotels again",
-  );
+  expect(await said("started Flights")).toContain("in the group trip.");
   expect(await said("started Fares")).toContain("It works for Flights");
   expect(await said("started Fares")).toContain("Its id is c.");
   expect(await said("started Hotels again")).toContain("It is a retry of Hotels.");

@@ -97,11 +97,13 @@ test("sessions pages, and stats counts", async () => {
     await service.hook("end-of-turn", { session, round: 1, origin, text: "12" }, keys.other);
   }
   const { stdout } = await run("sessions", "--limit", "1", ...as);
-  expect(stdout).toMatch(/ 1 +0 +1 +0 +0 +- +telegram 7001 +newer\n/);
+  expect(stdout).toMatch(/ 1 +0 +0 +0 +0 +- +telegram 7001 +newer\n/);
   const rest = await json("sessions", "--after", stdout.match(/--after (\S+)/)[1], ...as);
   expect(rest.sessions.map(({ session }) => session)).toEqual(["older"]);
-  expect((await run("stats", ...as)).stdout).toMatch(/globex.*\n2 +2 +Replies rescued\n/s);
-  expect((await json("stats", ...as)).counts).toEqual({ bare: 2 });
+  expect((await run("stats", ...as)).stdout).toMatch(
+    /globex.*\n0 +0 +Missed replies caught\n.*\n2 +2 +Final reply/s,
+  );
+  expect((await json("stats", ...as)).counts).toEqual({ reply: 2 });
 });
 
 test("a refusal names its field once", async () => {
@@ -205,7 +207,7 @@ describe("timeline", () => {
     await hook("cancel", { round: 2, runs: ["a"] });
     const { stdout } = await run("timeline", "family");
     for (const line of [
-      'It is in the group "trip", with "b" and "b2".',
+      'It is in the group "trip".',
       'It works for "a", which gets its result in place of the user.',
       'It is a retry of "b".',
       "Round 1 ended: Interrupted",

@@ -185,5 +185,6 @@ test("bare text counts as a rescue only for a host that has blocks", () => {
   const { end, state } = play();
   end("a", ANSWER);
   end("b", ANSWER, { policy: { replyRule: "never" } });
-  expect(state.session.counts).toEqual({ bare: 1, reply: 1 });
+  end("c", ANSWER, { destinations: {} });
+  expect(state.session.counts).toEqual({ bare: 1, reply: 2 });
 });

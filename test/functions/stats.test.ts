@@ -68,7 +68,7 @@ test("hours start on the viewer's own, so that they add up to the viewer's days"
   }
   async function hoursAt(utcOffset) {
     const { hours } = await service.read("stats", { utcOffset });
-    return Object.fromEntries(hours.map(({ hour, counts }) => [hour.slice(11, 16), counts.bare]));
+    return Object.fromEntries(hours.map(({ hour, counts }) => [hour.slice(11, 16), counts.reply]));
   }
   expect(await hoursAt("")).toEqual({ "18:00": 4 });
   expect(await hoursAt(330)).toEqual({ "17:30": 2, "18:30": 2 });

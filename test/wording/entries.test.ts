@@ -30,17 +30,6 @@ test.each(["from-a-newer-version", "constructor"])("the unknown rule %s keeps it
   expect(told({ type: "withheld", reason: "scratchpad", rule })).toContain(`Rule ${rule}`);
 });
 
-test("a large group names a few members, and leaves out those of another chat or a parent", () => {
-  const members = Array.from({ length: 100 }, (_, n) => member(`r${n}`));
-  const strangers = [
-    member("x", { origin: { ...to, threadId: "2" } }),
-    member("y", { parent: "p" }),
-  ];
-  expect(told(...strangers, ...members)).toContain(
-    'It is in the group "g", with "r0", "r1", "r2", "r3", "r4" and 94 more.',
-  );
-});
-
 test("a round that only made a promise says why that is no answer", () => {
   const round = { type: "round", id: "r", earlier: [], announces: [], missing: [] };
   expect(told({ ...round, outcome: "progress-only" }).join()).toContain("A promise or a note");
@@ -50,10 +39,10 @@ test("a round that only made a promise says why that is no answer", () => {
 test("a run is named by its label, with its id in a headline or where the label is shared", () => {
   const [a, b] = [member("a", { label: "Lisbon" }), member("b", { label: "Porto" })];
   expect(told(a, { ...completion, run: "a", status: "ok" })[0]).toContain(
-    'Run "Lisbon" (a) completed',
+    'Run "Lisbon" (a) finished',
   );
   expect(told(a, decision({ run: "a", reason: "group-open" }))[0]).toContain('Run "Lisbon" (a):');
-  expect(told(a, b)).toContain('It is in the group "g", with "Lisbon".');
+  expect(told(a, { ...b, replaces: "a" })).toContain('It is a retry of "Lisbon".');
   expect(told(a, { ...a, id: "c", replaces: "a" })).toContain('It is a retry of "Lisbon" (a).');
 });
 
@@ -73,22 +62,6 @@ test.each([
   expect(told(entry).join("\n")).not.toMatch(claim);
 });
 
-test("a failed message lists the texts that are still withheld because of it", () => {
-  const kept = { type: "withheld", reason: "duplicate", evidence: ["m"] };
-  const row = {
-    type: "message",
-    id: "m",
-    to,
-    kind: "chat",
-    source: "message",
-    state: "failed",
-    missing: true,
-  };
-  expect(told({ ...kept, text: "One" }, { ...kept, text: "Two", releasedAs: "n" }, row)).toContain(
-    'WARNING: Still withheld because of it: "One"',
-  );
-});
-
 test.each([
   ["every-sentence-found", "Result told"],
   ["gist-given", "Judged to be told"],
@@ -99,9 +72,10 @@ test.each([
   expect(lines).toContain("To send the findings: …");
 });
 
-test("an offer is not numbered where earlier ones may be out of sight", () => {
-  const offer = decision({ action: "announce", reason: "not-delivered", completionEntry: 0 });
-  expect(told(offer, offer)[0]).toMatch(/Announced again$/);
+test("a dropped release is not called a send in doubt", () => {
+  const lines = told({ ...row, source: "release", state: "unknown", dropped: true });
+  expect(lines[0]).toContain("Not sent: message m");
+  expect(lines.join()).not.toMatch(/doubt|confirmed/i);
 });
 
 test("a failure is called made good only once its copy has arrived", () => {

@@ -32,10 +32,17 @@ test("a headline sums its own reasons, and ordinary sends are in none", () => {
     "already-delivered": 16,
     "already-summarised": 1024,
   };
-  const ordinary = { message: 32, block: 64, untold: 128, release: 256, "round-open": 512 };
+  const ordinary = {
+    reply: 2048,
+    message: 32,
+    block: 64,
+    untold: 128,
+    release: 256,
+    "round-open": 512,
+  };
   expect(headlines({ ...counts, ...ordinary }).map(({ id, count }) => [id, count])).toEqual([
-    ["duplicates", 3],
-    ["rescued", 12],
+    ["stopped", 3],
+    ["caught", 12],
     ["skipped", 1040],
   ]);
 });

@@ -54,9 +54,10 @@ export function deliver(turn: TurnEnd, outgoing: OutgoingText): Reply[] {
   );
   if (unsent.length === 0) return arrived;
 
-  // Under `replyRule: "never"` bare text is the ordinary reply. Count it as "reply", because "bare"
-  // means a text that would have been lost without the service.
-  const isOrdinary = source === "bare" && policy.replyRule === "never";
+  // Where no block can be addressed, bare text is the ordinary reply. Count it as "reply", because
+  // "bare" means a text that would have been lost without the service.
+  const hasBlocks = policy.replyRule !== "never" && Object.keys(turn.body.destinations).length > 0;
+  const isOrdinary = source === "bare" && !hasBlocks;
   draft.note("deliver", isOrdinary ? "reply" : source);
   const whole = arrived.length === 0 ? text : unsent.join("\n");
   const rule = turn.hasEcho && source !== "fallback" ? BESIDE_ECHO : (outgoing.rule ?? null);

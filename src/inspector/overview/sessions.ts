@@ -15,7 +15,6 @@ type SessionFilter = Pick<QueryInput<"sessions">, "chat" | "q">;
 
 const PAGE = 25;
 const CHATS_SHOWN = 3;
-const VERBS = { duplicates: "stopped", rescued: "rescued", skipped: "skipped" };
 
 /**
  * A session's badges. They show its open attention items and not its counts of failures, because a
@@ -36,7 +35,7 @@ function talliesOf({ counts }: ListedSession): DomChild {
   return headlines(counts)
     .filter(({ count }) => count > 0)
     .map(({ id, label, count }) =>
-      el("span", { class: `swatch ${id}`, title: label }, `${count.toLocaleString()} ${VERBS[id]}`),
+      el("span", { class: `swatch ${id}`, title: label }, `${count.toLocaleString()} ${id}`),
     );
 }
 

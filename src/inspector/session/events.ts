@@ -7,6 +7,7 @@ import {
   decisionNotes,
   explainDecision,
   findingsOfferedAt,
+  howItEnded,
   isFinal,
   runNotes,
 } from "../../wording/runs.ts";
@@ -36,14 +37,6 @@ const MARKS: Record<DecisionEntry["action"], EventMark> = {
   abandon: ["alert", "bad"],
 };
 
-const ENDINGS: Record<CompletionEntry["status"], string> = {
-  ok: "Subagent finished",
-  error: "Subagent failed",
-  timeout: "Subagent timed out",
-  killed: "Subagent was killed",
-  unknown: "Subagent ended",
-};
-
 function event(
   [mark, tone]: EventMark,
   title: DomChild,
@@ -68,7 +61,7 @@ export function runView(run: EntryOf<"run">, context: ViewContext): HTMLElement 
     run.id,
     context,
   );
-  const notes = notesView(runNotes(run, context.lookup), context);
+  const notes = notesView(runNotes(run), context);
   const isNamedByLabel = run.label && !context.lookup.isSharedLabel(run.label);
   const id = isNamedByLabel && el("p", { class: "remark" }, "Its id is ", name(run.id), ".");
   return event(["branch", "plain"], title, run.at, prose(run.task ?? ""), notes, id);
@@ -87,10 +80,10 @@ function releaseOffer(at: CompletionEntry | DecisionEntry, context: ViewContext)
 }
 
 export function completionView(ended: CompletionEntry, context: ViewContext): HTMLElement {
-  const { status, overdue, releasedAs } = ended;
+  const { status, releasedAs } = ended;
   return event(
     status === "ok" ? ["flag", "plain"] : ["alert", "bad"],
-    about(overdue ? "Subagent missed its deadline" : ENDINGS[status], ended.run, context),
+    about(`Subagent ${howItEnded(ended)}`, ended.run, context),
     ended.at,
     prose(ended.findings),
     notesView(completionNotes(ended), context),
@@ -114,7 +107,7 @@ function findingsLink(decision: DecisionEntry, context: ViewContext): DomChild {
 }
 
 export function decisionView(decision: DecisionEntry, context: ViewContext): HTMLElement {
-  const { label, why } = explainDecision(decision, context.lookup);
+  const { label, why } = explainDecision(decision);
   const notes = decisionNotes(decision, context.lookup);
   const isUntold = decision.reason === "untold";
   const isTroubled = isUntold || notes.some(({ isWarning }) => isWarning);
@@ -155,7 +148,7 @@ export function endingView(ending: EntryOf<"ending">, { lookup }: ViewContext): 
   if (nudge) add(["refresh", "info"], "The model was nudged to run again", nudge, ending.rule);
   else if (round?.interrupted) {
     add(["alert", "warn"], "The turn was interrupted");
-  } else if (ending.action === "silent" && !ending.answered && !round?.answered) {
+  } else if (ending.action === "silent" && !ending.answered && round?.answered === false) {
     add(["dash", "plain"], "The turn ended with no answer to the user");
   }
   return views;

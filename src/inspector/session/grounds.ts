@@ -58,6 +58,14 @@ export function entryLink(
   return el("a", { class: "button quote", href: hrefOf({ session, entry }) }, label);
 }
 
+export function standInBadge(
+  { madeGoodBy }: { madeGoodBy?: string },
+  { lookup }: ViewContext,
+): DomChild {
+  if (madeGoodBy === undefined) return undefined;
+  return lookup.isPending(madeGoodBy) ? badge("Replaced", "info") : badge("Made good", "good");
+}
+
 /** Quotes a message, and leads to it. */
 export function messageLink(id: string, context: ViewContext): HTMLElement {
   const row = context.lookup.rows.get(id);
@@ -66,8 +74,10 @@ export function messageLink(id: string, context: ViewContext): HTMLElement {
     row.entry,
     context,
     el("strong", {}, `Message ${row.seq}`),
-    row.state === "failed" && badge("never arrived", row.madeGoodBy ? "plain" : "bad"),
-    row.state === "unknown" && badge("in doubt", "warn"),
+    standInBadge(row, context) ?? [
+      row.state === "failed" && badge("never arrived", "bad"),
+      row.state === "unknown" && badge("in doubt", "warn"),
+    ],
     name(excerpt(row.text || (row.files ?? []).join(", "), 120)),
   );
 }

@@ -5,6 +5,7 @@ import { unusual } from "../../wording/cautions.ts";
 import { explain, RELEASE_DELAY } from "../../wording/reasons.ts";
 import {
   DRAFT,
+  explainDropped,
   explainSource,
   IN_LINE,
   messageNotes,
@@ -14,7 +15,7 @@ import {
 import { badge, button, type DomChild, el, name, type Tone } from "../ui/dom.ts";
 import { clock, excerpt, route } from "../ui/format.ts";
 import type { ViewContext } from "./context.ts";
-import { evidenceList, messageLink, notesView, ruleView } from "./grounds.ts";
+import { evidenceList, messageLink, notesView, ruleView, standInBadge } from "./grounds.ts";
 import { fileList, prose } from "./text.ts";
 
 const STATES: Record<Row["state"], [label: string, tone: Tone]> = {
@@ -32,6 +33,7 @@ function heading(status: DomChild, about: DomChild[], at: string): HTMLElement {
 /** Why a message is here, or what became of it, where that is not plain to see. */
 function remarkOn(row: EntryOf<"message">): DomChild {
   if (row.draft) return DRAFT;
+  if (row.dropped) return explainDropped(row).why;
   if (row.state === "failed" || row.state === "unknown") {
     const error = row.error && [" The reason given: ", name(excerpt(row.error, 300))];
     return [explain(`receipt-${row.state}`).why, error];
@@ -55,16 +57,12 @@ function sendAgainButton(row: EntryOf<"message">, { release }: ViewContext): Dom
   return button("Send again", () => release({ ...row, id, isResend: true }), "link");
 }
 
-function standInBadge({ madeGoodBy }: EntryOf<"message">, { lookup }: ViewContext): DomChild {
-  if (madeGoodBy === undefined) return undefined;
-  return lookup.isPending(madeGoodBy) ? badge("Replaced", "info") : badge("Made good", "good");
-}
-
 export function messageView(row: EntryOf<"message">, context: ViewContext): HTMLElement {
   const remark = remarkOn(row);
-  const [label, tone] = STATES[row.state];
-  // Neither a draft nor a failure that was made good should catch the eye.
-  const isSettled = row.draft || row.madeGoodBy;
+  const [state, tone] = STATES[row.state];
+  const label = row.dropped ? explainDropped(row).label : state;
+  // Only what a user may lack should catch the eye.
+  const isSettled = row.draft || row.dropped || row.madeGoodBy;
   const form = row.operation ?? (row.kind !== "chat" && row.kind);
   const part = row.part && `part ${row.part.number} of ${row.part.of}`;
   const about = [
@@ -78,7 +76,11 @@ export function messageView(row: EntryOf<"message">, context: ViewContext): HTML
   return el(
     "article",
     { class: isSettled ? "bubble" : `bubble ${row.state}` },
-    heading([badge(label, isSettled ? "plain" : tone), standInBadge(row, context)], about, row.at),
+    heading(
+      [badge(label, isSettled ? "plain" : tone), !row.dropped && standInBadge(row, context)],
+      about,
+      row.at,
+    ),
     contentOf(row),
     row.edits !== undefined &&
       el("div", { class: "remark" }, "It rewrites: ", messageLink(row.edits, context)),
