@@ -20,7 +20,9 @@ export function toldExcerpt(replies: readonly string[]): string {
  */
 export function freeTag(tag: string, texts: readonly string[]): string {
   const uses = new RegExp(`(?<=[</])${tag}(-\\d+)?`, "g");
-  const taken = new Set(texts.flatMap((text) => text.toLowerCase().match(uses) ?? []));
+  // Nearly no text names the tag at all, and that is much quicker to find out.
+  const naming = texts.map((text) => text.toLowerCase()).filter((text) => text.includes(tag));
+  const taken = new Set(naming.flatMap((text) => text.match(uses) ?? []));
   let free = tag;
   for (let n = 1; taken.has(free); n++) free = `${tag}-${n}`;
   return free;

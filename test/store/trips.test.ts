@@ -21,8 +21,7 @@ test("each call of the benchmark's mix is one trip, after the one that loads its
   const { service, requests } = await watchedService();
   let calls = 0;
   const post = (hook, body) => {
-    // A second attempt needs the first one's answer: its fence fails, it reads, and it commits.
-    calls += body.attempt === 2 ? 3 : 1;
+    calls += 1;
     return service.hook(hook, body);
   };
   await play({ post }, [turns("mix", { count: 30 })]);

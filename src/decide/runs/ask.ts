@@ -60,10 +60,11 @@ export function couldReport(draft: Draft, reply: Reply, result: Result, isAlone:
  * itself reports the first attempt's text late, with a later `seq`, so that text is recognised by
  * its wording.
  */
-export function sinceAsking({ draft, round }: TurnEnd, replies: Reply[]): Reply[] {
+export function sinceAsking({ draft, policy, round }: TurnEnd, replies: Reply[]): Reply[] {
   const { asked } = round;
   if (!asked) return replies;
-  const deliveries = draft.find("endings", endingId(round.id, 1))?.answer.deliveries ?? [];
+  const firstId = policy.sender === "host" ? endingId(round.id, 1) : undefined;
+  const deliveries = draft.recall("endings", firstId)?.answer.deliveries ?? [];
   const advice = deliveries.filter((delivery) => !("id" in delivery));
   const wasAdvised = (reply: Reply): boolean =>
     advice.some(({ text }) => draft.judge.sameWording(text, reply.text));
