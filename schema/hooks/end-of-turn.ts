@@ -35,6 +35,9 @@ export const request = z.strictObject({
   sendWasLast: optional(z.boolean()).describe(
     "Whether the last tool call before this text was a send to the chat of the round",
   ),
+  isFixed: optional(z.boolean()).describe(
+    "The host wrote this text, as for an alert, so it is never taken for a model's error",
+  ),
   showFindings: optional(list(id)).describe(
     'Runs for which `fallback: "ask"` acts as `"findings"`, since the host would have shown them',
   ),

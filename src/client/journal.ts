@@ -12,6 +12,9 @@ import type { Id } from "./types.ts";
 
 type MaybeId = Id | null | undefined;
 
+/** About the bytes that a round's objects take, apart from its texts. */
+const ROUND_OVERHEAD = 2_000;
+
 interface JournalRound extends KnownRound {
   /** A `round-start` that the service may not have. */
   missedStart?: Input<"round-start">;
@@ -28,9 +31,9 @@ export class Journal {
   readonly #runs = new Recent<Input<"spawn">>();
   readonly #cancelledRounds = new Recent<true>();
   readonly #cancelledRuns = new Recent<true>();
-  readonly #ending = new Recent<boolean>();
+  readonly #ending = new Recent<true>();
   readonly #cancelIds = new Recent<true>();
-  readonly #apologised = new Recent<boolean>();
+  readonly #apologised = new Recent<true>();
   readonly #unansweredPolls = new Recent<Id[]>();
 
   round(session: Id, round: MaybeId): JournalRound {
@@ -91,7 +94,7 @@ export class Journal {
   /** Runs a round's `end-of-turn` call. */
   async whileEnding<T>(session: Id, round: Id, call: () => Promise<T>): Promise<T> {
     this.#ending.set(session, round, true);
-    return call().finally(() => this.#ending.set(session, round, false));
+    return call().finally(() => this.#ending.delete(session, round));
   }
 
   isEnding(session: Id, round: Id | undefined): boolean {
@@ -107,7 +110,9 @@ export class Journal {
     const delivered = rows.map((row) => ({ ...toMessage(row), state: row.state }));
     const nudged = isOpen && rows.length === 0 ? text : undefined;
     this.#update(call.session, call.round, { ended, nudged }, delivered);
-    if (call.errorText) this.#apologised.set(call.session, "", answer.interrupted === true);
+    if (!call.errorText) return;
+    if (answer.interrupted) this.#apologised.set(call.session, "", true);
+    else this.#apologised.delete(call.session, "");
   }
 
   /** A retry takes the origin and the parent of the run that it replaces. */
@@ -147,7 +152,7 @@ export class Journal {
     const messages = [...known.messages, ...added].slice(-limits.evidenceReplies);
     const round = { ...known, ...changes, messages };
     // The turn's text is held twice: as it came, and in the answer.
-    const turn = 2 * (round.ended?.text.length ?? 0);
+    const turn = ROUND_OVERHEAD + 2 * (round.ended?.text.length ?? 0);
     this.#rounds.set(
       session,
       id,

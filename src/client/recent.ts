@@ -29,6 +29,10 @@ export class Recent<V> {
     }
   }
 
+  delete(session: Id, id: Id): void {
+    this.#remove(keyOf(session, id));
+  }
+
   #remove(key: string): void {
     this.#size -= this.#entries.get(key)?.size ?? 0;
     this.#entries.delete(key);

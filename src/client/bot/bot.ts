@@ -10,7 +10,7 @@ import { exactId, type Place, placeOf } from "./place.ts";
 import { platformSend } from "./platform.ts";
 import { clientOptionsOf, readSettings } from "./settings.ts";
 import { reportEnd } from "./subagents.ts";
-import type { Bot, BotOptions, Completion, Notification } from "./types.ts";
+import type { Bot, BotOptions, Completion } from "./types.ts";
 
 /** The key of the timer that recovers every session. No session has an empty name. */
 const ALL_SESSIONS = "";
@@ -41,7 +41,7 @@ export function createBot(options: BotOptions): Bot {
   const working = new Set<Promise<unknown>>();
   const timers = new Map<string, { at: number; timer: ReturnType<typeof setTimeout> }>();
   let isClosed = false;
-  const intake = new Intake(context, (place, message) => conversationAt(place).answer(message));
+  const intake = new Intake(context, conversationAt);
 
   function conversationAt(place: Place): Conversation {
     const { session } = place;
@@ -130,10 +130,7 @@ export function createBot(options: BotOptions): Bot {
   if (settings.recoverSeconds !== false) recoverAll();
   return {
     handle: (message) => intake.take(message),
-    async notify(notification) {
-      const place = placeOf(settings, notification);
-      await intake.inOrder(() => conversationAt(place).notify(checked(notification)));
-    },
+    notify: (notification) => intake.notify(notification),
     complete(completion) {
       const reported = intake.inOrder(() => complete(completion));
       track(Promise.allSettled([reported]));
@@ -151,12 +148,4 @@ export function createBot(options: BotOptions): Bot {
       return intake.inOrder(idle);
     },
   };
-}
-
-function checked(notification: Notification): Notification {
-  const { id, prompt, text } = notification;
-  if ((typeof prompt === "string") === (typeof text === "string")) {
-    throw new TypeError("replyonce: a notification needs either a prompt or a text");
-  }
-  return { ...notification, id: exactId("notification's id", id), text: text ?? undefined };
 }

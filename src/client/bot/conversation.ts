@@ -37,6 +37,10 @@ export class Conversation {
     return !this.#isWorking && !this.#stopping && this.#subagents.isEmpty;
   }
 
+  get isInTurn(): boolean {
+    return this.#current !== undefined;
+  }
+
   /** Resolves when the turn that answers the message is over. */
   async answer(message: Incoming): Promise<TurnOutcome> {
     // A message that follows a stop is not stopped by it.

@@ -1,26 +1,24 @@
 import { Recent } from "../recent.ts";
 import type { BotContext } from "./context.ts";
+import type { Conversation } from "./conversation.ts";
 import { exactId, joinNames, type Place, placeOf } from "./place.ts";
-import type { TurnOutcome } from "./turn.ts";
-import type { Incoming } from "./types.ts";
-
-type Answer = (place: Place, message: Incoming) => Promise<TurnOutcome>;
+import type { Incoming, Notification } from "./types.ts";
 
 /** Several bots may share an inbox. An entry from version 0.2 has no `bot`, and no name in its key. */
-type Entry = Incoming & { bot?: string };
+type Entry = Incoming & { bot?: string; notification?: Notification };
 
-/** Takes each message in once, and keeps it in the inbox until its turn is over. */
+/** Takes each message in once, and keeps messages and notifications in the inbox until their turn is over. */
 export class Intake {
   readonly #context: BotContext;
-  readonly #answer: Answer;
+  readonly #conversationAt: (place: Place) => Conversation;
   /** What `take` returned, by message. The service cannot spot a repeat of a queued message, or any in an outage. */
-  readonly #taken = new Recent<Promise<void> | undefined>();
+  readonly #taken = new Recent<Promise<void>>();
   /** What the last process left comes before any new message. */
   readonly #resumed: Promise<void>;
 
-  constructor(context: BotContext, answer: Answer) {
+  constructor(context: BotContext, conversationAt: (place: Place) => Conversation) {
     this.#context = context;
-    this.#answer = answer;
+    this.#conversationAt = conversationAt;
     this.#resumed = this.#resume().catch(context.settings.onError);
     context.track(this.#resumed);
   }
@@ -33,55 +31,80 @@ export class Intake {
 
   /** Resolves when a crash can no longer lose the message. */
   async take(given: Incoming): Promise<void> {
-    const { inbox, host } = this.#context.settings;
+    const { host } = this.#context.settings;
     const hasContent = (given.files?.length ?? 0) > 0 || given.data !== undefined;
-    const message = { ...given, text: given.text ?? (hasContent ? "" : undefined) };
-    if (typeof message.text !== "string") throw new TypeError("replyonce: a message needs a text");
-    const store = (key: string): unknown => inbox?.put(key, { ...message, bot: host } as Entry);
-    return this.inOrder(() => this.#take(message, store));
+    const text = given.text ?? (hasContent ? "" : undefined);
+    if (typeof text !== "string") throw new TypeError("replyonce: a message needs a text");
+    return this.inOrder(() => this.#take({ ...given, text, bot: host }, true));
   }
 
-  #take(
-    entry: Entry,
-    store: (key: string) => unknown,
-    name = this.#context.settings.name,
-  ): Promise<void> {
-    const { settings, track } = this.#context;
-    const { inbox, onError } = settings;
+  async notify({ chat, thread, prompt, text, ...more }: Notification): Promise<void> {
+    if ((typeof prompt === "string") === (typeof text === "string")) {
+      throw new TypeError("replyonce: a notification needs either a prompt or a text");
+    }
+    const id = exactId("notification's id", more.id);
+    const notification = { ...more, id, chat, thread, prompt, text: text ?? undefined };
+    const entry = { id, chat, thread, text: "", notification, bot: this.#context.settings.host };
+    return this.inOrder(() => this.#notify(entry, notification, true));
+  }
+
+  #take(entry: Entry, isNew: boolean): Promise<void> {
     const { bot: _, ...message } = entry;
-    const place = placeOf(settings, message);
+    const place = placeOf(this.#context.settings, message);
     const id = exactId("message's id", message.id);
     const earlier = this.#taken.get(place.session, id);
     if (earlier) return earlier;
 
-    const { channelType, platformId, threadId } = place.origin;
-    const key = `${joinNames(name || undefined, channelType, platformId, threadId)}:${id}`;
-    const stored = inbox && Promise.resolve(key).then(store);
-    const answered = this.#answer(place, message).then(async (outcome) => {
-      await Promise.allSettled([stored]);
-      if (outcome === "failed") this.#taken.set(place.session, id, undefined);
-      await Promise.resolve()
-        .then(() => inbox?.delete(key))
-        .catch(onError);
-    });
-    track(answered);
-    // Where the inbox fails, the platform must keep the message until it is answered.
-    const isSafe = (stored ?? answered).then(
-      () => undefined,
-      (error) => {
-        onError(error);
-        return answered;
-      },
-    );
+    const turn = this.#conversationAt(place)
+      .answer(message)
+      .then((outcome) => outcome === "failed" && this.#taken.delete(place.session, id));
+    const { isSafe } = this.#keep(entry, isNew, id, turn);
     this.#taken.set(place.session, id, isSafe);
     return isSafe;
   }
 
+  #notify(entry: Entry, notification: Notification, isNew: boolean): Promise<void> {
+    const conversation = this.#conversationAt(placeOf(this.#context.settings, entry));
+    // A running turn may be the caller, and would then wait for itself.
+    const { isInTurn } = conversation;
+    const turn = conversation.notify(notification);
+    const { isSafe, isOver } = this.#keep(entry, isNew, `notify:${notification.id}`, turn);
+    return isInTurn ? isSafe : isOver;
+  }
+
+  /** Keeps an entry in the inbox until its turn is over. After `isSafe`, a crash cannot lose it. */
+  #keep(
+    entry: Entry,
+    isNew: boolean,
+    id: string,
+    turn: Promise<unknown>,
+  ): { isSafe: Promise<void>; isOver: Promise<void> } {
+    const { settings, track } = this.#context;
+    const { inbox, name, onError } = settings;
+    const { channelType, platformId, threadId } = placeOf(settings, entry).origin;
+    const key = `${joinNames(entry.bot && name, channelType, platformId, threadId)}:${id}`;
+    const stored = inbox && Promise.resolve().then(() => isNew && inbox.put(key, entry));
+    const isOver = Promise.allSettled([turn, stored])
+      .then(async () => void (await inbox?.delete(key)))
+      .catch(onError);
+    track(isOver);
+    // Where the inbox fails, the platform must keep the message until it is answered.
+    const isSafe = (stored ?? isOver).then(
+      () => undefined,
+      (error) => {
+        onError(error);
+        return isOver;
+      },
+    );
+    return { isSafe, isOver };
+  }
+
   async #resume(): Promise<void> {
-    const { inbox, host, name } = this.#context.settings;
+    const { inbox, host } = this.#context.settings;
     const entries: Entry[] = (await inbox?.list()) ?? [];
     for (const entry of entries.filter(({ bot = host }) => bot === host)) {
-      void this.#take(entry, () => undefined, entry.bot ? name : "");
+      if (entry.notification) void this.#notify(entry, entry.notification, false);
+      else void this.#take(entry, false);
     }
   }
 }

@@ -19,7 +19,8 @@ export class Memory {
   /** Counts a turn for messages. Returns whether bots alone have now caused too many in a row. */
   countTurn(session: string, isFromBots: boolean): boolean {
     const turns = isFromBots ? (this.#botTurns.get(session, "") ?? 0) + 1 : 0;
-    this.#botTurns.set(session, "", turns);
+    if (isFromBots) this.#botTurns.set(session, "", turns);
+    else this.#botTurns.delete(session, "");
     return turns > limits.botTurns;
   }
 

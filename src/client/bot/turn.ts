@@ -72,6 +72,9 @@ export class RunningTurn {
       waitSeconds: Infinity,
       send: this.#drafts.send,
     });
+    // Not `AbortSignal.any`: Node 20 keeps its signal for ever once it has a listener.
+    round.signal.addEventListener("abort", () => this.#abort.abort(round.signal.reason));
+    if (round.signal.aborted) this.#abort.abort(round.signal.reason);
     const isLoop = messages.length > 0 && !round.skip && memory.countTurn(session, isFromBots);
     const isRepeat = notification && memory.hasNotified(session, String(notification.id));
     const isNeedless = round.start.degraded ? isLoop || isRepeat : round.start.isOwed === false;
@@ -102,7 +105,7 @@ export class RunningTurn {
       drafts,
       notices: failed = [],
     } = round.start;
-    if (notification?.text !== undefined) return round.end(notification.text);
+    if (notification?.text !== undefined) return round.end(notification.text, { isFixed: true });
     this.#earlier = new EarlierRuns(earlierRuns);
     this.#drafts.reset(drafts);
     this.#notices = this.#context.notices.take(session);
@@ -164,7 +167,7 @@ export class RunningTurn {
       key: `${session}#${subject}`,
       chat: origin.platformId,
       thread: origin.threadId,
-      signal: AbortSignal.any([round.signal, this.#abort.signal]),
+      signal: this.#abort.signal,
       spawn: (subagent, work) => this.#spawn(round, subagent, work),
     }).finally(() => clearTimeout(timer));
   }

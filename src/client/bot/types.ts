@@ -230,7 +230,8 @@ export interface Subagent {
 export type Work = (signal: AbortSignal) => Promise<Findings>;
 
 /**
- * Storage for the messages that one process has taken and not yet answered.
+ * Storage for the messages and notifications that one process has taken and not yet answered. It
+ * must give each back with all of its fields.
  *
  * @example
  * const inbox: Inbox = {
@@ -263,8 +264,9 @@ export interface Bot {
    */
   handle(message: Incoming): Promise<void>;
   /**
-   * Sends something that no user asked for. It resolves when its turn is over. A failure goes to
-   * `onError` and the attention list, and the same `id` may then be tried again.
+   * Sends something that no user asked for. It resolves when its turn is over or, behind a running
+   * turn, once it is in the inbox. A failure goes to `onError` and the attention list, and the same
+   * `id` may then be tried again.
    *
    * @example
    * await bot.notify({ id: `alert:${alert.id}`, chat, text: alert.text, topic: alert.sensor });

@@ -48,6 +48,7 @@ function toBody(call: EndInput): Body<"end-of-turn"> {
     announces: [],
     attempt: call.attempt ?? 1,
     interrupted: call.interrupted ?? undefined,
+    isFixed: call.isFixed ?? undefined,
     errorText: call.errorText ?? undefined,
   };
 }

@@ -12,7 +12,12 @@ export async function openRound(sending: Sending, options: OpenRoundOptions): Pr
     start,
     end: async (text, more) =>
       round.result(
-        await round.end({ text, sendWasLast: more?.sendWasLast, errorText: more?.errorText }),
+        await round.end({
+          text,
+          sendWasLast: more?.sendWasLast,
+          isFixed: more?.isFixed,
+          errorText: more?.errorText,
+        }),
       ),
     interrupt: async (more) => round.result(await round.end({ ...more, interrupted: true })),
     cancel: async ({ keepRuns = false } = {}) => {

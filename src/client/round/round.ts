@@ -12,7 +12,10 @@ import { NO_CHAT } from "./open-rounds.ts";
 import { ToolMessages } from "./tools.ts";
 import type { OpenRound, OpenRoundOptions, RoundActions, RoundResult } from "./types.ts";
 
-type Ending = Pick<Input<"end-of-turn">, "text" | "interrupted" | "sendWasLast" | "errorText">;
+type Ending = Pick<
+  Input<"end-of-turn">,
+  "text" | "interrupted" | "sendWasLast" | "isFixed" | "errorText"
+>;
 
 /** One turn, from the lock to the last receipt. */
 export class ClientRound {

@@ -39,7 +39,7 @@ export interface RoundOptions extends OpenRoundOptions {
  * @example
  * await round.end(text, { sendWasLast: lastTool === "send_message" });
  */
-export type EndOptions = Pick<Input<"end-of-turn">, "sendWasLast" | "errorText">;
+export type EndOptions = Pick<Input<"end-of-turn">, "sendWasLast" | "isFixed" | "errorText">;
 
 /**
  * A message's fields, all optional.

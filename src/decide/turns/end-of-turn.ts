@@ -25,6 +25,7 @@ export function endOfTurn(draft: Draft, call: Call<"end-of-turn">): Answer<"end-
 
 function endTurn(draft: Draft, call: Call<"end-of-turn">): Answer<"end-of-turn"> {
   const parsed = parseTurn(call.body.text, cleaning(call.policy));
+  if (call.body.isFixed && parsed.error) [parsed.bare, parsed.error] = [parsed.error, undefined];
   // A provider's error in place of a text shows that the model failed, whatever the host says.
   const interrupted = call.body.interrupted || parsed.error !== undefined;
   const turn = beginTurnEnd(draft, { ...call, body: { ...call.body, interrupted } });

@@ -1,4 +1,6 @@
 import { readdirSync, rmSync } from "node:fs";
+import { setFlagsFromString } from "node:v8";
+import { runInNewContext } from "node:vm";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { folderInbox } from "../../../src/client/bot/folder-inbox.ts";
 import { scratchFolder } from "../../support/service.ts";
@@ -291,4 +293,22 @@ test.each([
   const { start, errors } = chatOn(service);
   await start(() => ANSWER, { post, edit: undefined }).say(1);
   expect(errors[0]).toMatchObject({ message });
+});
+
+test("a listener that a model's SDK leaves on the signal does not keep its turn in memory", async () => {
+  setFlagsFromString("--expose-gc");
+  const collect = runInNewContext("gc");
+  const listeners = [];
+  const bot = chatOn(service).start(({ signal }) => {
+    const listener = () => {};
+    listeners.push(new WeakRef(listener));
+    signal.addEventListener("abort", listener);
+    return ANSWER;
+  });
+  // A connection that stays open can hold on to the turn that made it.
+  for (let id = 0; id < 8; id++) await bot.say(id);
+  await until(() => {
+    collect();
+    expect(listeners.some((listener) => listener.deref() === undefined)).toBe(true);
+  });
 });
