@@ -62,7 +62,7 @@ export async function runModel(
     if (!isStream(reply)) await actions;
     for await (const part of isStream(reply) ? reply : [reply]) {
       signal.throwIfAborted();
-      const { text = "", restart, sendWasLast = ending.sendWasLast } = toPart(part);
+      const { text, restart, sendWasLast = ending.sendWasLast } = toPart(part);
       if (restart) stream.restart();
       stream.add(text);
       ending.sendWasLast = sendWasLast;
@@ -97,11 +97,13 @@ function isStream(reply: Reply): reply is AsyncIterable<string | ReplyPart> {
   return Symbol.asyncIterator in value || Symbol.iterator in value;
 }
 
-function toPart(part: unknown): ReplyPart {
-  if (typeof part === "string") return { text: part };
-  const { text, restart, sendWasLast } = Object(part) as ReplyPart;
+function toPart(part: unknown): ReplyPart & { text: string } {
+  // Providers give null for a chunk or a message that has no text.
+  const fields = typeof part === "object" && part ? part : { text: part };
+  const { text: given, restart, sendWasLast } = fields as ReplyPart;
+  const text = given ?? "";
   const isPart =
-    text === undefined ? (restart ?? sendWasLast) !== undefined : typeof text === "string";
+    typeof text === "string" && ("text" in fields || (restart ?? sendWasLast) !== undefined);
   if (isPart) return { text, restart, sendWasLast };
   throw new TypeError(
     "replyonce: respond must return a string, { text }, a stream of those, or nothing",

@@ -23,8 +23,12 @@ export function promptOf(messages: readonly Incoming[]): string {
 
 function speakerOf(author: Incoming["author"]): string {
   if (!author) return "Someone";
-  const id = named(String(author.id));
-  const who = author.name ? `${named(author.name)} (id ${id})` : id;
+  // Hosts without types also give only a name, or a string.
+  const given = typeof author === "object" ? [author.name, author.id] : [author];
+  const [first = "Someone", id] = given
+    .filter((one) => (one ?? "") !== "")
+    .map((one) => named(String(one)));
+  const who = id ? `${first} (id ${id})` : first;
   return author.isBot ? `The bot ${who}` : who;
 }
 

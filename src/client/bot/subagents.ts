@@ -6,7 +6,6 @@ import type { Client } from "../client.ts";
 import { expectReplyonceError } from "../error.ts";
 import { renewEvery } from "../renewals.ts";
 import type { OpenRound } from "../round/types.ts";
-import { toJson } from "../transport.ts";
 import type { Decision } from "../types.ts";
 import type { BotContext } from "./context.ts";
 import type { EarlierRuns } from "./earlier-runs.ts";
@@ -45,8 +44,15 @@ export function reportEnd(client: Client, end: Report): Promise<Decision<"comple
 }
 
 function textOf(findings: Findings): string {
-  const text = typeof findings === "object" && findings ? toJson(findings) : String(findings ?? "");
+  const isObject = typeof findings === "object" && findings;
+  const text = isObject ? JSON.stringify(findings, withContents) : String(findings ?? "");
   return shorten(text, limits.textLength - 1);
+}
+
+/** JSON would give `{}` for these, or throw. */
+function withContents(_key: string, value: unknown): unknown {
+  if (value instanceof Map || value instanceof Set) return [...value];
+  return value instanceof Error || typeof value === "bigint" ? String(value) : value;
 }
 
 /** Runs one chat's subagents in this process, and reports how each ends. */

@@ -96,6 +96,8 @@ export function sendTool(
 export function turnToolSpecs(turn: BotTurn, { subagent, enqueue }: ToolOptions): ToolSpec[] {
   if (subagent && enqueue) throw new TypeError("replyonce: give subagent or enqueue, not both");
   if (!subagent && !enqueue) return [sendTool(turn.send)];
+  // By label. A model that tries again gets the same run, or its result would wait for the first.
+  const unqueued = new Map<string, string>();
   const spawn = spec(
     SPAWN_TOOL,
     "Start a subagent on a long task. Call it several times to work on several tasks at once.",
@@ -103,8 +105,15 @@ export function turnToolSpecs(turn: BotTurn, { subagent, enqueue }: ToolOptions)
     {},
     async ({ label, task }) => {
       const work = subagent && ((signal: AbortSignal) => subagent(task, signal));
-      const run = await turn.spawn({ label, task }, work);
-      await enqueue?.({ chat: turn.chat, thread: turn.thread, run, task });
+      const tried = unqueued.get(label);
+      unqueued.delete(label);
+      const run = tried ?? (await turn.spawn({ label, task }, work));
+      try {
+        await enqueue?.({ chat: turn.chat, thread: turn.thread, run, task });
+      } catch (error) {
+        unqueued.set(label, run);
+        throw error;
+      }
       return "It has started. You will get its result in a later turn, so do not wait or guess.";
     },
   );

@@ -5,6 +5,7 @@ import type { Route } from "../../../schema/message.ts";
 import { sameRoute, userAt } from "../../../schema/routes.ts";
 import type { Round } from "../../../schema/state.ts";
 import type { Streak } from "../../../schema/tables/sessions.ts";
+import { repliesOfRound } from "../delivery/evidence.ts";
 import { record } from "../delivery/rows.ts";
 import type { Draft } from "../draft.ts";
 import type { TurnEnd } from "./turn-end.ts";
@@ -40,6 +41,8 @@ export function apologise(turn: TurnEnd): void {
   const { draft, body, round, policy } = turn;
   const to = userAt(round.origin);
   if (!to || !body.errorText || round.cancelled || policy.sender === "host") return;
+  // The user has the whole answer, and must not be told to ask again.
+  if (repliesOfRound(turn, round, to).some(({ role }) => role === "final")) return;
   const streak = streakIn(draft, to);
   const earlier = draft.recall("messages", streak.apology);
   if (earlier && earlier.state !== "failed") return;

@@ -67,6 +67,66 @@ test("a provider's error in place of a text gets the apology, and is not shown",
   expect([room.texts(), await room.listed()]).toEqual([["Sorry."], ["unanswered"]]);
 });
 
+test.each([
+  ["final", [ANSWER]],
+  ["progress", [ANSWER, "Sorry."]],
+])("a turn that fails after a %s message gives %j", async (role, texts) => {
+  const room = chatOn(service);
+  await room
+    .start((turn) => turn.send(ANSWER, { role }).then(fails), { errorText: "Sorry." })
+    .say(1);
+  expect(room.texts()).toEqual(texts);
+});
+
+test.each([
+  ["up", {}],
+  ["down", { fetch: () => Promise.reject(new Error("down")), retries: 0, onWarning() {} }],
+])(
+  "with the service %s, an alert may read like a provider's error, but a model's may not",
+  async (_state, options) => {
+    const room = chatOn(service);
+    const text = "Error: 429 rate limit exceeded";
+    const bot = room.start(() => text, options);
+    await bot.notify({ id: 1, chat: room.chat, prompt: "Write the digest." });
+    expect(room.texts()).toEqual([]);
+    await bot.notify({ id: 2, chat: room.chat, text });
+    expect(room.texts()).toEqual([text]);
+  },
+);
+
+test.each([["Ada"], [{ name: "Ada" }], [{ id: "Ada", name: null }]])(
+  "the author %j is named",
+  async (author) => {
+    const room = chatOn(service);
+    await room.start(() => ANSWER).say(1, "Hello", { author });
+    expect(room.prompts[0]).toMatch(/^"Ada" wrote:/);
+  },
+);
+
+test("a stream's chunks that have no text are passed over", async () => {
+  const room = chatOn(service);
+  async function* respond() {
+    yield* [undefined, "Hello", null, { text: null }, { text: " there." }];
+  }
+  await room.start(respond).say(1);
+  expect([room.texts(), room.errors]).toEqual([["Hello there."], []]);
+});
+
+test("findings keep what is in a Map, a Set or an Error", async () => {
+  const room = chatOn(service);
+  const findings = {
+    rows: new Map([["Porto", 3n]]),
+    tags: new Set(["a"]),
+    fault: new Error("Full"),
+  };
+  const bot = room.start(async (turn) => {
+    if (turn.messages.length > 0) await turn.spawn({ label: "hotels" }, async () => findings);
+  });
+  await bot.say(1);
+  await bot.idle();
+  expect(room.prompts[1]).toContain('{"rows":[["Porto","3"]],"tags":["a"],"fault":"Error: Full"}');
+});
+
 test("a notification that fails is listed and sends nothing, until a replica sends it once", async () => {
   const room = chatOn(service);
   const digest = { id: "digest:1", chat: room.chat, prompt: "Write the digest." };

@@ -132,6 +132,20 @@ describe.each(Object.entries(frameworks))("%s", (_name, respondWith) => {
     expect(prompts[1]).toContain(`Check the backup: ${ANSWER}`);
   });
 
+  test("a job that the queue took at the second try is told at once", async () => {
+    const jobs = [];
+    function enqueue(job) {
+      if (jobs.push(job) === 1) throw new Error("The queue is busy.");
+    }
+    const again = () => [spawn("backup", "Check the backup")];
+    const { bot, texts } = await play([again(), again(), ["On it."], [ANSWER]], {
+      tools: { enqueue },
+    });
+    await bot.complete({ ...jobs[1], findings: ANSWER });
+    await bot.idle();
+    expect(texts()).toEqual(["On it.", ANSWER]);
+  });
+
   test("a queued job has all that its worker needs to report it", async () => {
     const jobs = [];
     const tools = { enqueue: (job) => jobs.push(job) };
