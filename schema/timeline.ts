@@ -79,7 +79,7 @@ export const entry = z.discriminatedUnion("type", [
     releaseId: z.string().optional().describe("Pass it to `release` to send this again"),
     cautions,
     inLine: z.literal(true).optional().describe("It is pending in its chat's line"),
-    dropped: z.literal(true).optional().describe("The service ended it before any host tried it"),
+    dropped: z.literal(true).optional().describe("It was out of date before any host tried it"),
     withheld: z
       .object({ count: z.int(), openings: z.array(z.string()).describe("Of the first five") })
       .optional()

@@ -59,7 +59,8 @@ function stateOf(row: EntryOf<"message">, lookup: Lookup): [label: string, why: 
   if (row.inLine) return ["Waiting to be sent", IN_LINE];
   // A release goes to no host, so the row may not have left the outbox yet.
   const isWaiting = state === "pending" && source === "release";
-  return isWaiting ? ["In the outbox", RELEASE_DELAY] : messageStates[state];
+  if (isWaiting) return ["In the outbox", RELEASE_DELAY];
+  return row.retryAt ? ["Waiting to be sent", ""] : messageStates[state];
 }
 
 export function routeName({ channelType, platformId, threadId }: Route): string {
@@ -135,10 +136,8 @@ function message(row: EntryOf<"message">, story: StoryOptions): string[] {
     row.edits ? `It rewrites message ${row.edits}.` : "",
     isTheAgents ? "" : explainSource(row).why,
     ruleLine(row.rule),
-    row.retryAt ? "" : why,
-    row.error && !row.dropped
-      ? `The reason given: ${JSON.stringify(shorten(row.error, story.textLength))}`
-      : "",
+    why,
+    row.error ? `The reason given: ${JSON.stringify(shorten(row.error, story.textLength))}` : "",
     ...noteLines(messageNotes(row, story.lookup), story),
     ...cautionLines(row.cautions, story),
     row.releaseId ? `To send it again: ${story.releaseCommand({ ...row, id: row.releaseId })}` : "",

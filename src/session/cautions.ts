@@ -1,4 +1,5 @@
 // What an operator should weigh before releasing a text. Each list has the gravest first.
+import { userAt } from "../../schema/routes.ts";
 import type { Completion, MessageRecord, WithheldRecord } from "../../schema/state.ts";
 import type { Caution } from "../../schema/timeline.ts";
 import { STANDING } from "../decide/delivery/evidence.ts";
@@ -9,7 +10,7 @@ const BY_REASON: Record<WithheldRecord["reason"], Caution | undefined> = {
   duplicate: undefined,
   silent: undefined,
   "too-many": undefined,
-  "no-origin": undefined,
+  "no-origin": "not-a-reply",
   scratchpad: "not-a-reply",
   private: "not-a-reply",
   hidden: "not-a-reply",
@@ -30,16 +31,17 @@ function applying(...cautions: (Caution | false | undefined)[]): Caution[] {
 }
 
 export function cautionsForText(
-  { reason, rule, evidence }: WithheldRecord,
+  { reason, rule, evidence, to }: WithheldRecord,
   rowOf: (id: string) => Link | undefined,
 ): Caution[] {
+  const forAgent = to !== null && !userAt(to) && "for-subagent";
   if (standInForAll(evidence, rowOf))
-    return applying("made-good", !REPEATS.includes(reason) && BY_REASON[reason]);
+    return applying("made-good", forAgent, !REPEATS.includes(reason) && BY_REASON[reason]);
   const stands = evidence.every((id) => STANDING.includes(rowOf(id)?.state ?? "unknown"));
   const isRepeat = REPEATS.includes(reason) && evidence.length > 0 && stands;
   return applying(
     isRepeat && (rule === "twin" ? "other-answer" : "already-said"),
-    BY_REASON[reason],
+    forAgent || BY_REASON[reason],
   );
 }
 

@@ -22,19 +22,13 @@ export function isMissing({ state, attentionAt, dismissal }: TroubledRow, now: n
 }
 
 /**
- * Whether the service ended a row that no host had been given. Only a release and a row in line
- * wait to be handed out: any other row went to its host with the call that recorded it.
+ * Whether a row is `unknown` only because it was out of date before any host had it. Only a release
+ * and a row in line wait for a host: any other went to one with the call that recorded it.
  */
-export function wasDropped({
-  state,
-  receipt,
-  tries,
-  offers,
-  source,
-  inLine,
-}: MessageRecord): boolean {
+export function wasDropped(row: MessageRecord): boolean {
+  const { state, receipt, tries, offers, source, inLine } = row;
   const wasKept = (source === "release" || inLine) && tries === 0 && offers === 0;
-  return wasKept && receipt === null && (state === "failed" || state === "unknown");
+  return wasKept && receipt === null && state === "unknown";
 }
 
 export function missingFrom(
@@ -58,16 +52,20 @@ export function outcomeOf(round: Round, standing: Standing, sends: RoundSends): 
   if (round.outcome === "interrupted") return "interrupted";
   if (state !== "ended") return state;
 
+  const troubled = sends.troubled.filter((row) => row.round === round.id);
   if (missing.length > 0) {
     if (missing.every(({ kind }) => kind === "unknown")) return "in-doubt";
-    if (answered) return "incomplete";
+    // A split text that lacks a part is no answer, but the user has its other parts.
+    const hasParts = sends.spoke.has(round.id) && troubled.some((row) => row.parts !== null);
+    if (answered || hasParts) return "incomplete";
     return missing.some(({ kind }) => kind === "failed") ? "undelivered" : "withheld";
   }
-  const troubled = sends.troubled.filter((row) => row.round === round.id);
   if (troubled.some((row) => row.state === "pending")) return "sending";
   if (answered) return "answered";
   if (standIns.some((row) => row.state === "pending")) return "sending";
   if (standIns.length > 0) return "made-good";
+  // Its copy failed too, and is listed in its place.
+  if (troubled.some((row) => row.madeGoodBy !== null)) return "undelivered";
   if (isListed) return "unanswered";
   if (sends.spawned.has(round.id)) return "delegated";
   if (sends.spoke.has(round.id)) return "progress-only";

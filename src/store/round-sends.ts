@@ -11,7 +11,7 @@ const LATER_ENTRIES = 10_000;
 
 export type TroubledRow = Pick<
   MessageRecord,
-  "id" | "round" | "state" | "attentionAt" | "dismissal" | "madeGoodBy"
+  "id" | "round" | "state" | "attentionAt" | "dismissal" | "madeGoodBy" | "parts"
 >;
 
 export interface RoundSends {
@@ -35,7 +35,7 @@ export async function readRoundSends(db: Database, key: string, of: Round[]): Pr
   const firstSeq = Math.min(...of.map(({ afterSeq }) => afterSeq)) + 1;
   const lastSeq = Math.max(...of.map(({ afterSeq }) => afterSeq)) + LATER_ENTRIES;
 
-  const { id, round, state, attentionAt, dismissal, madeGoodBy } = messages;
+  const { id, round, state, attentionAt, dismissal, madeGoodBy, parts } = messages;
   const isOwn = inSession(
     "messages",
     key,
@@ -57,7 +57,7 @@ export async function readRoundSends(db: Database, key: string, of: Round[]): Pr
   );
   const [troubled, kept, spoke, spawned] = await read(db, [
     db
-      .select({ id, round, state, attentionAt, dismissal, madeGoodBy })
+      .select({ id, round, state, attentionAt, dismissal, madeGoodBy, parts })
       .from(messages)
       .where(and(isOwn, or(inArray(state, ["failed", "unknown"]), isWaiting)))
       .limit(ROWS),

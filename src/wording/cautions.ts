@@ -9,7 +9,7 @@ export const CAUTIONS: Record<Caution, string> = {
   "other-answer": "The user's message may have had another answer, and this would be a second.",
   superseded: "This is out of date, so it may mislead the user.",
   cancelled: "This work was cancelled, so the user may not want it.",
-  "for-subagent": "This was written for the subagent that asked for it, and not for the user.",
+  "for-subagent": "This was written for another agent, and not for the user.",
   "for-someone-else": "The agent addressed this to someone whom it named. Make sure of the chat.",
   "error-report": "This is an error report, and was not written for the user.",
   "for-parent": "Findings are written for the parent agent, and not for the user. Read them first.",

@@ -42,13 +42,9 @@ export function explainSource({
 export const DRAFT = "This showed a reply while it was being written, and is no reply itself.";
 export const IN_LINE = "It is in its chat's line, where messages go out one at a time.";
 
-/** Why the service ended a row that no host had tried. A cancel leaves it `failed`. */
-export function explainDropped({ state, source }: MessageEntry): Explanation {
-  const outdated =
-    source === "release"
-      ? "the same text had reached the chat meanwhile"
-      : "a later one replaced it";
-  const cause = state === "failed" ? "its turn was cancelled" : outdated;
+export function explainDropped({ source }: MessageEntry): Explanation {
+  const cause =
+    source === "release" ? "the same text had reached the chat" : "a later edit replaced it";
   return { label: "Not sent", why: `It was dropped before any try, since ${cause}.` };
 }
 
@@ -60,7 +56,7 @@ export function messageNotes(row: MessageEntry, lookup: Lookup): EntryNote[] {
         (lookup.isPending(madeGoodBy)
           ? ["It is replaced by ", { message: madeGoodBy }, ", which is not known to have arrived."]
           : ["It was made good by ", { message: madeGoodBy }, "."]),
-      retryAt && ["It will be tried again on ", { time: retryAt }, "."],
+      retryAt && ["Its next try is due on ", { time: retryAt }, "."],
     ),
     ...(state === "pending" && missing
       ? [warning("It has waited for over an hour. Its host may be down.")]

@@ -96,6 +96,7 @@ test("a message that failed too has made nothing good, and the next that arrives
   const page = await open({ session });
   await page.getByText("may have neither that nor this").waitFor();
   expect(await page.getByText("made good").count()).toBe(0);
+  expect(await outcomes(page)).toEqual(["Not delivered", "Not delivered"]);
 
   const sent = Array.from({ length: 300 }, (_, id) => ({ id, to: OPS, text: `${id}` }));
   await end("between", "", { sent });

@@ -112,7 +112,7 @@ test("a nested subagent's result is not offered without a caution", async () => 
   const passed = entry(page, "Passed to its parent");
   expect(await passed.locator(".warning").textContent()).toContain("and not for the user");
   await button(passed, "Release the findings").click();
-  expect(await cautions(page)).toEqual([expect.stringContaining("for the subagent that asked")]);
+  expect(await cautions(page)).toEqual([expect.stringContaining("for another agent")]);
 });
 
 test("a run that began on an earlier page has its label, and its missed deadline a time", async () => {
@@ -137,4 +137,32 @@ test("a run whose lease lapsed is not said to have timed out", async () => {
   const said = await entry(page, "was lost with its host").textContent();
   expect(said).toContain("taken as failed");
   expect(said).not.toMatch(/deadline|timed out/);
+});
+
+test.each([
+  ["another agent", { channelType: "agent", platformId: "planner" }, "for another agent"],
+  ["no chat", null, "may not have been written for the user"],
+])("a text for %s is not sent to a user without a caution", async (_name, origin, caution) => {
+  const { session, end } = sessionOn(service);
+  await end(1, FINDINGS, { origin });
+  const page = await open({ session });
+  await page.getByRole("button", { name: /^Release/ }).click();
+  expect(await cautions(page)).toEqual([expect.stringContaining(caution)]);
+});
+
+test("a split message that broke off is partly delivered, and its untried part is missing", async () => {
+  const { session, start, send, end, hook } = sessionOn(service);
+  const sender = { id: "replica" };
+  await start(1);
+  const text = [ANSWER, ANSWER.replace("pharmacy", "bakery"), "Both take cards."].join("\n\n");
+  let answer = await send("m", text, { sender, policy: { maxLength: ANSWER.length } });
+  for (const state of ["delivered", "failed"]) {
+    const [row] = answer.next;
+    answer = await hook("receipts", { id: row.id, try: row.try, state, sender });
+  }
+  await end(1, "");
+  const page = await open({ session });
+  await expect.poll(outcome(page)).toBe("Partly delivered");
+  const untried = entry(page, "Both take cards.");
+  expect(await untried.textContent()).toMatch(/^Failed.*an earlier part.*Send again$/);
 });

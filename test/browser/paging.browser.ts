@@ -51,3 +51,14 @@ test("an interrupted turn is not said to have chosen silence where its start is 
   await page.getByText("Round 1, continued").waitFor();
   expect(await page.getByText("ended with no answer").count()).toBe(0);
 });
+
+test("a subagent stays in its round where the round's start is not loaded", async () => {
+  const { session, start, spawn, end } = sessionOn(service);
+  await start(1);
+  for (let run = 0; run < 105; run++) await spawn(run);
+  await end(1, "");
+  const page = await open({ session });
+  await expect
+    .poll(() => page.locator(".round h2").allTextContents())
+    .toEqual(["Round 1, continued"]);
+});

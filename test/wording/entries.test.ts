@@ -51,6 +51,11 @@ const row = { type: "message", id: "m", to, kind: "chat", state: "delivered" };
 test.each([
   ["bare text may follow an answer", { ...row, source: "bare" }, /no answer/i],
   ["no host has a release yet", { ...row, source: "release", state: "pending" }, /Handed to/],
+  [
+    "a release is due before any try",
+    { ...row, source: "release", state: "pending", retryAt: "2026-05-01T12:00:00Z" },
+    /again/,
+  ],
   ["a cancelled send was never tried", { ...row, source: "message", state: "failed" }, /tried/],
   ["an earlier round's reply can make a note", { type: "withheld", reason: "scratchpad" }, /round/],
   ["a nudge for a result asks for no block", { type: "withheld", reason: "nudged" }, /wrap/],

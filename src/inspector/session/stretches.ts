@@ -28,7 +28,9 @@ function roundOf(entry: Entry, running: string | undefined): string | undefined 
  */
 export function stretchesOf(entries: Entry[]): Stretch[] {
   const stretches: Stretch[] = [];
-  let running: string | undefined;
+  // The entries may begin inside a round, whose end then comes before any round's start.
+  const edge = entries.find(({ type }) => type === "round" || type === "ending");
+  let running = edge?.type === "ending" ? edge.round : undefined;
   for (const entry of entries) {
     const round = roundOf(entry, running);
     const last = stretches.at(-1);
