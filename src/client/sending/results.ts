@@ -1,5 +1,6 @@
 // Reads what a host's `send` returned. Many hosts return the platform's own answer as it came.
 import { limits } from "../../../schema/constants.ts";
+import type { Id } from "../types.ts";
 import type { Receipt, SendResult } from "./types.ts";
 
 export const ERROR_LENGTH = 1_000;
@@ -22,12 +23,13 @@ interface Returned extends SendResult {
 export async function receiptOf(returned: unknown): Promise<Receipt> {
   const result = await resultOf(returned);
   const state = stateOf(result);
+  const ownId = state === "delivered" ? idIn(result) : undefined;
   const error = result.error ?? (result.ok === false ? result.description : undefined);
   const delay = result.afterSeconds ?? result.parameters?.retry_after ?? result.retry_after;
   return {
     state,
     afterSeconds: state === "retry" ? toDelay(delay) : undefined,
-    platformMessageId: result.platformMessageId ?? undefined,
+    platformMessageId: result.platformMessageId ?? ownId,
     error: error ? messageOf(error).slice(0, ERROR_LENGTH) : undefined,
   };
 }
@@ -41,7 +43,8 @@ async function resultOf(returned: unknown): Promise<Returned> {
   const body: Returned = Object(await response.json?.().catch(() => undefined));
   const refusal = body.ok === false ? body : undefined;
   const afterSeconds = toDelay(retryAfterIn(headers));
-  if (status < 300) return { ...refusal, afterSeconds };
+  if (status < 300)
+    return refusal ? { ...refusal, afterSeconds } : { platformMessageId: idIn(body) };
   const error = refusal?.error ?? refusal?.description ?? `HTTP ${status}`;
   return { ...refusal, state: stateOfStatus(status), afterSeconds, error };
 }
@@ -58,6 +61,17 @@ function stateOf(result: Returned): Receipt["state"] {
   if (status !== undefined) return stateOfStatus(status);
   if (RATE_LIMIT.test(messageOf(error))) return "retry";
   return SERVER_FAULT.test(String(error)) ? "unknown" : "failed";
+}
+
+/** As Slack, Telegram and Discord name it. Without it a draft cannot be edited, and its text goes out twice. */
+function idIn(answer: object): Id | undefined {
+  const { ts, message_id, result, id } = Object(answer);
+  const found = ts ?? message_id ?? result?.message_id ?? id;
+  const isId =
+    typeof found === "string"
+      ? found !== "" && found.length <= limits.idLength
+      : Number.isSafeInteger(found);
+  return isId ? found : undefined;
 }
 
 function messageOf(error: unknown): string {

@@ -11,8 +11,17 @@ const response = (status, headers = {}) => new Response("", { status, headers })
 const flood = { ok: false, error_code: 429, parameters: { retry_after: 7 } };
 
 test.each([
-  [{ ok: true, ts: "1.2" }, { state: "delivered" }],
-  [{ id: "1", state: "sent" }, { state: "delivered" }],
+  [
+    { ok: true, ts: "1.2" },
+    { state: "delivered", platformMessageId: "1.2" },
+  ],
+  [
+    { id: "1", state: "sent" },
+    { state: "delivered", platformMessageId: "1" },
+  ],
+  [{ message_id: 5 }, { state: "delivered", platformMessageId: 5 }],
+  [Response.json({ ok: true, result: { message_id: 5 } }), { platformMessageId: 5 }],
+  [{ id: { serial: 5 } }, { state: "delivered", platformMessageId: undefined }],
   [{ state: "Rejected" }, { state: "failed" }],
   [false, { state: "failed" }],
   [
