@@ -1,12 +1,13 @@
 // A Slack assistant with a send tool, long jobs, an approval button and a daily digest.
 // docs/frameworks.md says how to run it.
-import { createServer } from "node:http";
-import { text } from "node:stream/consumers";
 import { createOpenAICompatible } from "@ai-sdk/openai-compatible";
 import { createSlackAdapter } from "@chat-adapter/slack";
 import { createMemoryState } from "@chat-adapter/state-memory";
+import { serve } from "@hono/node-server";
 import { stepCountIs, streamText, tool } from "ai";
 import { Actions, Button, Card, Chat } from "chat";
+import { Hono } from "hono";
+import { bearerAuth } from "hono/bearer-auth";
 import { openService } from "replyonce";
 import { stopOnFinalSend, textOf, turnTools } from "replyonce/ai-sdk";
 import { clickOf, createChatBot } from "replyonce/chat-sdk";
@@ -66,17 +67,10 @@ function digest(): void {
 digest();
 setInterval(digest, 600_000);
 
-/** Slack posts to /slack. A job's worker posts the job, with its `findings`, to /done. */
-async function route(path: unknown, headers: Headers, body: string): Promise<Response> {
-  const request = new Request("http://bot/", { method: "POST", headers, body });
-  if (path !== "/done") return bot.webhooks.slack(request);
-  const isOurs = env.OPS_KEY && headers.get("authorization") === `Bearer ${env.OPS_KEY}`;
-  if (isOurs) await bot.complete(JSON.parse(body));
-  return new Response(null, { status: isOurs ? 204 : 401 });
-}
-createServer((request, response) => {
-  text(request)
-    .then((body) => route(request.url, new Headers(request.headers as HeadersInit), body))
-    .then(async (answer) => response.writeHead(answer.status).end(await answer.text()))
-    .catch(() => response.writeHead(500).end());
-}).listen(Number(env.PORT ?? 3000), env.HOST);
+const app = new Hono().post("/slack", ({ req }) => bot.webhooks.slack(req.raw));
+// A job's worker posts the job here, with its `findings`.
+app.post("/done", bearerAuth({ token: env.OPS_KEY ?? "" }), async ({ req, body }) => {
+  await bot.complete(await req.json());
+  return body(null, 204);
+});
+serve({ fetch: app.fetch, port: Number(env.PORT ?? 3000), hostname: env.HOST });

@@ -12,6 +12,8 @@ const LIBRARIES = [
   "chat",
   "@chat-adapter",
   "grammy",
+  "hono",
+  "@hono",
   "langchain",
   "@openai",
   "zod",

@@ -40,7 +40,9 @@ async function stage(agent) {
       ...variables,
     });
     const url = `http://127.0.0.1:${PORT}`;
-    await until(async () => expect((await fetch(url, { method: "POST" })).status).toBe(401));
+    await until(async () =>
+      expect((await fetch(`${url}/slack`, { method: "POST" })).status).toBe(401),
+    );
     async function deliver({ deliveries }) {
       const answers = await Promise.all(
         deliveries.map((one) => fetch(signed(`${url}/slack`, one))),
