@@ -12,20 +12,24 @@ interface CitationForm {
 
 /** These stand after a claim, and go with the space before them. */
 const MARKS: readonly CitationForm[] = [
-  // OpenAI: in private-use characters, the same with those dropped, and two older forms.
-  { start: "\ue200", body: "(?!entity)[^\ue200\ue201\\n]{0,500}", end: "\ue201" },
+  // OpenAI: in private-use characters, the same cut short or with those dropped, and older forms.
+  { start: "\ue200", body: "(?!entity)[a-z][^\ue200\ue201\\n]{0,500}", end: "\ue201" },
+  { start: "\ue200", body: "[a-z]{1,20}(?:\ue202turn\\d+[a-z]+\\d+){1,40}", end: "" },
   { start: "citeturn", body: "\\d+[a-z]+\\d+(?:turn\\d+[a-z]+\\d+){0,40}", end: "" },
   {
     start: "fileciteturn",
     body: "\\d+[a-z]+\\d+(?:turn\\d+[a-z]+\\d+|L\\d+-L\\d+){0,40}",
     end: "",
   },
-  { start: "【", body: "[\\w:./-]{1,100}†[^【】\\n]{0,200}", end: "】" },
+  { start: "【", body: "[\\w:./-]{1,100}†[^【】\\n]{1,200}", end: "】" },
+  { start: "【turn", body: "\\d+[a-z]+\\d+", end: "】" },
+  { start: "[oaicite:", body: "\\d+", end: "\\](?!\\()" },
   { start: ":contentReference[oaicite:", body: "\\d+\\]\\{index=\\d+", end: "\\}" },
   // Gemini, Perplexity and Grok.
   { start: "[cite:", body: "[\\d, -]{1,100}", end: "\\]" },
   { start: "[citation:", body: "[\\d, ]{1,100}", end: "\\](?!\\()" },
   { start: "[web:", body: "\\d+", end: "\\](?!\\()" },
+  { start: "[attached_file:", body: "\\d+", end: "\\](?!\\()" },
   { start: "<grok:render", body: "(?:(?!</?grok:)[\\s\\S]){0,500}", end: "</grok:render>" },
   { start: "{render_inline_citation", body: "[^{}\\n]{0,100}", end: "\\}" },
 ];

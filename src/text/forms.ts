@@ -94,8 +94,19 @@ export const XML_FORMS: readonly XmlForm[] = [
     kind: "context",
     spellings: words("relevant-memories relevant_memories active_memory_plugin previous_response"),
   },
-  // Gemini CLI's summary of a compacted history.
+  // Summaries of a compacted history.
   { kind: "context", spellings: ["state_snapshot"] },
+  {
+    kind: "context",
+    spellings: words("conversation-summary conversation_summary"),
+    isEveryday: true,
+  },
+  // Open WebUI keeps reasoning and tool calls in the history in this form.
+  {
+    kind: "context",
+    spellings: ["details"],
+    onlyIf: /<details type="(?:reasoning|tool_calls|code_interpreter)"/y,
+  },
   // NanoClaw. Its inbound <message> is in `INBOUND_MESSAGE`.
   {
     kind: "context",

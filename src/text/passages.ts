@@ -57,6 +57,8 @@ const PASSAGE_FORMS: readonly PassageForm[] = [
     starts: ["Action: "],
     rest: `[\\w-]+\\r?\\nAction Input:${LINE}(?:\\r?\\nObservation:${LINE})?`,
   },
+  // What Claude Code writes in place of a turn. After other text it may be part of an invitation.
+  { starts: ["No response requested."], rest: "(?<![\\s\\S]No response requested\\.)(?!\\s*\\S)" },
   // NanoClaw's nudge.
   { starts: ["<system>Your response was not delivered"], rest: ".{0,1000}?</system>" },
   // Llama's call is bare JSON. After other text it may be an example, unless a closer follows it.

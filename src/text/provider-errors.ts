@@ -2,16 +2,29 @@
 // such an error only if that is all it is, so that a reply which explains one still goes out.
 import { escapeRegExp } from "./search.ts";
 
+const PROVIDERS = ["OpenAI", "Anthropic", "Gemini", "OpenRouter", "Ollama", "Cloud Code Assist"];
+
 /** What these start is an error, whatever else is on their line. */
 const STARTS = [
-  // Claude Code and Codex.
-  ...["API Error:", "API Error (", "Claude AI usage limit reached", "You've hit your limit ·"],
-  ...["Invalid API key ·", "Not logged in ·", "Failed to authenticate. API Error"],
+  // Claude Code, Codex and Gemini CLI.
+  ...["API Error:", "API Error (", "[API Error:", "Codex error:", "Claude AI usage limit reached"],
+  ...[
+    "You've hit your limit ·",
+    "You've hit your session limit ·",
+    "You've hit your weekly limit ·",
+  ],
+  ...["You're out of extra usage ·", "5-hour limit reached ∙", "5-hour limit reached ·"],
+  ...["Invalid API key ·", "Not logged in ·", "Please run /login ·"],
+  ...["Failed to authenticate. API Error", "There's an issue with the selected model ("],
+  "Claude Code returned an error result:",
   ...["stream disconnected before completion:", "exceeded retry limit, last status:"],
   // OpenClaw, Hermes, nanobot and pi.
-  ...["Agent failed before reply:", "LLM request failed", "LLM request rejected", "LLM error"],
-  ...["LLM request timed out", "API call failed after", "Error calling LLM:", "Retry failed after"],
+  ...["Agent failed before reply:", "LLM request failed:", "LLM request rejected:", "LLM error:"],
+  ...["API call failed after", "Error calling LLM:", "Retry failed after"],
+  ...["Non-retryable error (HTTP", "API provider returned a billing error"],
+  "Context overflow: prompt too large for the model",
   // The providers' libraries.
+  ...PROVIDERS.flatMap((name) => [`${name} API error (`, `${name} API error:`]),
   ...["AI_APICallError", "AI_RetryError", "[GoogleGenerativeAI Error]", "Provider returned error"],
   // The providers' own sentences.
   "Rate limit reached for gpt",
@@ -24,7 +37,13 @@ const STARTS = [
   "An error occurred while processing your request. You can retry",
 ];
 /** These are errors only with nothing after them. */
-const WHOLE = ["Prompt is too long", "Credit balance is too low"];
+const WHOLE = [
+  ...["Prompt is too long", "Credit balance is too low", "Claude Code process exited with code 1"],
+  ...["LLM request failed", "LLM request failed with an unknown error", "LLM request timed out"],
+  "API rate limit reached. Please try again later",
+  "The AI service is temporarily overloaded. Please try again in a moment",
+  "All models are temporarily rate-limited. Please try again in a few minutes",
+];
 /** The SDKs' and gateways' fixed strings. They are plain enough to be someone's answer as well. */
 const PLAIN = [
   ...["Request timed out", "Connection error", "Request was aborted", "fetch failed"],
@@ -51,31 +70,33 @@ const LEAD = /^(?:[⚠❌🚨]\ufe0f?\s*|\[?(?:\w{0,30}Error|ERROR)\]?: ?){0,3}/
 const ONE_LINE = new RegExp(
   `^(?:${[
     ...STARTS.map(escapeRegExp),
-    `(?:${WHOLE.join("|")})\\.?$`,
+    `(?:${WHOLE.map(escapeRegExp).join("|")})\\.?$`,
     `(?:${LIBRARIES.map(escapeRegExp).join("|")})[\\w.]+:`,
     `(?:HTTP )?${STATUS}:? (?:status code \\(no body\\)|(?:${ERROR_TYPE})\\b|(?:${STARTS.map(escapeRegExp).join("|")}))`,
+    `LLM error (?:${ERROR_TYPE}):`,
     "Error code: [45]\\d\\d - \\W",
     "Failed after \\d+ attempts\\. Last error:",
     "An error occurred \\(\\w+\\) when calling the (?:InvokeModel|Converse)",
   ].join("|")})`,
   "u",
 );
-/** "API Error: 401 means that…" speaks of an error, and so do "LLM errors are…" and its like. */
+/** "API Error: 401 means that…" speaks of an error. */
 const EXPLAINS = new RegExp(
-  `^(?:API Error:? ?(?:${STATUS}|\\(.{1,40}\\))?|LLM [a-z ]{5,17}?|AI_\\w+)(?:s\\b|,? (?:means|is|was|are|usually|indicates|happens|occurs|comes|shows|appears|[–—]) )`,
+  `^(?:(?:\\w+ )?API [Ee]rror:? ?(?:${STATUS}|\\(.{1,40}\\))?|AI_\\w+)(?:s\\b|,? (?:means|is|was|are|usually|indicates|happens|occurs|comes|shows|appears|[–—]) )`,
 );
 const STATUS_FIRST = new RegExp(`^(?:HTTP |Error code: )?${STATUS}\\b`);
 const ERROR_KEY = /["']error["']\s*:/;
 const PROVIDERS_TYPE = new RegExp(`["'](?:${ERROR_TYPE})["']`);
-/** A body of JSON ends the error, unless Claude Code adds its hint. */
-const BODY_END = /[}\])]\.?(?: ·.*)?$/;
+/** A body is JSON, or a gateway's page. It ends the error, unless Claude Code adds its hint. */
+const BODY_START = /[{[]\s*\{?\s*["']|<(?:!doctype )?html\b/i;
+const BODY_END = /(?:[}\])]|<\/html>)\.?(?: ·.*)?$/i;
 const LOG_HINT = /\sLogs: openclaw logs[ \w-]{0,40}$/;
 
 /** Whether a cleaned text is nothing but the error of a call to a model. */
 export function isProviderError(text: string): boolean {
   const { whole, rest } = withoutLead(text.replace(LOG_HINT, "").trimEnd());
   if (isPlainError(text)) return true;
-  const body = whole.search(/[{[]\s*\{?\s*["']/);
+  const body = whole.search(BODY_START);
   const head = body < 0 ? whole : whole.slice(0, body);
   if (head.trimEnd().includes("\n") || EXPLAINS.test(whole)) return false;
   if (body >= 0 && !BODY_END.test(whole.slice(whole.lastIndexOf("\n") + 1))) return false;
@@ -93,7 +114,7 @@ export function isPlainError(text: string): boolean {
 
 const OPENINGS = [
   ...[...STARTS, ...WHOLE, ...PLAIN, ...LIBRARIES],
-  ...["Error code: ", "Failed after ", "An error occurred (", "HTTP 4", "HTTP 5"],
+  ...["Error code: ", "Failed after ", "An error occurred (", "LLM error ", "HTTP 4", "HTTP 5"],
 ];
 const UNFINISHED_LEAD = /^(?:\[?\w{0,35}\]?|[45]\d\d\b(?:.*|.{0,40}\{[\s\S]*)|\[?\s*\{[\s\S]*)$/;
 

@@ -4,8 +4,8 @@ import type { TokenSpan } from "./tokens.ts";
 
 const OPENS = "([（【";
 const CLOSES = ")]）】";
-/** What may stand around the brackets: space, emphasis and a full stop. */
-const FRAME = /^[\s*_.。]*$/;
+/** What may stand around the brackets: space, emphasis, a dash and a full stop. */
+const NOT_FRAME = /[^\s*_.。–—-]/;
 
 const STAYING =
   "(?:(?:i|i'll|i'm|am|will|in|(?:stay|remain|keep|go|listen|wait|observ|continu|intentional)\\w*) ){0,3}";
@@ -18,6 +18,8 @@ const DESCRIBES_SILENCE = new RegExp(
     NO_REPLY,
     "nothing(?: (?:new|more|else|further))?(?: for me)? to (?:add|say|send|report)(?: here)?",
     "(?:not|does not|doesn't) (?:reply|respond)(?:ing)?|says nothing|empty (?:reply|response|message)",
+    // What hosts write for a text that is empty.
+    "no (?:output|content)$|empty$",
     "end of turn|already (?:replied|responded|answered)(?: above)?",
     "silencio|silêncio|silenzio|stille|schweigen|тишина|молчание|沉默|静默|保持沉默|无需回复|沈黙|無言|침묵",
   ].join("|")})\\s*(?:$|[.,;:!…–—。，]|- )`,
@@ -57,13 +59,13 @@ export function mayBecomeRemark(textSoFar: string, tokens: readonly TokenSpan[])
 
 /** The pair of brackets that holds all of a text, if one does. */
 function bracketsOf(text: string): Brackets | undefined {
-  const open = text.search(/[^\s*_.。]/);
+  const open = text.search(NOT_FRAME);
   if (open < 0 || !OPENS.includes(text.charAt(open))) return undefined;
   let depth = 0;
   for (let at = open; at < text.length; at++) {
     if (OPENS.includes(text.charAt(at))) depth++;
     else if (CLOSES.includes(text.charAt(at)) && --depth === 0) {
-      return FRAME.test(text.slice(at + 1)) ? { open, close: at } : undefined;
+      return NOT_FRAME.test(text.slice(at + 1)) ? undefined : { open, close: at };
     }
   }
   return { open, close: undefined };

@@ -5,7 +5,10 @@ import type { Span } from "./search.ts";
 const STARTS = [
   ...["[used tools:", "[used tool:", "[tools used:", "[called tool", "[calling tool"],
   ...["[tool call:", "[tool use:", "[tool_use:", "[tool result:", "[tool output:"],
+  ...["[tool:", "[tools:", "[used:"],
 ];
+/** The last three are everyday labels, unless a name from code or JSON follows: "[Tools: saw]". */
+const EVERYDAY = /^\[(?:tools?|used):(?! ?[a-z\d]+_[a-z]|[^\]\n]{0,200}\{")/i;
 /** A log starts a line, or follows a sentence or another log. Inside a sentence it is a mention. */
 const PLACE = "(?<=(?:^|[.!?。\\]>\\p{Extended_Pictographic}])[ \\t]{0,4})";
 const HEAD = new RegExp(
@@ -28,7 +31,7 @@ export function findToolLogs(text: string): ToolLog[] {
     const length = closedLength(rest);
     const isLink = length !== undefined && rest[length] === "(";
     const end = start + (length ?? rest.search(PARAGRAPH_END));
-    return isLink ? [] : [{ start, end, isClosed: length !== undefined }];
+    return isLink || EVERYDAY.test(rest) ? [] : [{ start, end, isClosed: length !== undefined }];
   });
 }
 
@@ -51,5 +54,6 @@ export function unfinishedToolLogAt(text: string): number {
   if (open) return open.start;
   const last = text.lastIndexOf("[");
   const tail = text.slice(last).toLowerCase();
-  return last >= 0 && STARTS.some((start) => start.startsWith(tail)) ? last : text.length;
+  const mayStart = STARTS.some((start) => start.startsWith(tail) || tail.startsWith(start));
+  return last >= 0 && mayStart && !/[\]\n]/.test(tail) ? last : text.length;
 }

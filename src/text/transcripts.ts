@@ -8,7 +8,9 @@ const SUMMARY_STARTS = [
   ...[
     "[CONTEXT COMPACTION",
     "[CONTEXT SUMMARY",
+    "[PRIOR CONTEXT",
     "[END OF PRIOR CONTEXT",
+    "[Your active task list was preserved across context compression",
     "[OUT-OF-BAND USER MESSAGE",
   ],
   // Claude Code, OpenClaw and Codex.
@@ -33,14 +35,16 @@ const SUMMARY_END = new RegExp(
 );
 const TURN_END = new RegExp(BLOCK_TAG, "g");
 
-const LABELS = ["Human:", "User:", "user"];
-const USER_LABEL = /^(?:Human:|User:|user(?![a-z_:]))/gm;
+const LABELS = ["Human:", "H:", "User:", "user"];
+const USER_LABEL = /^(?:Human:|H:(?=\s*<)|User:|user(?![a-z_:]))/gm;
 /** What hosts put in or straight after a user's turn, and nobody writes in a dialogue. */
 const HOST_MARKUP =
-  /<(?:channel source=|system-reminder>|task-notification>|teammate-message |total_tokens>|context timezone=|message [^<>]{0,200}sender=)|^Conversation info\b/m;
+  /<(?:channel source=|system-reminder>|task-notification>|teammate-message |total_tokens>|context timezone=|messages>\s*<message |message [^<>]{0,200}sender=)|^Conversation info\b/m;
 /** How far after its label a turn's host markup may start. */
 const TURN_LENGTH = 500;
 const OTHER_SPEAKER = /^(?!Human:|User:|Assistant:)[\p{L} ]{1,20}: /mu;
+/** "Human: 46 chromosomes" is a row of data. */
+const VALUE = /^ *[-+~≈]?\d/;
 const INTRODUCES_DIALOGUE =
   /[:`*-]$|(?:^|\n)#.*$|\b(?:dialog|conversation|example|sample|(?:tran)?script|prompt|scene|exchange|role-?play)/i;
 /** A text with more labels than this is a dialogue. */
@@ -76,7 +80,8 @@ function findMadeUpTurns(text: string): Span[] {
 
 /** Whether a labelled turn follows a reply, and is no part of a dialogue or a form in that reply. */
 function breaksIn(before: string, label: string, after: string): boolean {
-  if (label === "user" || OTHER_SPEAKER.test(before) || OTHER_SPEAKER.test(after)) return false;
+  if (label === "user" || VALUE.test(after)) return false;
+  if (OTHER_SPEAKER.test(before) || OTHER_SPEAKER.test(after)) return false;
   const isAnswered = /^Assistant:/m.test(after);
   if (before.trim() === "") return label === "Human:" && !isAnswered;
   if (!/\n\r?\n$/.test(before) || INTRODUCES_DIALOGUE.test(before.trimEnd().slice(-300)))

@@ -41,6 +41,9 @@ describe("sendWasLast", () => {
     "The ferry leaves from the west pier, and breakfast is on board.",
     "The picnic basket is not ordered from the bakery.",
     "The dentist wants a call.",
+    "Please pack coins for the ferry, the harbour bikes and the lighthouse.",
+    "Tell me your shoe size for the ferry, harbour bikes and lighthouse outing.",
+    "In short: ferry first, then we rent bikes at the station and ride to the lighthouse, with a windy picnic.",
     `${RECAP}\n${RECAP}`,
   ])("straight after the send, this is still news: %s", (text) => {
     expect(actionAfter(TRIP, text, true)).toBe("deliver");
@@ -80,15 +83,25 @@ describe.each([undefined, true])("with sendWasLast %s", (fact) => {
     ["Password: tulip", "Password: Tulip!"],
     ["Your booking at the gym is cancelled.", "Asked the gym for a refund. Nothing further."],
     ["The boiler is under warranty.", "Sent the boiler photos, nothing further."],
+    [
+      "**Train:** Monday at noon from Leeds, back on Friday evening, with seats in the quiet coach.",
+      "The Monday train with quiet seats is from York, back on Friday evening.",
+    ],
     ["Your order is packed.", "Delivered order #7."],
+    ["Your order is packed.", "Delivered #7 and 8 crates."],
     ["Your order is packed.", "Delivered at 7."],
   ])("after %j, %j is news", (answer, text) =>
     expect(actionAfter(answer, text, fact)).toBe("deliver"),
   );
 
-  test.each(["Delivered (#7).", "Sent #4412", "Replied [381] ✅", "Sent. Nothing further."])(
-    "%j is a receipt",
-    (text) => expect(actionAfter("Your order is packed.", text, fact)).toBe("silent"),
+  test.each([
+    "Delivered (#7).",
+    "Delivered (#7, #8).",
+    "Sent #4412",
+    "Replied [381] ✅",
+    "Sent. Nothing further.",
+  ])("%j is a receipt", (text) =>
+    expect(actionAfter("Your order is packed.", text, fact)).toBe("silent"),
   );
 });
 

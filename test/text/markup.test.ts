@@ -123,6 +123,12 @@ describe("ordinary text", () => {
     "Human: Hello.\n\nAssistant: Hi.",
     "Here is a short dialogue.\n\nHuman: Hello.\n\nAssistant: Hi.",
     "Dog: 78\n\nHuman: 46",
+    "Human: 46 chromosomes.",
+    "H: hydrogen",
+    "[Tools: hammer, saw] Bring these on Friday.",
+    "The party is at eight.\nNo response requested.",
+    "The glyph \ue200 is a pizza, and \ue201 is a snake.",
+    "A dagger marks a death: 【1990†】",
     "Your login is ready.\n\nUser: admin",
     "Check this.\n\nuser accounts expire soon.",
   ])("%j is unchanged", (text) => expect(parseText(text, options)).toEqual(shows(text)));

@@ -37,6 +37,16 @@ describe("a provider's error", () => {
     "LLM request rejected: the input is too long.",
     "❌ API call failed after 3 retries: HTTP 502",
     "Error calling LLM: the request timed out",
+    "LLM request timed out.",
+    "LLM error api_error: Internal server error (request_id: req_1)",
+    "⚠️ API rate limit reached. Please try again later.",
+    "Please run /login · API Error: 401 The key is not valid",
+    "You're out of extra usage · resets 3am (UTC)",
+    "Error: Claude Code returned an error result: Overloaded",
+    "OpenAI API error (500): Something broke",
+    `[API Error: ${BODY}]`,
+    `Codex error: ${BODY}`,
+    "API Error: 502 <html>\n<body>Bad Gateway</body>\n</html>",
   ])("%j is one, and no draft shows it", (text) => {
     expect(parseTurn(text, options)).toMatchObject({ bare: "", error: text });
     expect(clean(text, options)).toBe("");
@@ -53,6 +63,12 @@ describe("a provider's error", () => {
     `\`\`\`json\n${BODY}\n\`\`\``,
     '{"error": {"code": 404, "message": "No such order"}}',
     "LLM errors are often passing, so try again.",
+    "LLM error rates fell by half this week.",
+    "LLM request failed twice last night, both at 03:00.",
+    "LLM request timed out at 03:00, and the retry worked.",
+    "OpenAI API error (429) means that you are past the limit.",
+    "Stripe API error (402): the card was declined.",
+    "API Error: 502 <html></html>\n\nThat page comes from your proxy.",
     "openai.RateLimitError is raised on a 429.",
     "Error: the file has no header row.",
     "404 Not Found",
@@ -71,6 +87,8 @@ describe("silence in brackets", () => {
     ["(nothing new, NO_REPLY)", "(nothing new, NO_REPLY)"],
     ["（已经回复过了）NO_REPLY", "（已经回复过了）"],
     ["(silence)", "(silence)"],
+    ["(no output)", "(no output)"],
+    ["NO_REPLY — (duplicate)", "(duplicate)"],
     ["*[stays quiet]*", "[stays quiet]"],
     ["(No reply needed — that was for Bo.)", "(No reply needed — that was for Bo.)"],
     ["_(Nothing to add.)_", "(Nothing to add.)"],
@@ -83,11 +101,17 @@ describe("silence in brackets", () => {
     "(b)",
     "[1, 2, 3]",
     "(Silent Night)",
+    "(empty, so buy milk)",
     "(No response from the printer)",
     "(Send NO_REPLY to stay quiet.)",
     "(silence) Then the door opened.",
     "ANNA: Who is there?\n(silence)",
   ])("%j is a reply", (text) => expect(parseTurn(text, options).bare).toBe(text));
+
+  test("so is what Claude Code writes in place of a turn", () => {
+    expect(clean("No response requested.", options)).toBe("");
+    expect(draftsOf("No response requested.")).toEqual([""]);
+  });
 
   test("a draft shows a text once it goes on after its brackets", () => {
     expect(visibleDraft("(a) is right", options)).toBe("(a) is right");

@@ -1,7 +1,15 @@
 // A correction is often a sentence of the answer again with one word changed, and no "sorry". Any
 // word may be that one: "almost", "will", "some", "or".
 import type { Exchange } from "./exchange.ts";
-import { ACTS, type ChatWord, means, says } from "./reading.ts";
+import {
+  ACTS,
+  type ChatSentence,
+  type ChatWord,
+  contentOf,
+  isName,
+  means,
+  says,
+} from "./reading.ts";
 
 type Words = readonly ChatWord[];
 
@@ -15,6 +23,10 @@ const CHANGES_IN_WHOLE = 2;
 const LEAST_COPIED_SHARE = 2 / 3;
 /** A text that leaves words out of more sentences than this is a summary of them, and no copy. */
 const SHORTENED = 2;
+/** The neighbours that mark a word's place, by their distance from it. */
+const AROUND_WORD = [-2, -1, 1, 2];
+/** A name needs fewer, since a rewording has no synonym for it. */
+const AROUND_NAME = [-1];
 
 /**
  * Whether the text copies sentences of the latest answer, but changes, adds, drops or moves a word
@@ -48,6 +60,34 @@ export function changesWord(exchange: Exchange): boolean {
     copies.some(({ changes }) => changes > 0) &&
     sizeOf(copies) >= LEAST_COPIED_SHARE * sizeOf(compared)
   );
+}
+
+/**
+ * Whether a text in its own words has a new word in the place of one from the latest answer, which
+ * it lacks: "Your flight is from Heathrow" after "We leave from Gatwick at noon".
+ */
+export function swapsWord(exchange: Exchange): boolean {
+  const kept = new Set(exchange.words.map(({ stem }) => stem));
+  const vacated = new Set(placesOf(exchange.answers.latest, ({ stem }) => !kept.has(stem)));
+  // "Waiting for Hannah" names the user, whom the answer had no need to name.
+  const statements = exchange.sentences.filter(
+    ({ words }) => !says(exchange.fresh(words), ...ACTS),
+  );
+  const taken = placesOf(statements, (word) => exchange.isNew(word));
+  return taken.some((place) => vacated.has(place));
+}
+
+function placesOf(sentences: readonly ChatSentence[], test: (word: ChatWord) => boolean): string[] {
+  return sentences.flatMap((sentence) => {
+    const words = sentence.words.filter(isSpoken);
+    const hasCapitalNouns = says(sentence.words, "capitalisedNouns");
+    return words.flatMap((word, at) => {
+      if (!test(word) || contentOf([word]) < 1) return [];
+      const around = isName(word) && !hasCapitalNouns ? AROUND_NAME : AROUND_WORD;
+      const stems = around.map((offset) => words[at + offset]?.stem);
+      return stems.includes(undefined) ? [] : [stems.join(" ")];
+    });
+  });
 }
 
 function onlyLeavesOut(words: Words, earlier: Words): boolean {

@@ -24,7 +24,7 @@ const STATEMENT = 3;
 /** How far before a number its label may stand: "message sent, no. 4412". */
 const LABEL_REACH = 3;
 /** A number that is marked as a label, and not as an amount or a time. */
-const NUMBER_TAG = /[#№] ?\d|[([]\d+[)\]]/;
+const NUMBER_TAG = /[#№] ?\d|[([]\d+[)\]]/g;
 
 /** Whether a text only retells this chat. That takes two ties at least. */
 export function retellsChat(exchange: Exchange): boolean {
@@ -93,7 +93,8 @@ export function isBareNote({ words, sentences }: Exchange): boolean {
 export function withoutMessageNumbers(sentences: readonly ChatSentence[]): readonly ChatWord[] {
   const words = wordsOf(sentences);
   if (!says(words, "sent", "answered")) return words;
-  const isReceipt = contentOf(words) <= 1 && sentences.some(({ plain }) => NUMBER_TAG.test(plain));
+  const tags = sentences.flatMap(({ plain }) => plain.match(NUMBER_TAG) ?? []);
+  const isReceipt = tags.length > 0 && contentOf(words) <= tags.length;
   return words.filter((word, at) => {
     const before = words.slice(Math.max(0, at - LABEL_REACH), at);
     return !isFigure(word) || !(isReceipt || says(before, "messageId"));

@@ -2,7 +2,7 @@
 // Wording alone cannot tell that from news. The fact that the model has only just sent can.
 import type { Exchange } from "./exchange.ts";
 import { withoutMessageNumbers } from "./notes.ts";
-import { contentOf, isFigure, means } from "./reading.ts";
+import { type ChatWord, contentOf, isFigure, means, says } from "./reading.ts";
 
 /** A text that shares fewer different words with the answer may be on another subject. */
 const SHARED_WORDS = 4;
@@ -22,7 +22,7 @@ function saysMore(exchange: Exchange): boolean {
   const { sentences } = exchange;
   const fresh = exchange.fresh(withoutMessageNumbers(sentences));
   return (
-    sentences.some(({ isQuestion }) => isQuestion) ||
+    sentences.some(({ isQuestion, words }) => isQuestion || asksForMore(words, exchange)) ||
     fresh.some(isFigure) ||
     exchange.bringsUp("failure") ||
     exchange.bringsUp("negation") ||
@@ -30,4 +30,9 @@ function saysMore(exchange: Exchange): boolean {
     fresh.some((word) => word.opensClause && means(word, "correction")) ||
     sentences.some(({ words, line }) => line.kind === "prose" && means(words[0], "aside"))
   );
+}
+
+/** A request needs no question mark: "Please send me your passport number." */
+function asksForMore(words: readonly ChatWord[], exchange: Exchange): boolean {
+  return means(words[0], "request", "you") && !says(words, "closing") && exchange.added(words) > 1;
 }

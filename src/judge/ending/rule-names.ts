@@ -4,7 +4,7 @@ export const ENDING_RULES = {
   "repeats-answer": "The answer already holds all that the text says.",
   "later-work": "The agent used another tool after its answer, so the text may report that work.",
   "too-long-for-a-note": "The text is longer than any note.",
-  "changed-word": "The text copies the answer but changes a word, so it may be a correction.",
+  "changed-word": "The text follows the answer but changes a word, so it may be a correction.",
   recap: "The agent had done nothing since it sent its answer, and the text goes over that answer.",
   correction: "The text takes something back.",
   question: "The text asks the user something.",

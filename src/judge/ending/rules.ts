@@ -4,7 +4,7 @@
 // Scratchpad speaks of this chat and this user. Anything else may be news. So each rule that
 // withholds a text comes after the signs of news that are strong enough to overrule it.
 import { clausesOf } from "../read/words.ts";
-import { changesWord } from "./changed-word.ts";
+import { changesWord, swapsWord } from "./changed-word.ts";
 import type { Exchange } from "./exchange.ts";
 import { isBareNote, isOnOtherSubject, retellsChat, withoutMessageNumbers } from "./notes.ts";
 import { impliesThirdParty, namesThirdParty } from "./parties.ts";
@@ -41,7 +41,7 @@ export const RULES: readonly Rule[] = [
   deliver("too-long-for-a-note", ({ length }) => length > LONGEST_NOTE),
 
   // "The backup was deleted", after "The backup will be deleted".
-  deliver("changed-word", changesWord),
+  deliver("changed-word", (exchange) => changesWord(exchange) || swapsWord(exchange)),
 
   // "Sent! Gave Mira the garden plan", and a list of its points. The signs of news below would
   // deliver most of these, but a model that has only just sent has learned nothing new.

@@ -1,5 +1,6 @@
 // Two questions about one text by itself, in a round that handles a subagent's result.
 import { read } from "../read/passage.ts";
+import { withoutMessageNumbers } from "./notes.ts";
 import { hasRecipient } from "./parties.ts";
 import {
   type ChatSentence,
@@ -27,7 +28,7 @@ export function hasSubstance(text: string, subject: string, readText = read): bo
     readText(subject).sentences.flatMap(({ words }) => words.map(({ stem }) => stem)),
   );
   const statements = sentencesOf(readText(text)).filter((sentence) => !isSignOff(sentence));
-  const words = wordsOf(statements).filter(({ stem }) => !asked.has(stem));
+  const words = withoutMessageNumbers(statements).filter(({ stem }) => !asked.has(stem));
   return words.some(isFigure) || contentOf(words) >= IN_REPORT;
 }
 

@@ -38,8 +38,13 @@ function states(sentence: ChatSentence, asked: Set<string>): boolean {
   const content = words.filter((word) => !isSmall(word) && contentOf([word]) > 0);
   const news = content.filter(({ stem }) => !asked.has(stem));
   const judges = (word: ChatWord, at: number): boolean => {
-    // "OK." only acknowledges, but "The database is OK." judges.
-    if (means(word, "acknowledgement")) return at > 0 && content.includes(words[at - 2] ?? word);
+    // "OK." only acknowledges, but "The database is OK." and "Everything is OK." judge.
+    if (means(word, "acknowledgement")) {
+      const before = words.slice(0, at);
+      if (before.length < 2) return false;
+      const isPlain = is(word, "good") && before.every((one) => means(one, "common"));
+      return isPlain || content.includes(before.at(-2) ?? word);
+    }
     // "Task complete" says only that the run ended, and "Nothing further" ends the talk.
     if (means(word, "done", "closing")) return is(word, "good") && !meansDone(word);
     // "Good night" opens with its adjective, which no verdict does.

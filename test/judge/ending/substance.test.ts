@@ -9,6 +9,7 @@ describe("hasSubstance", () => {
     "👍",
     "Done.",
     "All set!",
+    "Delivered (#7).",
     "Anything else I can do for you?",
     "Done! Is there anything else you would like me to look into today?",
     "The search has finished.",

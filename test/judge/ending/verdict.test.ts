@@ -6,6 +6,7 @@ const givesVerdict = (text) => createJudge().givesVerdict(text, "database check"
 test.each([
   "The database is fine.",
   "The database is OK.",
+  "Everything is OK.",
   "It's healthy.",
   "All good.",
   "Everything looks fine.",
@@ -35,6 +36,7 @@ test.each([
   "Done.",
   "OK.",
   "Okay, done!",
+  "Got it, OK.",
   "All done.",
   "All set!",
   "Got it.",
