@@ -24,6 +24,8 @@ export const limits = {
   /** The most replies, and characters, that one judgement reads. Older replies are ignored. */
   evidenceReplies: 100,
   evidenceLength: 400_000,
+  /** The `<message>` blocks of one turn that are compared with its round's replies. */
+  judgedBlocks: 500,
   /** The text in one page of rows, in one outbox answer, or in the findings that one round handles. */
   pageBytes: 2_000_000,
   /** How long a row or an announce waits before the outbox offers it, unless the call says. */

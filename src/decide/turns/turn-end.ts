@@ -44,14 +44,13 @@ export function repeatedBy(turn: TurnEnd, to: Route, text: string): Grounds | un
 /**
  * Gives a text to the host to send, in parts if it is too long. Returns the replies that hold it.
  */
-export function deliver(turn: TurnEnd, outgoing: OutgoingText): Reply[] {
+export function deliver(turn: TurnEnd, outgoing: OutgoingText, isJudged = true): Reply[] {
   const { draft, policy, round } = turn;
   const { source, to, text } = outgoing;
-  const { unsent, arrived } = dropSentBefore(
-    turn,
-    to,
-    partsOf(text, policy, turn.deliveries.length),
-  );
+  const parts = partsOf(text, policy, turn.deliveries.length);
+  const { unsent, arrived } = isJudged
+    ? dropSentBefore(turn, to, parts)
+    : { unsent: parts, arrived: [] };
   if (unsent.length === 0) return arrived;
 
   // Where no block can be addressed, bare text is the ordinary reply. Count it as "reply", because
