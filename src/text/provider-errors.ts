@@ -2,104 +2,112 @@
 // such an error only if that is all it is, so that a reply which explains one still goes out.
 import { escapeRegExp } from "./search.ts";
 
+const STATUS = "[45]\\d\\d";
+const ERROR_TYPE =
+  "(?:overloaded|rate_limit|authentication|invalid_request|permission|not_found|billing|api|server|timeout)_error|request_too_large|insufficient_quota|rate_limit_exceeded|context_length_exceeded|invalid_api_key|model_not_found|content_filter|RESOURCE_EXHAUSTED|UNAVAILABLE|Provider returned error";
 const PROVIDERS = ["OpenAI", "Anthropic", "Gemini", "OpenRouter", "Ollama", "Cloud Code Assist"];
 
-/** What these start is an error, whatever else is on their line. */
-const STARTS = [
+/** An error is one of `starts` and then a match for the pattern `rest`, whatever else is on its line. */
+const form = (rest: string, ...starts: string[]) => ({ rest, starts });
+const ANYTHING = "";
+const NOTHING = "\\.?$";
+const EXCEPTION = "(?:\\w+\\.)*[A-Z]\\w+:";
+
+const FORMS = [
   // Claude Code, Codex and Gemini CLI.
-  ...["API Error:", "API Error (", "[API Error:", "Codex error:", "Claude AI usage limit reached"],
-  ...[
-    "You've hit your limit ·",
-    "You've hit your session limit ·",
-    "You've hit your weekly limit ·",
-  ],
-  ...["You're out of extra usage ·", "5-hour limit reached ∙", "5-hour limit reached ·"],
-  ...["Invalid API key ·", "Not logged in ·", "Please run /login ·"],
-  ...["Failed to authenticate. API Error", "There's an issue with the selected model ("],
-  "Claude Code returned an error result:",
-  ...["stream disconnected before completion:", "exceeded retry limit, last status:"],
+  form(ANYTHING, "API Error:", "API Error (", "[API Error:", "Failed to authenticate. API Error"),
+  form(ANYTHING, "Invalid API key ·", "Not logged in ·", "Please run /login ·", "Codex error:"),
+  form(ANYTHING, "Claude AI usage limit reached", "Claude Code returned an error result:"),
+  form(ANYTHING, "stream disconnected before completion:", "exceeded retry limit, last status:"),
+  form(ANYTHING, "There's an issue with the selected model ("),
+  form(
+    "[\\w -]{0,20}[·∙] resets ",
+    "You've hit your ",
+    "You're out of extra",
+    "5-hour limit reached",
+  ),
+  form("\\d+$", "Claude Code process exited with code "),
+  form(NOTHING, "Prompt is too long", "Credit balance is too low"),
   // OpenClaw, Hermes, nanobot and pi.
-  ...["Agent failed before reply:", "LLM request failed:", "LLM request rejected:", "LLM error:"],
-  ...["API call failed after", "Error calling LLM:", "Retry failed after"],
-  ...["Non-retryable error (HTTP", "API provider returned a billing error"],
-  "Context overflow: prompt too large for the model",
+  form(ANYTHING, "Agent failed before reply:", "Error calling LLM:", "Non-retryable error (HTTP"),
+  form(ANYTHING, "API provider returned a billing error", "Context overflow: prompt too large"),
+  form(`(?: with an unknown error)?(?::|${NOTHING})`, "LLM request failed", "LLM request rejected"),
+  form(`(?: (?:${ERROR_TYPE}))?:`, "LLM error"),
+  form(
+    `\\d+ (?:retries|attempts)(?::|${NOTHING})`,
+    "API call failed after ",
+    "Retry failed after ",
+  ),
+  form(NOTHING, "LLM request timed out"),
   // The providers' libraries.
-  ...PROVIDERS.flatMap((name) => [`${name} API error (`, `${name} API error:`]),
-  ...["AI_APICallError", "AI_RetryError", "[GoogleGenerativeAI Error]", "Provider returned error"],
+  form(ANYTHING, "AI_APICallError", "AI_RetryError", "[GoogleGenerativeAI Error]"),
+  form("[Ee]rror(?::| \\()", ...PROVIDERS.map((name) => `${name} API `)),
+  form(EXCEPTION, "openai.", "anthropic.", "litellm.", "groq."),
+  form(EXCEPTION, "google.api_core.", "google.genai."),
+  form(`${STATUS} `, "RateLimitError: ", "BadRequestError: ", "InternalServerError: "),
+  form(`${STATUS} - \\W`, "Error code: "),
+  form(`${STATUS} .{0,30}[{:]`, "got status: ", "unexpected status "),
+  form("\\d+ attempts\\. Last error:", "Failed after "),
+  form("\\w+\\) when calling the (?:InvokeModel|Converse)", "An error occurred ("),
   // The providers' own sentences.
-  "Rate limit reached for gpt",
-  "Incorrect API key provided:",
-  "You exceeded your current quota, please check your plan",
-  "This model's maximum context length is",
-  "Your credit balance is too low to access the",
-  "The model is overloaded. Please try again later",
-  "The server had an error while processing your request",
-  "An error occurred while processing your request. You can retry",
-];
-/** These are errors only with nothing after them. */
-const WHOLE = [
-  ...["Prompt is too long", "Credit balance is too low", "Claude Code process exited with code 1"],
-  ...["LLM request failed", "LLM request failed with an unknown error", "LLM request timed out"],
-  "API rate limit reached. Please try again later",
-  "The AI service is temporarily overloaded. Please try again in a moment",
-  "All models are temporarily rate-limited. Please try again in a few minutes",
+  form(ANYTHING, "Rate limit reached for gpt", "Incorrect API key provided:"),
+  form(ANYTHING, "You exceeded your current quota, please check your plan"),
+  form(ANYTHING, "Your credit balance is too low to access the"),
+  form(ANYTHING, "The server had an error while processing your request"),
+  form(ANYTHING, "An error occurred while processing your request. You can retry"),
+  form(ANYTHING, "Your input exceeds the context window of this model. Please adjust"),
+  form("\\d+ tokens[.,] [Hh]owever", "This model's maximum context length is "),
+  form(`(?::| ?[{(]|${NOTHING})`, "Provider returned error"),
+  form(NOTHING, "The model is overloaded. Please try again later"),
 ];
 /** The SDKs' and gateways' fixed strings. They are plain enough to be someone's answer as well. */
 const PLAIN = [
   ...["Request timed out", "Connection error", "Request was aborted", "fetch failed"],
   ...["Rate limit exceeded", "Overloaded", "Request failed with status code 429"],
+  "API rate limit reached. Please try again later",
+  "The AI service is temporarily overloaded. Please try again in a moment",
+  "All models are temporarily rate-limited. Please try again in a few minutes",
 ];
 /** Alone, one of these may answer "What is a 429?", so it needs a lead such as "Error:". */
 const STATUS_LINE =
   /^(?:(?:HTTP )?(?:429|5\d\d):? )?(?:Too Many Requests|Internal Server Error|Bad Gateway|Service Unavailable|Gateway Time-?out|Overloaded|Rate limit exceeded)\.?$/i;
-const LIBRARIES = [
-  "openai.",
-  "anthropic.",
-  "litellm.",
-  "groq.",
-  "google.api_core.",
-  "google.genai.",
-];
-
-const STATUS = "[45]\\d\\d";
-const ERROR_TYPE =
-  "(?:overloaded|rate_limit|authentication|invalid_request|permission|not_found|billing|api|server)_error|insufficient_quota|rate_limit_exceeded|context_length_exceeded|invalid_api_key|model_not_found|content_filter|RESOURCE_EXHAUSTED|UNAVAILABLE|Provider returned error";
 
 /** What a host or a runtime puts first: a warning sign, "Error:", or the name of an exception. */
-const LEAD = /^(?:[⚠❌🚨]\ufe0f?\s*|\[?(?:\w{0,30}Error|ERROR)\]?: ?){0,3}/u;
+const LEAD =
+  /^(?:[⚠❌🚨]\ufe0f?\s*|\[?(?:\w{0,30}Error|ERROR|API error|API [Ee]rror \d{3})\]?: ?){0,3}/u;
+const ANY_FORM = FORMS.map(
+  ({ starts, rest }) => `(?:${starts.map(escapeRegExp).join("|")})${rest}`,
+).join("|");
 const ONE_LINE = new RegExp(
-  `^(?:${[
-    ...STARTS.map(escapeRegExp),
-    `(?:${WHOLE.map(escapeRegExp).join("|")})\\.?$`,
-    `(?:${LIBRARIES.map(escapeRegExp).join("|")})[\\w.]+:`,
-    `(?:HTTP )?${STATUS}:? (?:status code \\(no body\\)|(?:${ERROR_TYPE})\\b|(?:${STARTS.map(escapeRegExp).join("|")}))`,
-    `LLM error (?:${ERROR_TYPE}):`,
-    "Error code: [45]\\d\\d - \\W",
-    "Failed after \\d+ attempts\\. Last error:",
-    "An error occurred \\(\\w+\\) when calling the (?:InvokeModel|Converse)",
-  ].join("|")})`,
+  `^(?:${ANY_FORM}|(?:HTTP )?${STATUS}:? (?:status code \\(no body\\)|(?:${ERROR_TYPE})\\b|${ANY_FORM}|This model's maximum))`,
   "u",
 );
-/** "API Error: 401 means that…" speaks of an error. */
+/** "API Error: 401 is a lapsed token" speaks of an error, and so does any "…means…". */
 const EXPLAINS = new RegExp(
-  `^(?:(?:\\w+ )?API [Ee]rror:? ?(?:${STATUS}|\\(.{1,40}\\))?|AI_\\w+)(?:s\\b|,? (?:means|is|was|are|usually|indicates|happens|occurs|comes|shows|appears|[–—]) )`,
+  `^(?:(?:\\w+ )?API [Ee]rror:? ?(?:${STATUS}|\\(.{1,40}\\)|that|this)?|AI_\\w+)(?:s\\b|,? (?:is|was|are|usually|indicates|happens|occurs|comes|shows|appears|[–—]) )| means `,
 );
 const STATUS_FIRST = new RegExp(`^(?:HTTP |Error code: )?${STATUS}\\b`);
 const ERROR_KEY = /["']error["']\s*:/;
-const PROVIDERS_TYPE = new RegExp(`["'](?:${ERROR_TYPE})["']`);
+const PROVIDERS_TYPE = new RegExp(
+  `["'](?:${ERROR_TYPE}|INTERNAL|INVALID_ARGUMENT|PERMISSION_DENIED)["']|"code": ?(?:402|429)\\b`,
+);
 /** A body is JSON, or a gateway's page. It ends the error, unless Claude Code adds its hint. */
 const BODY_START = /[{[]\s*\{?\s*["']|<(?:!doctype )?html\b/i;
 const BODY_END = /(?:[}\])]|<\/html>)\.?(?: ·.*)?$/i;
-const LOG_HINT = /\sLogs: openclaw logs[ \w-]{0,40}$/;
+/** Hosts cut a long error short, so its JSON may never close. */
+const CUT_BODY = /^\{[^}\n]*$/;
+const LAST_LINE = /\s(?:Logs: openclaw logs[ \w-]{0,40}|Request ID: \w+)$/;
 
 /** Whether a cleaned text is nothing but the error of a call to a model. */
 export function isProviderError(text: string): boolean {
-  const { whole, rest } = withoutLead(text.replace(LOG_HINT, "").trimEnd());
+  const { whole, rest } = withoutLead(text.replace(LAST_LINE, "").trimEnd());
   if (isPlainError(text)) return true;
-  const body = whole.search(BODY_START);
-  const head = body < 0 ? whole : whole.slice(0, body);
-  if (head.trimEnd().includes("\n") || EXPLAINS.test(whole)) return false;
-  if (body >= 0 && !BODY_END.test(whole.slice(whole.lastIndexOf("\n") + 1))) return false;
+  const bodyAt = whole.search(BODY_START);
+  const head = bodyAt < 0 ? whole : whole.slice(0, bodyAt);
+  const body = whole.slice(head.length);
+  if (head.trimEnd().includes("\n") || EXPLAINS.test(head)) return false;
+  const isEnded = BODY_END.test(body.slice(body.lastIndexOf("\n") + 1)) || CUT_BODY.test(body);
+  if (body !== "" && !isEnded) return false;
   if (ONE_LINE.test(whole) || ONE_LINE.test(rest)) return true;
   // Anyone's API may answer with an error in JSON, so this one must show a provider's type of error.
   const isBare = /^[{[]/.test(rest) || STATUS_FIRST.test(rest);
@@ -113,8 +121,8 @@ export function isPlainError(text: string): boolean {
 }
 
 const OPENINGS = [
-  ...[...STARTS, ...WHOLE, ...PLAIN, ...LIBRARIES],
-  ...["Error code: ", "Failed after ", "An error occurred (", "LLM error ", "HTTP 4", "HTTP 5"],
+  ...FORMS.flatMap(({ starts }) => starts),
+  ...[...PLAIN, "API error", "API Error", "HTTP 4", "HTTP 5"],
 ];
 const UNFINISHED_LEAD = /^(?:\[?\w{0,35}\]?|[45]\d\d\b(?:.*|.{0,40}\{[\s\S]*)|\[?\s*\{[\s\S]*)$/;
 

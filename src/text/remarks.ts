@@ -4,25 +4,34 @@ import type { TokenSpan } from "./tokens.ts";
 
 const OPENS = "([（【";
 const CLOSES = ")]）】";
-/** What may stand around the brackets: space, emphasis, a dash and a full stop. */
-const NOT_FRAME = /[^\s*_.。–—-]/;
+/** Anything but what may stand around the brackets: space, emphasis and punctuation. */
+const NOT_FRAME = /[^\s*_.。:,–—-]/;
+/** What is left of "[NO_REPLY]" once its token is blanked out, or while it is still streaming. */
+const EMPTY_BRACKETS = /[([](?: +[)\]]| *$)/g;
 
-const STAYING =
-  "(?:(?:i|i'll|i'm|am|will|in|(?:stay|remain|keep|go|listen|wait|observ|continu|intentional)\\w*) ){0,3}";
-const NO_REPLY =
-  "no (?:further |additional |new )?(?:reply|response|message|comment|action)(?: (?:is )?(?:needed|required|necessary|requested|sent|to send))?";
-/** The first clause of a phrase that describes silence. "(Silent Night)" and "(b)" are answers. */
+const STAYING = "(?:stay|remain|keep|go|listen|wait|observ|continu|intentional)\\w*";
+const SILENT = "(?:silen(?:ce|t|tly)|quiet(?:ly)?)";
+const NO_REPLY = "no (?:[\\w-]+ )?(?:reply|response|message)";
+const NEEDED = "(?:is )?(?:needed|required|necessary|requested)";
+const NOTHING = "nothing(?: (?:new|more|else|further))?(?: for me)?";
+/** These say that the model chose not to speak, so whatever follows is its reason. */
+const DECISIONS = [
+  `${STAYING} (?:in )?${SILENT}`,
+  `${NO_REPLY} ${NEEDED}`,
+  `${NOTHING} to (?:add|say)`,
+  "(?:choosing not to|not|does not|doesn't) (?:reply|respond)(?:ing)?(?! to)|says nothing|end of turn",
+];
+/** These may also open an answer, as in "(No response, so I called her.)" and "(Silence, 2016)". */
+const DESCRIPTIONS = [
+  `(?:in )?${SILENT}(?: (?:here|now|for now|reply|\\w+ing))?`,
+  `${NO_REPLY}(?: sent| to send)?|no (?:further )?action(?: ${NEEDED})?`,
+  `${NOTHING} to (?:do|send|report)(?: here)?|nothing new`,
+  "already (?:replied|responded|answered)(?: above)?",
+  "no (?:output|content|text)|empty(?: reply| response| message)?",
+  "silencio|silêncio|silenzio|stille|schweigen|тишина|молчание|沉默|静默|保持沉默|无需回复|沈黙|無言|침묵",
+];
 const DESCRIBES_SILENCE = new RegExp(
-  `^(?:${[
-    `${STAYING}(?:silen(?:ce|t|tly)|quiet(?:ly)?)(?: (?:here|now|for now|\\w+ing))?`,
-    NO_REPLY,
-    "nothing(?: (?:new|more|else|further))?(?: for me)? to (?:add|say|send|report)(?: here)?",
-    "(?:not|does not|doesn't) (?:reply|respond)(?:ing)?|says nothing|empty (?:reply|response|message)",
-    // What hosts write for a text that is empty.
-    "no (?:output|content)$|empty$",
-    "end of turn|already (?:replied|responded|answered)(?: above)?",
-    "silencio|silêncio|silenzio|stille|schweigen|тишина|молчание|沉默|静默|保持沉默|无需回复|沈黙|無言|침묵",
-  ].join("|")})\\s*(?:$|[.,;:!…–—。，]|- )`,
+  `^(?:(?:i|i'll|i'm|am|will|have) ){0,2}(?:(?:${DECISIONS.join("|")})\\b|(?:${DESCRIPTIONS.join("|")})(?:[^\\p{L}\\p{N}]*$| ?[.;…–—。，]| - ))`,
   "iu",
 );
 
@@ -44,8 +53,13 @@ export function remarkOfSilence(text: string, tokens: readonly TokenSpan[]): str
   // A token in the middle of the remark is spoken of: "(Send NO_REPLY to stay quiet.)"
   const [first, last] = [open + 1 + inside.search(WORD), open + 1 + inside.search(LAST_WORD)];
   const isSilence =
-    tokens.some(({ start, end }) => end <= first || start > last) ||
-    DESCRIBES_SILENCE.test(inside.replace(/[*_]/g, "").replaceAll("’", "'").trim());
+    tokens.some(({ start, end }) => (end <= first && text[end] !== "@") || start > last) ||
+    DESCRIBES_SILENCE.test(
+      inside
+        .replace(/[*_([]/g, "")
+        .replaceAll("’", "'")
+        .trim(),
+    );
   return isSilence && WORD.test(inside) ? text.slice(open, close + 1) : undefined;
 }
 
@@ -58,7 +72,8 @@ export function mayBecomeRemark(textSoFar: string, tokens: readonly TokenSpan[])
 }
 
 /** The pair of brackets that holds all of a text, if one does. */
-function bracketsOf(text: string): Brackets | undefined {
+function bracketsOf(withoutTokens: string): Brackets | undefined {
+  const text = withoutTokens.replace(EMPTY_BRACKETS, (pair) => " ".repeat(pair.length));
   const open = text.search(NOT_FRAME);
   if (open < 0 || !OPENS.includes(text.charAt(open))) return undefined;
   let depth = 0;

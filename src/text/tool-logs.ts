@@ -3,12 +3,12 @@
 import type { Span } from "./search.ts";
 
 const STARTS = [
-  ...["[used tools:", "[used tool:", "[tools used:", "[called tool", "[calling tool"],
+  ...["[used tools:", "[used tool:", "[called tool", "[calling tool"],
   ...["[tool call:", "[tool use:", "[tool_use:", "[tool result:", "[tool output:"],
-  ...["[tool:", "[tools:", "[used:"],
+  ...["[tool:", "[tools:", "[tools used:", "[used:"],
 ];
-/** The last three are everyday labels, unless a name from code or JSON follows: "[Tools: saw]". */
-const EVERYDAY = /^\[(?:tools?|used):(?! ?[a-z\d]+_[a-z]|[^\]\n]{0,200}\{")/i;
+/** The last four are everyday labels, unless a name from code or JSON follows: "[Tools: saw]". */
+const EVERYDAY = /^\[(?:tools?|tools used|used):(?! ?[a-z\d]+_[a-z]|[^\]\n]{0,200}\{")/i;
 /** A log starts a line, or follows a sentence or another log. Inside a sentence it is a mention. */
 const PLACE = "(?<=(?:^|[.!?。\\]>\\p{Extended_Pictographic}])[ \\t]{0,4})";
 const HEAD = new RegExp(

@@ -22,7 +22,7 @@ const SUMMARY_STARTS = [
 ];
 /** A marker with a sentence going on after it is that sentence's subject. */
 const SUMMARY = new RegExp(
-  `^(?:${SUMMARY_STARTS.map(escapeRegExp).join("|")})(?![^\\]\\n]{0,40}\\] (?:is|marks|means|appears|shows|tells|and) )` +
+  `^(?:${SUMMARY_STARTS.map(escapeRegExp).join("|")})(?![^\\]\\n]{0,40}\\] [a-z]+ )` +
     // What Claude Code's model writes when it is asked to compact.
     "|^(?:<analysis>(?:(?!</?analysis>)[\\s\\S])*</analysis>\\s*)?<summary>\\s*1\\. \\**Primary Request",
   "gm",

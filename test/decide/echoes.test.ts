@@ -103,7 +103,7 @@ describe("a result is not told by", () => {
     `Below is everything that the travel search turned up overnight.\n${BLOCK}`,
     "Internal Server Error",
     "Sorry, something went wrong. Please try again later.",
-    "The AI service is temporarily overloaded. Please try again in a moment.",
+    "My model is overloaded right now. Please try again in a moment.",
     "I'm sorry, I couldn't load the fares just now.",
     "An unexpected error occurred while generating the response (code 503).",
     "Leider ist ein Fehler aufgetreten.",

@@ -125,6 +125,8 @@ describe("ordinary text", () => {
     "Dog: 78\n\nHuman: 46",
     "Human: 46 chromosomes.",
     "H: hydrogen",
+    "[CONTEXT COMPACTION] comes from Hermes.",
+    "A calm lake at dusk.\n\n[Tools used: watercolour]",
     "[Tools: hammer, saw] Bring these on Friday.",
     "The party is at eight.\nNo response requested.",
     "The glyph \ue200 is a pizza, and \ue201 is a snake.",
