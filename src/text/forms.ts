@@ -98,7 +98,7 @@ export const XML_FORMS: readonly XmlForm[] = [
   { kind: "context", spellings: ["state_snapshot"] },
   {
     kind: "context",
-    spellings: words("conversation-summary conversation_summary"),
+    spellings: words("conversation-summary conversation_summary compaction_summary"),
     isEveryday: true,
   },
   // Open WebUI keeps reasoning and tool calls in the history in this form.

@@ -59,6 +59,7 @@ const PASSAGE_FORMS: readonly PassageForm[] = [
   },
   // What Claude Code writes in place of a turn. After other text it may be part of an invitation.
   { starts: ["No response requested."], rest: "(?<![\\s\\S]No response requested\\.)(?!\\s*\\S)" },
+  { starts: ["[Request interrupted by user"], rest: "(?: for tool use)?\\]$" },
   // NanoClaw's nudge.
   { starts: ["<system>Your response was not delivered"], rest: ".{0,1000}?</system>" },
   // Llama's call is bare JSON. After other text it may be an example, unless a closer follows it.

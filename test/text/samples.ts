@@ -154,6 +154,7 @@ export const wrappedAnswers = [
   `Human: <messages><message sender="Bo" time="9">SECRET</message></messages>\n${ANSWER}`,
   "It is 12 km.\ue200cite\ue202turn0search2",
   "It is 12 km【turn0search1】 [oaicite:1].",
+  `${ANSWER}\n\n[Request interrupted by user for tool use]`,
   "It is 12 km 【2†L4-L9】.",
   "It is 12 km.citeturn0search1turn0news12",
   "It is 12 km[web:3][web:14].",
