@@ -21,7 +21,7 @@ export const factRules: Record<string, string> = {
   "not-judged": "The call had more text than one call may judge, so this went out unjudged.",
   "nothing-new": "Every result of the round was told before it, and the text only says so.",
   "only-result-of-round": "The round had nothing else to answer, and it gave a real answer.",
-  released: "An operator released the findings.",
+  released: "An operator sent the findings, or the failed reply that told them.",
   "repeats-told-result": "The text repeats what this chat was already told of the result.",
   "repeats-topic": "The text is the same as the latest of its topic, within its quiet time.",
   "reports-the-failure": "A reply that was sent after the run failed had already said so.",

@@ -102,18 +102,37 @@ test("a session belongs to the host that named itself in it", async () => {
   expect((await s.post("round-start", { round: "r2", host: "clinic" })).status).toBe(400);
 });
 
-test("a result is abandoned after five tellings that the chat refused", async () => {
+async function refusedFiveTimes() {
   const s = lineOf();
   await s.spawn("c");
   await s.complete("c", "The pump costs 40 euros.");
   const offered = [];
+  let last;
   for (let round = 1; round <= 5; round++) {
-    const { deliveries } = await s.end(round, "The pump costs 40 euros.", { announces: ["c"] });
-    offered.push((await s.receipt(deliveries[0], "failed")).announces.length);
+    [last] = (await s.end(round, "The pump costs 40 euros.", { announces: ["c"] })).deliveries;
+    offered.push((await s.receipt(last, "failed")).announces.length);
   }
+  async function listed() {
+    const { items } = await service.read("attention", { limit: 1000 });
+    return items.flatMap(({ session, kind }) => (session === s.session ? kind : [])).sort();
+  }
+  return { ...s, offered, last, listed };
+}
+
+test("a result is abandoned after five tellings that the chat refused", async () => {
+  const { offered, listed } = await refusedFiveTimes();
   expect(offered).toEqual([1, 1, 1, 1, 0]);
-  const { items } = await service.read("attention", { limit: 1000 });
-  expect(items).toContainEqual(expect.objectContaining({ session: s.session, kind: "abandoned" }));
+  expect(await listed()).toEqual(["abandoned", "failed"]);
+});
+
+test.each([
+  ["delivered", []],
+  ["failed", ["abandoned", "failed"]],
+])("once its last telling is sent again and %s, the list has %j", async (state, kinds) => {
+  const { hook, receipt, last, listed } = await refusedFiveTimes();
+  const { delivery } = await hook("release", { id: last.id });
+  await receipt(delivery, state);
+  expect(await listed()).toEqual(kinds);
 });
 
 test("a send that did not arrive is tried with backoff for an hour", () => {

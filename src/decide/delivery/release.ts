@@ -56,6 +56,12 @@ function sendAgain(draft: Draft, failed: MessageRecord, body: Body<"release">): 
   const content = { text, kind, files, payload, role, round };
   const row = send(draft, body, { to, entry, evidence: [id] }, content);
   makeGood(draft, failed, row);
+  for (const completion of draft.recallAll(
+    "completions",
+    failed.tells.map((told) => told.id),
+  )) {
+    settleAbandoned(draft, completion, row, "told");
+  }
   draft.note("deliver", "release");
   return { delivery: rowView(row), replayed: false };
 }
@@ -90,11 +96,20 @@ function releaseFindings(
   const source = { to: origin ?? null, entry: completion.entry, evidence: [] };
   const row = send(draft, body, source, { text: completion.findings, round: null });
   draft.change("completions", completion, { releasedAs: row.id });
-  if (completion.state === "abandoned") {
-    const grounds = { rule: "released", replies: [asReply(row)] };
-    move(draft, completion, { action: "settle", reason: "untold", grounds });
-  }
+  settleAbandoned(draft, completion, row, "untold");
   return row;
+}
+
+/** Otherwise the result would stay listed, and invite a second release on top of this one. */
+function settleAbandoned(
+  draft: Draft,
+  completion: Completion,
+  row: MessageRecord,
+  reason: "told" | "untold",
+): void {
+  if (completion.state !== "abandoned") return;
+  const grounds = { rule: "released", replies: [asReply(row)] };
+  move(draft, completion, { action: "settle", reason, grounds });
 }
 
 function send(

@@ -15,6 +15,7 @@ const PRESENT = new Set([
   "state",
   "error",
   "retryAt",
+  "madeGoodBy",
   "inboundState",
   "alreadyAnswered",
   "isOwed",
