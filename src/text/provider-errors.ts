@@ -92,7 +92,7 @@ const PROVIDERS_TYPE = new RegExp(
   `["'](?:${ERROR_TYPE}|INTERNAL|INVALID_ARGUMENT|PERMISSION_DENIED)["']|"code": ?(?:402|429)\\b`,
 );
 /** A body is JSON, or a gateway's page. It ends the error, unless Claude Code adds its hint. */
-const BODY_START = /[{[]\s*\{?\s*["']|<(?:!doctype )?html\b/i;
+const BODY_START = /[{[]\s*(?:\{\s*)?["']|<(?:!doctype )?html\b/i;
 const BODY_END = /(?:[}\])]|<\/html>)\.?(?: ·.*)?$/i;
 /** Hosts cut a long error short, so its JSON may never close. */
 const CUT_BODY = /^\{[^}\n]*$/;
