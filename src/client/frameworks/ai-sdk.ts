@@ -61,8 +61,10 @@ export async function* textOf<Tools extends ToolSet>(result: {
         yield* steps.add(part.text);
         break;
       case "tool-input-start":
-      case "tool-call":
         yield* steps.call(part.toolName);
+        break;
+      case "tool-call":
+        yield* steps.call(part.toolName, part.input);
         break;
       case "tool-result":
         steps.returned(part.output);

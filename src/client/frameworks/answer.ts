@@ -21,6 +21,13 @@ export interface Earlier {
  * answer, and then save something or turn to a second request. Such an answer is put back.
  */
 export function answerOf(earlier: Earlier[], last: string): string {
+  const answers = answersAmong(earlier, last);
+  if (answers.length === 0) return last;
+  return [...answers, ...(visible(last).text === "" ? [] : [last])].join("\n\n");
+}
+
+/** The earlier texts that the user needs besides `last`, which is a final text or a message. */
+export function answersAmong(earlier: Earlier[], last: string): string[] {
   const ending = visible(last);
   const said = earlier
     .map((one) => ({ ...one, words: visible(one.text).text }))
@@ -44,8 +51,7 @@ export function answerOf(earlier: Earlier[], last: string): string {
   const answers = said
     .filter((one) => (one === short || isLong(one.words)) && !ending.text.includes(one.words))
     .map(({ text }) => text.trim());
-  if (answers.length === 0) return last;
-  return [...new Set(answers), ...(ending.text === "" ? [] : [last])].join("\n\n");
+  return [...new Set(answers)];
 }
 
 function visible(text: string): ParsedText {

@@ -88,7 +88,7 @@ function* follow(steps: Steps, event: RunRawModelStreamEvent["data"]): Generator
   if (event.type === "output_text_delta") yield* steps.add(event.delta);
   if (event.type === "response_done") {
     for (const item of event.response.output) {
-      if (item.type === "function_call") yield* steps.call(item.name);
+      if (item.type === "function_call") yield* steps.call(item.name, parsed(item.arguments));
     }
   }
   if (event.type !== "model") return;
@@ -96,4 +96,13 @@ function* follow(steps: Steps, event: RunRawModelStreamEvent["data"]): Generator
   const { choices, item }: ProviderEvent = event.event ?? {};
   steps.stopped(choices?.[0]?.finish_reason);
   if (item?.type?.endsWith("_call")) yield* steps.call(item.name ?? item.type);
+}
+
+/** A model may write arguments that are no JSON. The SDK then tells it so, and runs no tool. */
+function parsed(json: string): unknown {
+  try {
+    return JSON.parse(json);
+  } catch {
+    return undefined;
+  }
 }

@@ -1,6 +1,6 @@
 import { parseText } from "../../text/clean.ts";
 import type { ReplyPart } from "../index.ts";
-import { answerOf, type Earlier } from "./answer.ts";
+import { answerOf, answersAmong, type Earlier } from "./answer.ts";
 import { isSend, SEND_TOOL, SPAWN_TOOL } from "./tools.ts";
 
 const OPENER = "<think>";
@@ -35,6 +35,11 @@ export class Steps {
   #omitsOpener = false;
   #isHolding = false;
 
+  /** After a call of the send tool: what goes out before its message. */
+  get text(): string {
+    return this.#text;
+  }
+
   /** Starts a step. */
   *start(): Generator<ReplyPart> {
     yield* this.#closeStep();
@@ -61,8 +66,8 @@ export class Steps {
     yield* this.add(text);
   }
 
-  /** The model calls a tool. It does no harm to report one call twice. */
-  *call(tool: string): Generator<ReplyPart> {
+  /** The model calls a tool. Report the call again once its `input` is known. */
+  *call(tool: string, input?: unknown): Generator<ReplyPart> {
     this.#tools.add(tool);
     if (tool === SEND_TOOL && this.#text === "" && this.#takenBack) {
       this.#text = this.#takenBack.text;
@@ -73,6 +78,8 @@ export class Steps {
     if (this.#tools.has(SEND_TOOL)) yield* this.#release();
     else if (this.#text !== "") yield* this.#takeBack();
     if (tool === SPAWN_TOOL && this.#takenBack) this.#takenBack.spawns = true;
+    const message = tool === SEND_TOOL ? Object(input).text : undefined;
+    if (typeof message === "string") yield* this.#putBackBefore(message);
   }
 
   /** One of the step's tools has returned this. */
@@ -128,6 +135,16 @@ export class Steps {
     this.#earlier.push(this.#takenBack);
     this.#text = "";
     yield { restart: true };
+  }
+
+  /** An answer from an earlier step goes out before a message, as it would before a final text. */
+  *#putBackBefore(message: string): Generator<ReplyPart> {
+    const own = this.#withOpener();
+    const answers = answersAmong(this.#earlier.splice(0), `${own}\n\n${message}`);
+    this.#takenBack = undefined;
+    if (answers.length === 0) return;
+    this.#text = [...answers, own].join("\n\n");
+    yield { restart: true, text: this.#text };
   }
 
   /** Passes on what was held back. A step that ends with no closing tag had no reasoning. */

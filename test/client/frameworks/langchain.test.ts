@@ -133,6 +133,11 @@ const schema = { type: "object", properties: {} };
 test.each([
   ["a note before a tool", [["Let me look:", look], [ANSWER]], [ANSWER]],
   ["an answer before a last tool", [[ANSWER, look], [""]], [ANSWER]],
+  [
+    "an answer in a step before a send",
+    [[ANSWER, look], [send("It is due on 4 May.", true)]],
+    [ANSWER, "It is due on 4 May."],
+  ],
   ["a text before a final send", [["Here it is.", send(ANSWER, true)]], ["Here it is.", ANSWER]],
 ])("in a round, %s is dealt with as in a bot", async (_name, steps, expected) => {
   const tools = [tool(() => "Seen.", { name: "look", schema })];

@@ -10,6 +10,7 @@ const service = await serviceForFile();
 const NOTE = "Wrong tab. Trying the admin login:";
 /** The Agents SDK would ask again for a text with no character in it. */
 const NOTHING = ["\n"];
+const INVOICE = "Your invoice of 310 euros is due on 4 May.";
 const SORRY = "Sorry.";
 
 describe.each(Object.entries(frameworks))("%s", (_name, respondWith) => {
@@ -55,6 +56,21 @@ describe.each(Object.entries(frameworks))("%s", (_name, respondWith) => {
       "a note from a step before the send does not",
       [[NOTE, look], [send(ANSWER)], NOTHING],
       [ANSWER],
+    ],
+    [
+      "an answer from a step before the send does",
+      [[ANSWER, look], [send(INVOICE, true)]],
+      [ANSWER, INVOICE],
+    ],
+    [
+      "so it does before a progress note and its lead-in",
+      [[ANSWER, look], ["Now the invoice.", send("One moment.")], [INVOICE]],
+      [`${ANSWER}\n\nNow the invoice.`, "One moment.", INVOICE],
+    ],
+    [
+      "unless the send has it",
+      [[ANSWER, look], [send(`${ANSWER} ${INVOICE}`, true)]],
+      [`${ANSWER} ${INVOICE}`],
     ],
     ["a text that is also sent comes once", [[ANSWER, send(ANSWER, true)], NOTHING], [ANSWER]],
     [

@@ -28,7 +28,7 @@ export function* follow(steps: Steps, message: BaseMessage): Generator<ReplyPart
   if (ToolMessage.isInstance(message)) steps.returned(message.content);
   if (!AIMessage.isInstance(message)) return;
   yield* steps.replace(message.text);
-  for (const { name } of message.tool_calls ?? []) yield* steps.call(name);
+  for (const { name, args } of message.tool_calls ?? []) yield* steps.call(name, args);
   const details: Record<string, unknown> = {
     ...message.additional_kwargs,
     ...message.response_metadata,

@@ -61,8 +61,9 @@ export function replyonceMiddleware(): AgentMiddleware {
       const message = silenceAfterFinalSend(request.messages) ?? (await callModel(request));
       const invocation = invocationOf(request.runtime);
       const sends = message.tool_calls?.some(({ name }) => name === SEND_TOOL);
-      if (sends && message.text.trim() !== "" && invocation.runningTools.size === 0) {
-        await (await invocation.open()).send({ text: message.text });
+      const text = sends ? stepsIn([...request.messages, message]).text.trim() : "";
+      if (text !== "" && invocation.runningTools.size === 0) {
+        await (await invocation.open()).send({ text });
       }
       return message;
     },
@@ -116,13 +117,19 @@ export function inRound(client: Client, options: InRoundOptions): RoundConfig {
 
 /** The answer to the latest prompt. It throws where the model was cut off. */
 function replyIn(messages: BaseMessage[]): Reply {
+  const steps = stepsIn(messages);
+  drain(steps.end());
+  return steps.reply();
+}
+
+/** The steps since the latest prompt. */
+function stepsIn(messages: BaseMessage[]): Steps {
   const steps = new Steps();
   for (const message of messages.slice(messages.findLastIndex(HumanMessage.isInstance) + 1)) {
     if (AIMessage.isInstance(message)) drain(steps.start());
     drain(follow(steps, message));
   }
-  drain(steps.end());
-  return steps.reply();
+  return steps;
 }
 
 /** Nothing is streamed here, so the parts are not needed. */
