@@ -8,27 +8,33 @@ import { unknownDestinationNotice } from "./prompts.ts";
 import { deliver, keepBack, repeatedBy, type TurnEnd } from "./turn-end.ts";
 import { answeredByTwin } from "./twins.ts";
 
+/** A block's text, and the replies that carry it. */
+interface Dispatched {
+  text: string;
+  replies: Reply[];
+}
+
 /** Sends each `<message>` block to its destination. Returns the replies that carry their texts. */
 export function dispatchBlocks(turn: TurnEnd, blocks: Block[]): Reply[] {
   const { destinations } = turn.body;
   const unknownNames: string[] = [];
   const asWhole = repeatedAsWhole(turn, blocks);
-  const latest = new Map<Route, { text: string; replies: Reply[] }>();
+  const latest = new Map<Route, Dispatched>();
   const carriers = blocks.flatMap((block, index) => {
     const to = findDestination(destinations, block.name);
-    if (to) {
-      // Each judgement walks the round's rows. So past the limit, only a model that loops is caught.
-      const isJudged = index < limits.judgedBlocks;
-      const before = isJudged ? undefined : latest.get(to);
-      const isLoop = before?.text === block.text && before.replies.length > 0;
-      const known = isLoop ? { rule: "same-as-latest", replies: before.replies } : asWhole;
-      const replies = dispatch(turn, block, to, known, isJudged);
-      latest.set(to, { text: block.text, replies });
-      return replies;
+    if (!to) {
+      unknownNames.push(block.name);
+      keepBack(turn, turn.round.cancelled ? "cancelled" : "unknown-destination", null, block.text);
+      return [];
     }
-    unknownNames.push(block.name);
-    keepBack(turn, turn.round.cancelled ? "cancelled" : "unknown-destination", null, block.text);
-    return [];
+    if (keepIfUnwanted(turn, block, to)) return [];
+    const { text } = block;
+    const replies =
+      index < limits.judgedBlocks
+        ? dispatch(turn, text, to, asWhole)
+        : dispatchUnjudged(turn, text, to, asWhole ?? repeatOf(latest.get(to), text));
+    latest.set(to, { text, replies });
+    return replies;
   });
   if (unknownNames.length > 0 && !turn.round.cancelled) {
     turn.notices.push(unknownDestinationNotice(unknownNames, destinations));
@@ -44,23 +50,16 @@ function repeatedAsWhole(turn: TurnEnd, blocks: Block[]): Grounds | undefined {
   return to ? repeatedBy(turn, to, blocks.map(({ text }) => text).join("\n")) : undefined;
 }
 
-/** `known` shows that the block is a repeat, where that is known without judging it. */
-function dispatch(
-  turn: TurnEnd,
-  { text, hasToken }: Block,
-  to: Route,
-  known: Grounds | undefined,
-  isJudged: boolean,
-): Reply[] {
-  const { round, policy } = turn;
-  if (round.cancelled || (hasToken && policy.tokenWithText === "withhold")) {
-    keepBack(turn, round.cancelled ? "cancelled" : "private", to, text);
-    return [];
-  }
-  if (!isJudged && !known)
-    return deliver(turn, { source: "block", to, text, rule: "not-judged" }, false);
-  const twin = isJudged ? answeredByTwin(turn, round, to, text) : undefined;
-  const repeated = twin ?? known ?? repeatedBy(turn, to, text);
+function keepIfUnwanted(turn: TurnEnd, { text, hasToken }: Block, to: Route): boolean {
+  const { cancelled } = turn.round;
+  const isUnwanted = cancelled || (hasToken && turn.policy.tokenWithText === "withhold");
+  if (isUnwanted) keepBack(turn, cancelled ? "cancelled" : "private", to, text);
+  return isUnwanted;
+}
+
+function dispatch(turn: TurnEnd, text: string, to: Route, asWhole?: Grounds): Reply[] {
+  const { round } = turn;
+  const repeated = answeredByTwin(turn, round, to, text) ?? asWhole ?? repeatedBy(turn, to, text);
   const isDecided = repeated !== undefined || turn.body.sendWasLast === false;
   const ruling = isDecided ? undefined : modelOnText(turn, round, to, text);
   const grounds = ruling?.isRedundant ? ruling.grounds : repeated;
@@ -68,4 +67,17 @@ function dispatch(
   if (!grounds) return deliver(turn, { source: "block", to, text, rule });
   keepBack(turn, "duplicate", to, text, grounds);
   return grounds.replies;
+}
+
+/** Each judgement walks the round's rows. So past the limit, only a plain repeat is caught. */
+function dispatchUnjudged(turn: TurnEnd, text: string, to: Route, repeated?: Grounds): Reply[] {
+  const unjudged = { source: "block", to, text, rule: "not-judged" } as const;
+  if (!repeated) return deliver(turn, unjudged, { isJudged: false });
+  keepBack(turn, "duplicate", to, text, repeated);
+  return repeated.replies;
+}
+
+function repeatOf(before: Dispatched | undefined, text: string): Grounds | undefined {
+  const isRepeat = before?.text === text && before.replies.length > 0;
+  return isRepeat ? { rule: "same-as-latest", replies: before.replies } : undefined;
 }

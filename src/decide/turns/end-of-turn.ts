@@ -1,6 +1,6 @@
 import type { Call } from "../../../schema/call.ts";
 import type { Answer } from "../../../schema/hooks/index.ts";
-import { parseTurn } from "../../text/blocks.ts";
+import { type ParsedTurn, parseTurn } from "../../text/blocks.ts";
 import { cleaning } from "../delivery/wording.ts";
 import type { Draft } from "../draft.ts";
 import { askForUntold } from "../runs/ask.ts";
@@ -24,8 +24,7 @@ export function endOfTurn(draft: Draft, call: Call<"end-of-turn">): Answer<"end-
 }
 
 function endTurn(draft: Draft, call: Call<"end-of-turn">): Answer<"end-of-turn"> {
-  const parsed = parseTurn(call.body.text, cleaning(call.policy));
-  if (call.body.isFixed && parsed.error) [parsed.bare, parsed.error] = [parsed.error, undefined];
+  const parsed = parseText(call);
   // A provider's error in place of a text shows that the model failed, whatever the host says.
   const interrupted = call.body.interrupted || parsed.error !== undefined;
   const turn = beginTurnEnd(draft, { ...call, body: { ...call.body, interrupted } });
@@ -67,4 +66,11 @@ function endTurn(draft: Draft, call: Call<"end-of-turn">): Answer<"end-of-turn">
   // 6. Close the round, and announce what was waiting for it.
   closeRound(turn, parsed);
   return conclude(turn, call);
+}
+
+/** A text that the host wrote, such as an alert, may quote a provider's error and mean it. */
+function parseText({ body, policy }: Call<"end-of-turn">): ParsedTurn {
+  const parsed = parseTurn(body.text, cleaning(policy));
+  const { error } = parsed;
+  return body.isFixed && error ? { ...parsed, bare: error, error: undefined } : parsed;
 }

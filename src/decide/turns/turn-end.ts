@@ -44,7 +44,7 @@ export function repeatedBy(turn: TurnEnd, to: Route, text: string): Grounds | un
 /**
  * Gives a text to the host to send, in parts if it is too long. Returns the replies that hold it.
  */
-export function deliver(turn: TurnEnd, outgoing: OutgoingText, isJudged = true): Reply[] {
+export function deliver(turn: TurnEnd, outgoing: OutgoingText, { isJudged = true } = {}): Reply[] {
   const { draft, policy, round } = turn;
   const { source, to, text } = outgoing;
   const parts = partsOf(text, policy, turn.deliveries.length);
