@@ -187,3 +187,16 @@ test("a group's reason is that of a member which the user is owed", () => {
   complete("a", FINDINGS);
   expect(complete("b", THIRD)).toMatchObject({ branch: "completion", reason: "not-delivered" });
 });
+
+test("an answer about one member's timeout does not tell another's result, once the late one is in", () => {
+  const { spawn, complete, wait, outbox, start, end } = play(RAW_FALLBACK);
+  spawn("slow", { group: "g", label: "the lock survey", deadlineSeconds: 6 });
+  spawn("quick", { group: "g" });
+  complete("quick", FINDINGS);
+  wait(7);
+  expect(outbox().announces).toMatchObject([{ runs: ["slow", "quick"] }]);
+  start("r", { announces: ["quick"] });
+  complete("slow", THIRD);
+  const timeout = "The lock survey ran out of time, so there is no news of it yet.";
+  expect(textsOf(end("r", timeout))).toEqual([timeout, FINDINGS]);
+});

@@ -95,11 +95,34 @@ function isWaiting(draft: Draft, completion: Completion): boolean {
   return completion.groupId !== null || waitsForChildren(draft, completion);
 }
 
-/** The runs that a round lists, and then the others that share their latest announces. */
-export function handledRuns(draft: Draft, round: Round): Run[] {
-  const listed = listedRuns(draft, round.announces);
+/** The results that share these runs' latest announces. */
+function fellowMembers(draft: Draft, listed: Run[]): { run: string; completion: string }[] {
   const announceIds = new Set(listed.flatMap(({ groupAnnounceId }) => groupAnnounceId ?? []));
-  const members = draft.recallAll("groupAnnounces", [...announceIds]).flatMap((one) => one.members);
+  return draft.recallAll("groupAnnounces", [...announceIds]).flatMap((one) => one.members);
+}
+
+/**
+ * Whether the round's answer could be about another result than this run's. A closed result counts,
+ * since this round's answer may be what closed it. So does one that was dropped or overtaken after
+ * its parent had been told of it.
+ */
+export function hasRival(draft: Draft, round: Round, runId: string | undefined): boolean {
+  const listed = listedRuns(draft, round.announces);
+  const isWanted = (run: Run): boolean => !run.cancelled && run.replacedBy === null;
+  // A completed run with no `latest` completion was overdue, and counts as announced.
+  const wasAnnounced = (completion: string | undefined): boolean =>
+    draft.recall("completions", completion)?.announcedAt !== null;
+  const others = listed.filter((run) => run.id !== runId && run.completed);
+  return (
+    others.some((run) => isWanted(run) || wasAnnounced(run.latest?.id)) ||
+    fellowMembers(draft, listed).some((one) => one.run !== runId && wasAnnounced(one.completion))
+  );
+}
+
+/** The runs that a round lists, and then the others that share their latest announces. */
+function handledRuns(draft: Draft, round: Round): Run[] {
+  const listed = listedRuns(draft, round.announces);
+  const members = fellowMembers(draft, listed);
   const ids = new Set([...listed.map(({ id }) => id), ...members.map(({ run }) => run)]);
   return draft.recallAll("runs", [...ids]);
 }

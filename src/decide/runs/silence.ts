@@ -1,14 +1,13 @@
 // A listed result, with what is known of whether the user has it. A parent's silence is believed
 // only if they do.
 import { sameRoute } from "../../../schema/routes.ts";
-import type { Run } from "../../../schema/state.ts";
 import { repliesOfRound } from "../delivery/evidence.ts";
 import { type Grounds, isAnswer } from "../delivery/wording.ts";
 import { askIfTold } from "../model/verdicts.ts";
 import { isOwn } from "../turns/rounds.ts";
 import type { TurnEnd } from "../turns/turn-end.ts";
 import { afterAsking, couldReport } from "./ask.ts";
-import { handledRuns, type Listed, listedResults } from "./listed.ts";
+import { hasRival, type Listed, listedResults } from "./listed.ts";
 import { namesRun } from "./repeats.ts";
 import {
   findingsOf,
@@ -37,7 +36,7 @@ export function verifySilence(turn: TurnEnd): Verified[] {
   const { draft, round } = turn;
   const results = listedResults(draft, round);
   const among = results.length > 1 ? results.map(findingsOf) : undefined;
-  const isAlone = results.length === 1 && !hasRival(turn, results[0]?.run.id);
+  const isAlone = results.length === 1 && !hasRival(draft, round, results[0]?.run.id);
   const read = results.map((result): Verified => {
     const byWording =
       result.completion.status === "ok"
@@ -119,22 +118,6 @@ function toldFailureEarlier(turn: TurnEnd, result: Listed): Grounds | undefined 
       turn.draft.judge.reportsFailure(reply.text, label),
   );
   return replies.length > 0 ? { rule: "reports-the-failure", replies } : undefined;
-}
-
-/**
- * Whether the round's answer could be about another result than this run's. A closed result counts,
- * since this round's answer may be what closed it. So does one that was dropped after its parent
- * had been told of it.
- */
-function hasRival({ draft, round }: TurnEnd, runId: string | undefined): boolean {
-  const isWanted = (run: Run): boolean =>
-    round.announces.includes(run.id) && !run.cancelled && run.replacedBy === null;
-  // A completed run with no `latest` completion was overdue, and counts as announced.
-  const wasAnnounced = ({ latest }: Run): boolean =>
-    draft.recall("completions", latest?.id)?.announcedAt !== null;
-  return handledRuns(draft, round).some(
-    (run) => run.id !== runId && run.completed && (isWanted(run) || wasAnnounced(run)),
-  );
 }
 
 /**
