@@ -1,5 +1,6 @@
 // Orders of events that the simulator found, each cut down to the calls that matter.
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
+import { CHAT, textsOf } from "../support/samples.ts";
 import { play, RAW_FALLBACK, START } from "./play.ts";
 
 const FINDINGS = "The Lisbon flight leaves at 09:40 from gate 12.";
@@ -134,4 +135,43 @@ test("an apology between two tries does not make the re-run's repeat news", () =
   expect(end("r2", "", { interrupted: true, errorText }).deliveries).toHaveLength(1);
   start("r3", { inbound: "1" });
   expect(send("m2", FINDINGS)).toMatchObject({ reason: "duplicate", evidence: ["m1"] });
+});
+
+describe("a re-run of a long text whose parts are all on one subject", () => {
+  const parts = ["The pump costs 40 euros.", "The pump ships on Monday.", "The pump has no hose."];
+  const more = { sender: { id: "a" }, policy: { maxLength: 30 } };
+
+  function afterTwoParts() {
+    const session = play();
+    session.start("r1", { inbound: "1" });
+    const { deliveries } = session.end("r1", parts.join("\n\n"), more);
+    for (const [index, { id }] of deliveries.entries()) {
+      session.receipt(id, index < 2 ? "delivered" : "unknown");
+    }
+    session.start("r2", { inbound: "1" });
+    return session;
+  }
+
+  test("sends only the missing part, as a final text or by a tool", () => {
+    const text = parts.join("\n\n");
+    expect(textsOf(afterTwoParts().end("r2", text, more))).toEqual([parts[2]]);
+    const { next } = afterTwoParts().send("m", text, more);
+    expect(next.map((row) => row.text)).toEqual([parts[2]]);
+  });
+
+  test("sends a part again where it no longer goes on as it did", () => {
+    const changed = [parts[0], "The pump is sold out."];
+    expect(textsOf(afterTwoParts().end("r2", changed.join("\n\n"), more))).toEqual(changed);
+  });
+});
+
+test("a second round for a result may not repeat the fuller of its two tellings", () => {
+  const { spawn, complete, end, send } = play({ sender: "host" });
+  const full = `${FINDINGS} Ask me if you would like the whole report.`;
+  spawn("c");
+  complete("c", FINDINGS);
+  end("r1", full, { announces: ["c"] });
+  send("m1", full, { round: "r1" });
+  end("r2", "NO_REPLY", { sent: [{ id: "m2", to: CHAT, text: FINDINGS }] });
+  expect(end("r3", full, { announces: ["c"] }).deliveries).toEqual([]);
 });

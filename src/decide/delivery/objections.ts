@@ -102,6 +102,7 @@ export function unsentParts(
   if (!round || parts.length === 1) return parts;
   return parts.filter((text, index) => {
     const attached = index === parts.length - 1 ? { files, payload } : { files: [], payload: null };
-    return !sentBefore({ draft, policy }, round, { to, text, ...attached });
+    const part = { to, text, ...attached };
+    return !sentBefore({ draft, policy }, round, part, parts.slice(index + 1));
   });
 }

@@ -44,9 +44,15 @@ export function repeatsToldResult(
       return { result, replies };
     });
   // Most texts repeat nothing, and it costs far less to learn that than to judge every result.
-  if (!coveredBy(draft, text, inOrder(candidates.flatMap(({ replies }) => replies))))
-    return undefined;
-  const told = candidates.flatMap(({ result, replies }) => repliesThatTold(draft, result, replies));
+  const covered = coveredBy(draft, text, inOrder(candidates.flatMap(({ replies }) => replies)));
+  if (!covered) return undefined;
+  const holdsText = ({ seq }: Reply): boolean => covered.replies.some((one) => one.seq === seq);
+  // A result may have been told twice, and the text may repeat the telling that it does not rest on.
+  const told = candidates.flatMap(({ result, replies }) =>
+    [replies, ...replies.filter(holdsText).map((one) => [one])].flatMap((some) =>
+      repliesThatTold(draft, result, some),
+    ),
+  );
   const grounds = coveredBy(draft, text, inOrder(told));
   const afterSeq = grounds?.replies.at(-1)?.seq;
   if (!grounds || afterSeq === undefined) return undefined;

@@ -6,13 +6,20 @@ import { type MessageContent, sameContent, sentBeforeFailure } from "../delivery
 import { asReply } from "../delivery/replies.ts";
 import type { Grounds } from "../delivery/wording.ts";
 
-/** Finds the row that a message repeats, where its turn has started over. */
+/**
+ * Finds the row that a message repeats, where its turn has started over. `laterParts` is the rest of
+ * the text that the message is a part of.
+ */
 export function sentBefore(
   context: EvidenceContext,
   round: Round,
   message: MessageContent,
+  laterParts: readonly string[] = [],
 ): Grounds | undefined {
-  return sentBeforeFailure(context, round, message) ?? sentByEarlierTry(context, round, message);
+  return (
+    sentBeforeFailure(context, round, message) ??
+    sentByEarlierTry(context, round, message, laterParts)
+  );
 }
 
 /** The repeats must come in their first order, so each earlier row excuses only one of them. */
@@ -20,6 +27,7 @@ function sentByEarlierTry(
   { draft, policy }: EvidenceContext,
   known: Round,
   message: MessageContent,
+  laterParts: readonly string[],
 ): Grounds | undefined {
   if (known.tries.length === 0) return undefined;
   const round = draft.recall("rounds", known.id) ?? known;
@@ -36,8 +44,11 @@ function sentByEarlierTry(
   const first = rows.find((row) => mayBeRepeated(row) && sameContent(draft, row, message));
   if (!first) return undefined;
   // After "The site is up" and "It is down", a re-run's "The site is up" may be news. The
-  // apology for a failed try contradicts nothing.
-  const later = rows.filter(({ seq, source }) => seq > first.seq && source !== "fallback");
+  // apology for a failed try contradicts nothing, and nor does what this text goes on to say.
+  const goesOnTo = new Set(laterParts);
+  const later = rows.filter(
+    ({ seq, source, text }) => seq > first.seq && source !== "fallback" && !goesOnTo.has(text),
+  );
   if (later.some(({ text }) => draft.judge.isAgainst(text, message.text))) return undefined;
   draft.change("rounds", round, { repeatedSeq: first.seq });
   return { rule: "sent-by-earlier-try", replies: [asReply(first)] };

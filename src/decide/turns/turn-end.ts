@@ -79,8 +79,9 @@ function dropSentBefore(
 ): { unsent: string[]; arrived: Reply[] } {
   const unsent: string[] = [];
   const arrived: Reply[] = [];
-  for (const text of parts) {
-    const grounds = sentBefore(turn, turn.round, { to, text, files: [], payload: null });
+  for (const [index, text] of parts.entries()) {
+    const part = { to, text, files: [], payload: null };
+    const grounds = sentBefore(turn, turn.round, part, parts.slice(index + 1));
     if (grounds) {
       keepBack(turn, "duplicate", to, text, grounds);
       arrived.push(...grounds.replies);
