@@ -105,14 +105,23 @@ export class Life {
   }
 
   async call<O extends Operation>(hook: O, input: InputOf<O>): Promise<Operations[O]["answer"]> {
+    return (await this.callUnless(undefined, hook, input)) as Operations[O]["answer"];
+  }
+
+  /** Gives undefined for the one refusal that a sound call may get. */
+  async callUnless<O extends Operation>(
+    refusal: string | undefined,
+    hook: O,
+    input: InputOf<O>,
+  ): Promise<Operations[O]["answer"] | undefined> {
     const { world, network, tenant } = this.#host;
     const sent = { place: { tenant, session: input.session as string | undefined }, hook, input };
     this.unanswered.add(sent);
     for (let tries = 1; ; tries++) {
       const outcome = await this.wait(network.send(sent));
-      if (outcome && "answer" in outcome) {
+      if (outcome && ("answer" in outcome || outcome.refusal.code === refusal)) {
         this.unanswered.delete(sent);
-        return outcome.answer;
+        return "answer" in outcome ? outcome.answer : undefined;
       }
       if (outcome && !WORTH_REPEATING.includes(outcome.refusal.code)) {
         const detail = `${nameOf(sent)} got ${outcome.refusal.code}: ${outcome.refusal.detail}`;

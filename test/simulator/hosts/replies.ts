@@ -89,6 +89,8 @@ export async function hasNowhereToSend(agent: Agent): Promise<void> {
   const isMisnamed = agent.host.policy.replyRule !== "never" && random.chance(0.5);
   const misnamed = { ...asked(agent), text: `<message to="nobody">${fact.text}</message>` };
   const { ending } = await play(agent, isMisnamed ? misnamed : { text: fact.text });
-  if (random.chance(0.3)) fact.mayBeWithheld = [isMisnamed ? "unknown-destination" : "no-origin"];
+  // A host that was killed may never see the answer that names the text, which then stays listed.
+  const isLeft = random.chance(0.3) || ending.withheld.length === 0;
+  if (isLeft) fact.mayBeWithheld = [isMisnamed ? "unknown-destination" : "no-origin"];
   else for (const { id } of ending.withheld) await release(agent, id, to);
 }

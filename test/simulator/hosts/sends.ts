@@ -52,8 +52,9 @@ export async function askAndSend(agent: Agent, life: Life, message: Asking): Pro
 
 export function release(agent: Agent, id: string, to?: Route): Promise<void> {
   return agent.host.durably(async (life) => {
-    const { delivery } = await life.call("release", { session: agent.session, id, to });
-    await deliver(agent, life, delivery);
+    const input = { session: agent.session, id, to };
+    const released = await life.callUnless("made-good", "release", input);
+    if (released) await deliver(agent, life, released.delivery);
   });
 }
 
