@@ -61,7 +61,7 @@ export const announce = z.object({
   id: z
     .string()
     .describe(
-      "Drop an announce whose id you have acted on. A group's has a new one, and may come in the response to any member",
+      "Drop an announce whose id you have acted on, unless that round failed. A group's has a new one, and may come in the response to any member",
     ),
   run: z.string(),
   runs: z.array(z.string()).describe("Every run that it reports: `[run]`, outside a group"),
