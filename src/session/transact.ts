@@ -13,7 +13,7 @@ import type { Consultation } from "./consultation.ts";
 const PASSES = 32;
 /** The most times that a batch starts over because another writer has changed the session. */
 const RELOADS = 12;
-/** After a long pass, this lets other sessions' calls finish before the next long step begins. */
+/** After a long pass or commit, this lets other sessions' calls finish before the next long step. */
 const REST_MS = 20;
 
 export async function loadState(
@@ -57,6 +57,7 @@ export async function transact(
     const hasQuestions = lookups.questions.size > 0;
     if (changes && !mustRead(lookups) && !hasQuestions) {
       const isStored = await commit(db, known, changes, lookups.assumed);
+      if (batch.hasLargeCall) await sleep(REST_MS);
       if (isStored) return { batch, state };
     }
 
