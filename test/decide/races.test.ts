@@ -175,3 +175,17 @@ test("a second round for a result may not repeat the fuller of its two tellings"
   end("r2", "NO_REPLY", { sent: [{ id: "m2", to: CHAT, text: FINDINGS }] });
   expect(end("r3", full, { announces: ["c"] }).deliveries).toEqual([]);
 });
+
+test("a third try repeats nothing, where the second only made up for the first message", () => {
+  const { start, send, receipt } = play();
+  const hours = "The pharmacy is open until 21:00 tonight.";
+  const order = "Your order arrives on Thursday between 9 and 12.";
+  start("r1", { inbound: "1" });
+  send("m1", hours);
+  send("m2", order);
+  receipt("m1", "failed");
+  start("r2", { inbound: "1", takeover: true });
+  expect(send("m3", hours).action).toBe("send");
+  start("r3", { inbound: "1", takeover: true });
+  expect([send("m4", hours).evidence, send("m5", order).evidence]).toEqual([["m3"], ["m2"]]);
+});

@@ -1,7 +1,11 @@
 // A turn that is run again often starts its reply from the top.
 import { sameRoute } from "../../../schema/routes.ts";
 import type { MessageRecord, Round } from "../../../schema/state.ts";
-import { type EvidenceContext, standingRowsOfRound } from "../delivery/evidence.ts";
+import {
+  type EvidenceContext,
+  failedRowsOfRound,
+  standingRowsOfRound,
+} from "../delivery/evidence.ts";
 import { type MessageContent, sameContent, sentBeforeFailure } from "../delivery/repeats.ts";
 import { asReply } from "../delivery/replies.ts";
 import type { Grounds } from "../delivery/wording.ts";
@@ -31,7 +35,8 @@ function sentByEarlierTry(
 ): Grounds | undefined {
   if (known.tries.length === 0) return undefined;
   const round = draft.recall("rounds", known.id) ?? known;
-  const rows = [...draft.recallAll("rounds", round.tries), round]
+  const tries = draft.recallAll("rounds", round.tries);
+  const rows = [...tries, round]
     .flatMap((one) => standingRowsOfRound(draft, one, message.to))
     .sort((a, b) => a.seq - b.seq);
   const mayBeRepeated = (row: MessageRecord): boolean =>
@@ -50,6 +55,9 @@ function sentByEarlierTry(
     ({ seq, source, text }) => seq > first.seq && source !== "fallback" && !goesOnTo.has(text),
   );
   if (later.some(({ text }) => draft.judge.isAgainst(text, message.text))) return undefined;
-  draft.change("rounds", round, { repeatedSeq: first.seq });
+  // A row that made up for a failed one has that one's place in the order.
+  const failed = tries.flatMap((one) => failedRowsOfRound(draft, one, message.to));
+  const { seq } = failed.find(({ madeGoodBy }) => madeGoodBy === first.id) ?? first;
+  draft.change("rounds", round, { repeatedSeq: Math.max(seq, round.repeatedSeq) });
   return { rule: "sent-by-earlier-try", replies: [asReply(first)] };
 }
