@@ -120,6 +120,8 @@ export function createBot(options: BotOptions): Bot {
     });
     const isRepeat = memory.report(session, run, word);
     if (!(isRepeat && announce.degraded)) follow(session, { announces: [announce] });
+    // Only this process has the result, so the job's queue must keep it until it is told.
+    if (announce.degraded) await conversations.get(session)?.told(announce);
   }
 
   async function idle(): Promise<void> {

@@ -68,6 +68,13 @@ export class Conversation {
     this.#add({ messages: [], announce: { id, prompt, runs } });
   }
 
+  /** Resolves when an announce's turn is over, unless it waits behind the turn that spawned its run. */
+  async told({ id, run }: Answer<"completion-announce">): Promise<void> {
+    const job = this.#find(({ cause }) => cause.announce?.id === id);
+    // That turn may be the caller, and would then wait for itself.
+    if (job && !this.#current?.turn.hasSpawned(run)) await outcomeOf(job);
+  }
+
   stop(id: string): Promise<void> {
     const stopped = Promise.allSettled([this.#stopping]).then(() => this.#stop(id));
     const stopping = Promise.allSettled([stopped]).then(() => {

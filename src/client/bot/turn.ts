@@ -54,6 +54,10 @@ export class RunningTurn {
     this.#abort.abort();
   }
 
+  hasSpawned(run: string): boolean {
+    return this.#runs.some(({ id }) => id === run);
+  }
+
   async run(): Promise<TurnOutcome> {
     const { client, settings, memory } = this.#context;
     const { session, origin, messages, announce, notification } = this.cause;

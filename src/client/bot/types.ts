@@ -274,6 +274,7 @@ export interface Bot {
   notify(notification: Notification): Promise<void>;
   /**
    * Reports a run that something else carried out, from any process. Its turn starts here at once.
+   * It resolves when the service has the result or, in an outage, when that turn is over.
    *
    * @example
    * await bot.complete({ chat: job.chat, run: job.run, findings: await exportRows() });

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { serviceForFile } from "../../support/suite.ts";
-import { chatOn, until } from "./setup.ts";
+import { chatOn, gate, until } from "./setup.ts";
 
 const service = await serviceForFile();
 const TOLD = "The export has 412 rows.";
@@ -67,6 +67,32 @@ test("a result is told soon after its model fails once", async () => {
   const tell = () => (calls++ === 0 ? Promise.reject(new Error("529")) : TOLD);
   const { complete, texts } = await exporting({ tell });
   await complete();
+  await until(() => expect(texts()).toEqual(["Exporting.", TOLD]));
+});
+
+test.each([
+  [false, []],
+  [true, [TOLD]],
+])("a report resolves only once a crash cannot lose it (outage: %s)", async (isDown, told) => {
+  const model = gate();
+  const tell = () => model.opened.then(() => TOLD);
+  const { bot, chat, run, link, prompts, texts } = await exporting({ tell });
+  link.isDown = isDown;
+  const whenResolved = bot.complete({ chat, run, findings }).then(texts);
+  await (isDown ? until(() => expect(prompts).toHaveLength(2)) : whenResolved);
+  model.open();
+  expect(await whenResolved).toEqual(["Exporting.", ...told]);
+});
+
+test("in an outage, a turn may wait for the report of its own job", async () => {
+  const { start, chat, texts } = chatOn(service);
+  const respond = async (turn) => {
+    if (turn.messages.length === 0) return TOLD;
+    await bot.complete({ chat, run: await turn.spawn({ label: "export" }), findings });
+    return "Exporting.";
+  };
+  const bot = start(respond, { fetch: () => Promise.reject(new Error("down")), retries: 0 });
+  await bot.say(1);
   await until(() => expect(texts()).toEqual(["Exporting.", TOLD]));
 });
 
