@@ -81,9 +81,12 @@ export async function retriesFromTheTop(agent: Agent): Promise<void> {
   const turn = asked(agent);
   const facts = [1, 2, 3].map(() => Object.assign(agent.answerTo(turn), { isLeftToService: true }));
   const sendAll = async (round: Round): Promise<void> => {
-    for (const fact of facts) {
+    for (const [index, fact] of facts.entries()) {
       const { id, result } = await round.send(turn.origin, fact.text);
       if (result === "unknown" || result === "pending") noteDoubt(id);
+      // A part that bounced comes after later ones, which must then follow it again.
+      const overtook = facts.slice(index + 1).filter(({ received }) => received.length > 0);
+      if (result === "delivered") excuse(overtook, "another part of its reply failed", id);
       if (result !== "failed") continue;
       while (!fact.failures.includes(id)) await round.life.wait(world.clock.sleep(200));
       world.count("path", "reply is retried from the top");

@@ -47,9 +47,10 @@ export async function hasATwin(agent: Agent): Promise<void> {
     }
   } else {
     const isByTool = world.random.chance(0.5);
+    const text = reworded(agent, fact);
     slow.act = async (round) => {
       await round.life.wait(quick);
-      if (isByTool) await round.send(turn.origin, reworded(agent, fact), { role: "final" });
+      if (isByTool) await round.send(turn.origin, text, { role: "final" });
     };
     if (isByTool) slow.text = "NO_REPLY";
   }
