@@ -102,6 +102,23 @@ test("a session belongs to the host that named itself in it", async () => {
   expect((await s.post("round-start", { round: "r2", host: "clinic" })).status).toBe(400);
 });
 
+test.each([
+  ["is blanked where the parts went below it", "9", ["…"]],
+  ["stays where a part was written over it", "2", []],
+])("after a refused edit, the second draft %s", async (_name, lastId, edits) => {
+  const s = lineOf();
+  for (const id of ["1", "2"]) {
+    const { next } = await s.send(id, "The…", { round: "r", draft: true, ...a });
+    await s.receipt(next[0], "delivered", { platformMessageId: id, ...a });
+  }
+  let answer = await s.end("r", PARTS.slice(0, 2).join("\n\n"), { ...inParts, ...a });
+  answer = await s.receipt(answer.next[0], "failed", a);
+  for (const platformMessageId of ["8", lastId]) {
+    answer = await s.receipt(answer.next[0], "delivered", { platformMessageId, ...a });
+  }
+  expect(texts(answer)).toEqual(edits);
+});
+
 async function refusedFiveTimes() {
   const s = lineOf();
   await s.spawn("c");

@@ -3,6 +3,7 @@ import { sameChat } from "../../../schema/routes.ts";
 import type { Completion, MessageRecord } from "../../../schema/state.ts";
 import type { Draft } from "../draft.ts";
 import { reopenEditedAway } from "../runs/reopen.ts";
+import { wouldBlankReply } from "../sending/drafts.ts";
 import { noteMessage } from "../turns/unanswered.ts";
 import { STANDING } from "./evidence.ts";
 import { withLatestEdit } from "./replies.ts";
@@ -54,8 +55,9 @@ function targetOf(draft: Draft, { operation, edits, to }: Message): MessageRecor
   return target?.operation === null && sameChat(target.to, to) ? target : undefined;
 }
 
-/** Whether a later edit of the same row is delivered or pending. Sending this one would undo it. */
+/** Whether an edit's message has been given a newer text, which sending the edit would undo. */
 export function isOutdatedEdit(draft: Draft, row: MessageRecord): boolean {
+  if (wouldBlankReply(draft, row)) return true;
   const target = draft.recall("messages", row.rewrites);
   return target !== undefined && withLatestEdit(draft, target, STANDING).seq > row.seq;
 }

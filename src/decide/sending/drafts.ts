@@ -57,6 +57,18 @@ export function blank(draft: Draft, drafts: readonly MessageRecord[]): void {
   }
 }
 
+/** A sender that missed some answers may have written a reply over a draft that is due to be blanked. */
+export function wouldBlankReply(draft: Draft, row: MessageRecord): boolean {
+  if (!row.isDraft || row.fills === null) return false;
+  return draft.rows.some(
+    ({ isDraft, state, round, platformMessageId }) =>
+      !isDraft &&
+      state === "delivered" &&
+      round === row.round &&
+      platformMessageId === row.platformMessageId,
+  );
+}
+
 /**
  * A row could not be written over its draft, so it is posted as a new message. The later parts are
  * too, or they would stand above it.
