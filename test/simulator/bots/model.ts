@@ -67,6 +67,10 @@ export class Model {
     const failing = scripts.find(({ failsFirst }) => failsFirst);
     const failure = failing?.failsFirst;
     if (failing) failing.failsFirst = undefined;
+    // Until the service hears of a failed turn, only its process knows that the lines are owed.
+    for (const { sends, ends, finds } of failure ? scripts : []) {
+      for (const line of [...sends, ...ends, finds]) line?.holders.push(process);
+    }
     if (failure === "throws") throw new Error("The model is overloaded.");
     if (failure) return;
 

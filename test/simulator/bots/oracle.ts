@@ -83,9 +83,9 @@ function outageOf(line: Line, { lines, entries, wasCutOff }: Ending): string | u
   if (line.holders.some((process) => process.wasCutOff && process.isDead)) {
     return "known only to a process that died in an outage";
   }
-  const isCancelled = only("round", entries).some(
-    ({ cancelled, inbound }) => cancelled && inbound.includes(line.inbound),
-  );
+  const rounds = only("round", entries).filter(({ inbound }) => inbound.includes(line.inbound));
+  // A message that the stop took from the queue never gets a round.
+  const isCancelled = rounds.length === 0 || rounds.some(({ cancelled }) => cancelled);
   const hadStop = lines.some(({ isWaived }) => isWaived);
   return wasCutOff && hadStop && isCancelled ? "cancelled by a stop that came late" : undefined;
 }
