@@ -189,3 +189,15 @@ test("a third try repeats nothing, where the second only made up for the first m
   start("r3", { inbound: "1", takeover: true });
   expect([send("m4", hours).evidence, send("m5", order).evidence]).toEqual([["m3"], ["m2"]]);
 });
+
+test("a failed half of a result is not made good by the other half, which had arrived before", () => {
+  const { spawn, send, complete, end, receipt, call, state } = play();
+  spawn("c");
+  send("m1", FINDINGS);
+  complete("c", `${FINDINGS} ${HOTEL}`);
+  end("r1", HOTEL, { announces: ["c"] });
+  expect(receipt("m1", "failed").announces).toMatchObject([{ reason: "partly-delivered" }]);
+  end("r2", "NO_REPLY", { announces: ["c"] });
+  expect(state.records.messages.get("m1").attentionAt).not.toBeNull();
+  expect(call("release", { id: "m1" })).toMatchObject({ delivery: { text: FINDINGS } });
+});

@@ -76,7 +76,10 @@ export function move(
   });
   listOnRun(draft, moved);
   if (before.attentionAt !== null) passOnAttention(draft, before);
-  if (isClosed(moved) && grounds) linkEvidence(draft, moved, grounds);
+  if (isClosed(moved) && grounds) {
+    linkEvidence(draft, moved, grounds);
+    makeTellingsGood(draft, moved, grounds, reason === "already-delivered");
+  }
   return moved;
 }
 
@@ -134,10 +137,20 @@ function linkEvidence(draft: Draft, completion: Completion, { replies }: Grounds
   // Advice has no row to note this on, so it is noted on the round.
   const round = draft.recall("rounds", replies.find(isAdvice)?.round);
   if (round) draft.change("rounds", round, { advised: [...round.advised, id] });
+}
 
-  // A failed row leaves the attention list once all that it carried has been told again.
-  const [teller] = rowsOf(replies);
-  for (const failed of draft.recallAll("messages", completion.failedRows)) {
+/**
+ * A failed row leaves the attention list once all that it carried has been told again. A reply from
+ * before the failure may hold only the rest of the result, so it counts only if it holds the whole.
+ */
+function makeTellingsGood(
+  draft: Draft,
+  { failedRows }: Completion,
+  { replies }: Grounds,
+  isWhole: boolean,
+): void {
+  for (const failed of draft.recallAll("messages", failedRows)) {
+    const teller = rowsOf(replies).find(({ seq }) => isWhole || seq > (failed.failedAfterSeq ?? 0));
     const isAllTold = failed.tells.every((told) => isTold(draft, told.id));
     if (teller && isAllTold && failed.state !== "delivered") makeGood(draft, failed, teller);
   }
