@@ -115,16 +115,16 @@ export class Model {
   }
 }
 
-/** A result beside a newer message, or a send out of its first order, is not plainly a repeat. */
+/** A result beside a newer message, or a line out of its first order, is not plainly a repeat. */
 function excuseChangedRerun(script: Script, turn: BotTurn): void {
-  const { askedWith: before, sends, finds } = script;
+  const { askedWith: before, sends, ends, finds } = script;
   const asked = turn.messages.map(({ text }) => text);
   script.askedWith = asked;
   if (!before) return;
   const kept = asked.filter((text) => before.includes(text));
   const isReordered = kept.join() !== before.filter((text) => kept.includes(text)).join();
   const lines = [
-    ...(isReordered ? sends : []),
+    ...(isReordered ? [...sends, ...ends] : []),
     ...(finds && kept.length < asked.length ? [finds] : []),
   ];
   for (const line of lines) {
