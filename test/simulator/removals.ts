@@ -70,9 +70,9 @@ export const removals: Record<string, Removal> = {
     stories: ["childHasADeadline"],
   },
   "order of a line": {
-    file: "src/decide/sending/lines.ts",
-    find: "[...known, undefined]",
-    put: "[...known.toReversed(), undefined]",
+    file: "src/decide/sending/next.ts",
+    find: "rowsInLine(draft, line, mayDropMany ? limits.listLength : 1)",
+    put: "[...rowsInLine(draft, { ...line, afterSeq: 0 }, limits.listLength)].reverse()",
     stories: ["bots"],
   },
   "sender's ownership": {
